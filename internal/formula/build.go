@@ -1,0 +1,283 @@
+package formula
+
+import (
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/diag"
+)
+
+// A Scope resolves the references that are not global, given their keys.
+// It returns nil for a name that is not its own.
+type Scope func(ref *Expr, keys []*Node) (*Node, error)
+
+// A Builder turns Exprs into Nodes that share one set of variables. It is for one goroutine.
+type Builder struct {
+	Globals *Globals
+	OnUse   func(Use) // if set, hears of each param, cell and function that a formula draws on
+
+	vars              int
+	depth             int
+	built, builtAtTop int
+}
+
+// A Use is something that a formula drew on.
+type Use struct {
+	Kind  string // UseParam, UseCell or UseFunction
+	Name  string
+	Exprs []*Expr // a function's body, or the cell: two for a value between rows
+	Node  *Node   // its value
+}
+
+// The kinds of [Use].
+const (
+	UseParam    = "param"
+	UseCell     = "cell"
+	UseFunction = "function"
+)
+
+// NewVar returns an unused variable.
+func (b *Builder) NewVar() int {
+	b.vars++
+	return b.vars - 1
+}
+
+// Vars returns how many variables the nodes built so far need.
+func (b *Builder) Vars() int { return b.vars }
+
+// Let evaluates value once, however often body uses it.
+func (b *Builder) Let(value *Node, body func(value *Node) (*Node, error)) (*Node, error) {
+	switch value.op {
+	case opFail:
+		return value, nil
+	case opConst, opVar:
+		return body(value)
+	}
+	slot := b.NewVar()
+	inner, err := body(Var(slot))
+	if err != nil || inner.op == opConst || inner.op == opFail {
+		return inner, err
+	}
+	if inner.op == opVar && inner.slot == slot {
+		return value, nil
+	}
+	return &Node{op: opLet, slot: slot, args: []*Node{value, inner}, random: value.random || inner.random}, nil
+}
+
+// Build resolves and folds e. An unknown name is an error at once; bad arithmetic becomes
+// a node that fails only if it is reached. A scope may call Build again.
+func (b *Builder) Build(e *Expr, scope Scope) (*Node, error) {
+	if b.depth == 0 {
+		b.builtAtTop = b.built
+	}
+	b.built++
+	switch {
+	case b.built-b.builtAtTop > MaxExpanded || b.depth > maxDepth:
+		return nil, e.Span.Errorf("with its functions, stats and rolls written out, this formula is past the limit of %d operations", MaxExpanded)
+	case b.built > maxBuilt:
+		return nil, e.Span.Errorf("this fight's formulas come to more than the limit of %d operations: use fewer creatures or line-ups", maxBuilt)
+	}
+	b.depth++
+	n, err := b.build(e, scope)
+	b.depth--
+	return n, err
+}
+
+func (b *Builder) build(e *Expr, scope Scope) (*Node, error) {
+	switch e.op {
+	case opConst:
+		return Const(e.value), nil
+	case opFail:
+		return Fail(e.Span.Errorf("%s", e.Path[0])), nil
+	case opRef:
+		return b.reference(e, scope)
+	case opQuote:
+		n, err := b.Build(e.Args[0], nil)
+		b.use(UseCell, e.Path[0], n, e.Args[0])
+		return n, err
+	case opAnd:
+		return b.branch(scope, e.Args[0], e.Args[1], Number(0, e.Span), Truth)
+	case opOr:
+		return b.branch(scope, e.Args[0], Number(1, e.Span), e.Args[1], Truth)
+	case opCall:
+		return b.call(e, scope)
+	}
+	return b.operation(e.op, e, scope)
+}
+
+func (b *Builder) use(kind, name string, n *Node, exprs ...*Expr) {
+	if b.OnUse != nil && n != nil {
+		b.OnUse(Use{kind, name, slices.Clone(exprs), n})
+	}
+}
+
+func (b *Builder) all(exprs []*Expr, scope Scope) ([]*Node, error) {
+	nodes := make([]*Node, len(exprs))
+	for i, e := range exprs {
+		var err error
+		if nodes[i], err = b.Build(e, scope); err != nil {
+			return nil, err
+		}
+	}
+	return nodes, nil
+}
+
+// branch builds only the branches that can be taken, so the others may name stats that a creature lacks.
+func (b *Builder) branch(scope Scope, condition, yes, no *Expr, finish func(*Node) *Node) (*Node, error) {
+	test, err := b.Build(condition, scope)
+	if err != nil || test.op == opFail {
+		return test, err
+	}
+	branches := []*Expr{yes, no}
+	if test.Is(0) {
+		branches = branches[1:]
+	} else if test.op == opConst {
+		branches = branches[:1]
+	}
+	nodes, err := b.all(branches, scope)
+	if err != nil {
+		return nil, err
+	}
+	return If(test, finish(nodes[0]), finish(nodes[len(nodes)-1])), nil
+}
+
+func (b *Builder) operation(o op, e *Expr, scope Scope) (*Node, error) {
+	args, err := b.all(e.Args, scope)
+	if err != nil {
+		return nil, err
+	}
+	for i, arg := range args {
+		if name, named := b.Globals.Symbols.Name(arg.value); named && o != opEqual && o != opNotEqual {
+			return nil, e.Args[i].Span.Errorf("this is %s, a name and not a number: compare it with == or use it as a key", name)
+		}
+	}
+	switch {
+	case o == opClamp:
+		return arithmetic(opMin, e, arithmetic(opMax, e, args[0], args[1]), args[2]), nil
+	case o == opMin || o == opMax:
+		result := args[0]
+		for _, arg := range args[1:] {
+			result = arithmetic(o, e, result, arg)
+		}
+		return result, nil
+	case o < opNegate:
+		return roll(o, e, args...), nil
+	}
+	return arithmetic(o, e, args...), nil
+}
+
+func (b *Builder) call(e *Expr, scope Scope) (*Node, error) {
+	function, o, err := b.Globals.callee(e)
+	switch {
+	case err != nil:
+		return nil, err
+	case o == opIf:
+		return b.branch(scope, e.Args[0], e.Args[1], e.Args[2], func(n *Node) *Node { return n })
+	case o == opPick:
+		return b.pick(e, scope)
+	case function == nil:
+		return b.operation(o, e, scope)
+	}
+	args, err := b.all(e.Args, scope)
+	if err != nil {
+		return nil, err
+	}
+	n, err := b.inline(function, args, 0)
+	b.use(UseFunction, e.String(), n, function.Body)
+	return n, err
+}
+
+// inline fixes each argument from the given one on, and then builds the function's body.
+func (b *Builder) inline(f *Function, args []*Node, from int) (*Node, error) {
+	if from < len(args) {
+		return b.Let(args[from], func(fixed *Node) (*Node, error) {
+			args[from] = fixed
+			return b.inline(f, args, from+1)
+		})
+	}
+	return b.Build(f.Body, func(ref *Expr, keys []*Node) (*Node, error) {
+		if i := slices.Index(f.Args, ref.Path[0]); i >= 0 && len(ref.Path) == 1 {
+			return Unkeyed(args[i], ref, keys)
+		}
+		return nil, nil
+	})
+}
+
+// Unkeyed returns n as what ref means, or an error if ref has keys.
+func Unkeyed(n *Node, ref *Expr, keys []*Node) (*Node, error) {
+	if len(keys) > 0 {
+		return nil, ref.Span.Errorf("%q is a single value, with no keys", ref.Name())
+	}
+	return n, nil
+}
+
+func (b *Builder) pick(e *Expr, scope Scope) (*Node, error) {
+	weights, values := make([]*Node, len(e.Args)), make([]*Node, len(e.Args))
+	for i, arrow := range e.Args {
+		pair, err := b.all(arrow.Args, scope)
+		if err != nil {
+			return nil, err
+		}
+		weights[i], values[i] = pair[0], pair[1]
+	}
+	return pick(e, weights, values), nil
+}
+
+func (b *Builder) reference(ref *Expr, scope Scope) (*Node, error) {
+	keys, err := b.all(ref.Args, scope)
+	if err != nil {
+		return nil, err
+	}
+	if scope != nil {
+		if n, err := scope(ref, keys); n != nil || err != nil {
+			return n, err
+		}
+	}
+	g, root := b.Globals, ref.Path[0]
+	if table := g.Tables[root]; table != nil && len(ref.Path) > 1 {
+		return b.lookup(table, ref, keys)
+	}
+	value, ok := g.constant(root)
+	if !ok || len(ref.Path) > 1 || len(keys) > 0 {
+		return nil, g.unknown(ref, Vocabulary{})
+	}
+	n := Const(value)
+	if _, isParam := g.Params[root]; isParam {
+		b.use(UseParam, root, n)
+	}
+	return n, nil
+}
+
+func (b *Builder) lookup(table *Table, ref *Expr, keys []*Node) (*Node, error) {
+	c, err := table.columnFor(ref)
+	if c == nil && err == nil {
+		err = diag.Span{}.Errorf("table %s could not be read", table.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	n := newNode(opLookup, ref, keys...)
+	if n.op == opFail {
+		return n, nil
+	}
+	if !allConstant(keys) {
+		n.column = c
+		n.random = n.random || slices.ContainsFunc(c.cells, (*Node).Random)
+		return n, nil
+	}
+	var known tableKey
+	for i, key := range keys {
+		known[i] = key.value
+	}
+	at, err := c.find(n, known)
+	if err != nil {
+		return Fail(err), nil
+	}
+	cell, sources := c.cells[at.row], []*Expr{c.exprs[at.row]}
+	if at.along != 0 {
+		cell, sources = Const(c.blend(at)), append(sources, c.exprs[at.other])
+	}
+	if b.OnUse != nil {
+		b.use(UseCell, ref.Name()+"["+table.describe(known)+"]", cell, sources...)
+	}
+	return cell, nil
+}
