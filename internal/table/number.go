@@ -7,12 +7,13 @@ import (
 	"strings"
 )
 
-const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez|janv|févr|avr|ene|abr|ago)\.?`
+const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez|janv|févr|avr|ene|abr|ago|` +
+	`january|february|march|april|june|july|august|september|october|november|december)\.?`
 
 var (
 	spreadsheetError = regexp.MustCompile(`^(#[\p{Lu}/0]+[!?]|#N/A|#NV|#{3,}|Err:\d+)$`)
 	date             = regexp.MustCompile(`^(?i)(\d{1,4}(-\d\d?-|/\d\d?/|\.\d\d?\.)(\d\d?|\d{4})([ T]\d.*)?|0\d/\d\d|\d\d?:\d\d(:\d\d)?( [ap]m)?|` +
-		`\d\d?(-|\.? )` + month + `([- ]\d{2,4})?|` + month + `[- ]\d{2,4})$`)
+		`\d\d?(-|\.? )` + month + `([- ]\d{2,4})?|` + `(\pL+, )?` + month + `([- ]\d{2,4}| \d\d?, \d{4}))$`)
 	numberRange = regexp.MustCompile(`^(\d[\d.,]*%?) ?- ?(\d[\d.,]*%?)$`)
 	bracketed   = regexp.MustCompile(`^\(\d[\d.,]*%?\)$`)
 	numberShape = regexp.MustCompile(`^([-+]?) ?([.,]?\d[\d.,' ]*?)([eE][-+]?\d+)? ?(%?)$`)
@@ -49,7 +50,7 @@ func (t *Table) Formula(c Cell) (string, error) {
 		return "0", nil
 	case spreadsheetError.MatchString(text):
 		return "", c.Span.Errorf("%s is a spreadsheet's error, not a value; mend the cell and save the file again", text)
-	case date.MatchString(text):
+	case IsDate(text):
 		return "", c.Span.Errorf("%s looks like a date or time, which a spreadsheet makes of values such as 1/2; format the column as text and type the value again", text)
 	case bracketed.MatchString(text):
 		return "", c.Span.Errorf("%s may be an accountant's negative number; write it with a minus sign or without the brackets", text)
@@ -74,6 +75,9 @@ func (t *Table) Formula(c Cell) (string, error) {
 	}
 	return strings.TrimPrefix(parts[1], "+") + plainDigits(digits, mark) + strings.ToLower(parts[3]) + parts[4], nil
 }
+
+// IsDate reports whether text is a date or a time as spreadsheets show them.
+func IsDate(text string) bool { return date.MatchString(text) }
 
 // markOf returns the only decimal mark with which digits are a number, or 0 if both would do.
 func markOf(digits string) (mark rune, valid bool) {

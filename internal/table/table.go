@@ -83,7 +83,7 @@ func build(whole diag.Span, grid []Row, want []string, separator rune) (*Table, 
 	if at < 0 {
 		return nil, noHeader(whole, grid, want)
 	}
-	header, body := grid[at], withoutComments(grid[at+1:])
+	header, body := grid[at], withoutComments(grid[at+1:], separator)
 	t := &Table{separator: separator}
 	positions, err := t.setColumns(header)
 	if err != nil {
@@ -146,9 +146,11 @@ func (r Row) width() int {
 }
 
 // withoutComments drops rows that start with "#", unless they all do, as a column of ids may.
-func withoutComments(rows []Row) []Row {
+// In a grid, nobody comments out a whole row, so a comment is a single cell.
+func withoutComments(rows []Row, separator rune) []Row {
 	marked := func(row Row) bool {
-		return strings.HasPrefix(row.Cells[0].Text, "#") && !spreadsheetError.MatchString(row.Cells[0].Text)
+		return strings.HasPrefix(row.Cells[0].Text, "#") && !spreadsheetError.MatchString(row.Cells[0].Text) &&
+			(separator != 0 || row.width() == 1)
 	}
 	if len(rows) > 0 && !slices.ContainsFunc(rows, func(row Row) bool { return !marked(row) || row.width() < 2 }) {
 		return rows

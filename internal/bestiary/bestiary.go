@@ -1,0 +1,207 @@
+// Package bestiary reads a game's own creatures and changes their numbers in place.
+//
+// [Read] takes a MUD's world or a spreadsheet and gives [Record]s of named [Field]s.
+// It gives them no meaning: that is for a ruleset. What is wrong with a record is a
+// [Problem], and the rest still load. Each field knows its bytes, so
+// [Bestiary.Rewrite] can change a number and nothing else.
+//
+// World files are read as bytes, in no encoding: mob.go and rom.go follow the layouts
+// of layout.go, and zone.go arms their mobs. CSV, XLSX and JSON each become a table,
+// which sheet.go turns into records.
+package bestiary
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/table"
+)
+
+// A Format is a family of files with the same fields.
+type Format string
+
+// The formats that [Read] knows.
+const (
+	Circle Format = "circle" // CircleMUD, tbaMUD and DikuMUD
+	ROM    Format = "rom"
+	CSV    Format = "csv"
+	XLSX   Format = "xlsx"
+	JSON   Format = "json"
+)
+
+// IsWorld reports whether the format is a MUD's, not a spreadsheet's.
+func (f Format) IsWorld() bool { return f == Circle || f == ROM }
+
+// Options say how to read a bestiary. All but Encoding are for spreadsheets alone.
+type Options struct {
+	Encoding string   // of CSV and JSON; in a world, only of the names
+	ID       string   // the column of ids; by default "id", or else the names
+	Name     string   // the column of names; by default "name", or else the first
+	Columns  []string // columns that must be there; a row with a mangled value in one is broken
+	Sheet    string   // of a workbook; by default the first that has the columns
+}
+
+// A Bestiary is what was read from one path. It is safe for concurrent use.
+type Bestiary struct {
+	Format   Format
+	Records  []*Record // in the order that the server loads them
+	Problems []Problem
+	Zones    []*Zone
+	Files    []*File  // those that hold the records
+	Columns  []string // of a spreadsheet
+
+	encoding string
+	table    *table.Table
+	sheet    *worksheet
+}
+
+// A File is a file as it was read.
+type File struct {
+	Path string
+	Data []byte
+
+	source *diag.Source
+}
+
+// A Record is one creature.
+type Record struct {
+	ID       string // a vnum, or a spreadsheet's id
+	Name     string
+	Keywords string // of a mob, separated by spaces
+	Span     diag.Span
+	File     *File
+	Zone     *Zone // or nil
+	Fields   []Field
+
+	vnum int64
+}
+
+// A Field is one value of a record. An empty cell gives no field.
+type Field struct {
+	Name string
+	Text string // in the formula language, unless Word is set
+	Word bool   // Text is plain text, such as a race
+	Dice []Dice // the terms of a roll, which add up to Text
+	Err  error  // why a cell that may have been meant as a number is a Word
+	Span diag.Span
+
+	slot *slot       // in a world, what the server holds there; nil if it cannot be rewritten
+	cell *table.Cell // in a spreadsheet
+}
+
+// Dice are one term of a roll: Count dice of Sides sides, plus Bonus.
+type Dice struct {
+	Count, Sides, Bonus int64
+	Type                string // such as "fire", or ""
+}
+
+// String returns the dice as a formula, such as 2d6+0 or 1d4-1.
+func (d Dice) String() string {
+	return fmt.Sprintf("%dd%d%+d", max(d.Count, 0), max(d.Sides, 0), d.Bonus)
+}
+
+// A Zone is a Circle zone or a ROM area.
+type Zone struct {
+	Number              int // of a ROM area, its first vnum divided by 100
+	Name                string
+	FirstVnum, LastVnum int
+	MinLevel, MaxLevel  int // 0 where the zone gives none
+	Span                diag.Span
+}
+
+// A Kind is a class of problem.
+type Kind string
+
+// The kinds of problem.
+const (
+	Broken    Kind = "broken"    // a record that could not be read and is left out
+	Layout    Kind = "layout"    // a record or file of a fork or server that is not understood
+	Syntax    Kind = "syntax"    // read, but the server would refuse it or read it otherwise
+	Duplicate Kind = "duplicate" // an id or file given twice
+	Unindexed Kind = "unindexed" // a file that the index leaves out, and that is not read
+	Missing   Kind = "missing"   // a file that the index lists but that cannot be read
+	CutOff    Kind = "cut_off"   // a file without its end marker
+	AfterEnd  Kind = "after_end" // records after the end marker, which are not read
+	Overflow  Kind = "overflow"  // a number too large for the server's field
+)
+
+// A Problem is something wrong in the files.
+type Problem struct {
+	Span      diag.Span
+	Kind      Kind
+	Message   string
+	StopsBoot bool   // the stock server would not start
+	ID        string // of the record that it is in, or ""
+}
+
+// Err returns the problem as an error that shows its place.
+func (p Problem) Err() error { return p.Span.Errorf("%s", p.Message) }
+
+func problem(kind Kind, at diag.Span, format string, args ...any) *Problem {
+	return &Problem{Span: at, Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+func fatal(kind Kind, at diag.Span, format string, args ...any) *Problem {
+	p := problem(kind, at, format, args...)
+	p.StopsBoot = true
+	return p
+}
+
+func (b *Bestiary) report(p *Problem) { b.Problems = append(b.Problems, *p) }
+
+// Field returns the field with a name, or nil.
+func (r *Record) Field(name string) *Field {
+	for i := range r.Fields {
+		if r.Fields[i].Name == name {
+			return &r.Fields[i]
+		}
+	}
+	return nil
+}
+
+// Find returns the records with an id; failing that, with a name, in any case and
+// with or without its article; failing that, with a keyword.
+func (b *Bestiary) Find(key string) (found []*Record) {
+	name := bareName(key)
+	for _, matches := range []func(*Record) bool{
+		func(r *Record) bool { return r.ID == key },
+		func(r *Record) bool { return name != "" && (bareName(r.Name) == name || bareName(r.ID) == name) },
+		func(r *Record) bool {
+			return slices.Contains(strings.Fields(strings.ToLower(r.Keywords)), strings.ToLower(key))
+		},
+	} {
+		for _, record := range b.Records {
+			if matches(record) {
+				found = append(found, record)
+			}
+		}
+		if found != nil {
+			break
+		}
+	}
+	return found
+}
+
+func bareName(name string) string {
+	name = table.ColumnName(name)
+	if article, rest, _ := strings.Cut(name, "_"); rest != "" && (article == "a" || article == "an" || article == "the") {
+		return rest
+	}
+	return name
+}
+
+func (b *Bestiary) reportDuplicates() {
+	first := make(map[string]*Record, len(b.Records))
+	for _, record := range b.Records {
+		earlier, taken := first[record.ID]
+		if !taken {
+			first[record.ID] = record
+			continue
+		}
+		p := problem(Duplicate, record.Span, "%s is already the id of %q at %s", record.ID, earlier.Name, earlier.Span.Position())
+		p.ID = record.ID
+		b.report(p)
+	}
+}

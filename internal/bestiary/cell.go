@@ -1,0 +1,134 @@
+package bestiary
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/table"
+)
+
+const (
+	termPattern = `(?:\d{0,9}d\d{1,9}|\d{1,9})`
+	sumPattern  = `(-?` + termPattern + `(?:\s*[-+]\s*` + termPattern + `)*)`
+)
+
+var (
+	// A phrase is "2d6+4 slashing" or "11 (2d6 + 4) slashing damage", and what joins it to the next.
+	phrase = regexp.MustCompile(`^(?i)(?:(\d+)\s*\(` + sumPattern + `\)|` + sumPattern + `)(?:\s+(\pL+))??(?:\s+damage)?\.?(?:$|,?\s+(?:plus|and)\s+|\s*\+\s*)`)
+	term   = regexp.MustCompile(`(?i)([-+]?)\s*(?:(\d*)d(\d+)|(\d+))`)
+
+	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d+)?%?$`)
+	remarked    = regexp.MustCompile(`^([-+]?\d+(?:/\d+)?)\s+\([^()]*\pL{2}[^()]*\)$`) // 17 (natural armour)
+	arithmetic  = regexp.MustCompile(`^(?i)[-(]*d?\d(d?\d|k[hl]\d|[.%)]|\s*[-+*/]\s*\(*d?\d)*$`)
+
+	// Words after a number that change it, and so are not types.
+	multipliers = []string{"k", "m", "x", "thousand", "million", "billion", "percent"}
+)
+
+// cellField reads a cell. The cause is why one that may have been meant as a number is a word.
+func cellField(t *table.Table, name string, cell *table.Cell) (field Field, cause string) {
+	field = Field{Name: name, Span: cell.Span, cell: cell}
+	text, err := t.Formula(*cell)
+	if err != nil {
+		field.Text, field.Word, field.Err = cell.Text, true, err
+		return field, diag.Flatten(err)[0].Message
+	}
+	if plainNumber.MatchString(text) {
+		field.Text = text
+	} else if field.Dice = parseDice(text); field.Dice != nil {
+		field.Text = formulaOf(field.Dice)
+	} else if number := remarked.FindStringSubmatch(text); number != nil {
+		field.Text = strings.TrimPrefix(number[1], "+")
+	} else if arithmetic.MatchString(text) {
+		field.Text = text
+	} else {
+		field.Text, field.Word = cell.Text, true
+	}
+	return field, ""
+}
+
+// parseDice reads phrases that add up, or returns nil.
+func parseDice(text string) (all []Dice) {
+	for rest := text; rest != ""; {
+		parts := phrase.FindStringSubmatch(rest)
+		if parts == nil {
+			return nil
+		}
+		total, kind := strings.ToLower(parts[2]+parts[3]), strings.ToLower(parts[4])
+		// Without dice, "10 (12)" and "10-20 fire" are no sums.
+		flat := !strings.Contains(total, "d")
+		if slices.Contains(multipliers, kind) || flat && (parts[1] != "" || strings.Contains(total[1:], "-")) {
+			return nil
+		}
+		first := len(all)
+		for _, t := range term.FindAllStringSubmatch(total, -1) {
+			if t[4] == "" && t[1] == "-" {
+				return nil // subtracted dice are arithmetic, not terms
+			}
+			if t[4] == "" || len(all) == first {
+				all = append(all, Dice{Type: kind})
+			}
+			if last := &all[len(all)-1]; t[4] == "" {
+				last.Count, _ = integer(cmp.Or(t[2], "1"))
+				last.Sides, _ = integer(t[3])
+			} else {
+				value, _ := integer(t[1] + t[4])
+				last.Bonus += value
+			}
+		}
+		rest = rest[len(parts[0]):]
+	}
+	if len(all) > 1 && !slices.ContainsFunc(all, func(d Dice) bool { return d.Sides > 0 }) {
+		return nil // 2 claws and 1 bite
+	}
+	return all
+}
+
+// formulaOf returns the terms' sum, without the parts that are zero.
+func formulaOf(terms []Dice) string {
+	var text strings.Builder
+	for _, d := range terms {
+		if d.Sides != 0 {
+			fmt.Fprintf(&text, "+%dd%d", d.Count, d.Sides)
+		}
+		if d.Bonus != 0 {
+			fmt.Fprintf(&text, "%+d", d.Bonus)
+		}
+	}
+	return cmp.Or(strings.TrimPrefix(text.String(), "+"), "0")
+}
+
+// reworded returns a cell's text with a new value among its words: "7 (2d6) fire" may
+// become "10 (3d6) fire". The value is the whole roll, so later phrases go.
+func reworded(old, value string) string {
+	terms := parseDice(value)
+	if slices.ContainsFunc(terms, func(d Dice) bool { return d.Type != "" }) {
+		return value
+	}
+	if number := remarked.FindStringSubmatch(old); number != nil {
+		return value + old[len(number[1]):]
+	}
+	parts := phrase.FindStringSubmatch(old)
+	if parts == nil || terms == nil {
+		return value
+	}
+	if parts[1] != "" && strings.ContainsAny(value, "dD") {
+		var twiceMean int64
+		for _, d := range terms {
+			twiceMean += d.Count*(d.Sides+1) + 2*d.Bonus
+		}
+		value = strconv.FormatInt(twiceMean/2, 10) + " (" + value + ")"
+	}
+	if parts[4] != "" {
+		value += " " + parts[4]
+	}
+	if strings.Contains(parts[0], " damage") {
+		value += " damage"
+	}
+	return value
+}

@@ -1,0 +1,76 @@
+package bestiary
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/table"
+	"github.com/steelyard/steelyard/internal/textfile"
+)
+
+// readSheet reads a file of CSV, XLSX or JSON: one creature to a row.
+func (b *Bestiary) readSheet(file *File, opts Options) (err error) {
+	var want []string
+	for _, column := range append([]string{opts.ID, opts.Name}, opts.Columns...) {
+		if column != "" {
+			want = append(want, table.ColumnName(column))
+		}
+	}
+	b.Files = []*File{file}
+	if b.table, err = b.readTable(file, want, opts); err != nil {
+		return err
+	}
+	b.Columns = b.table.Names()
+	id, name := b.table.Index(cmp.Or(opts.ID, "id")), b.table.Index(cmp.Or(opts.Name, "name"))
+	if name < 0 {
+		name = max(id, 0)
+	}
+	if id < 0 {
+		id = name
+	}
+	for _, row := range b.table.Rows {
+		record := &Record{ID: cmp.Or(row.Cells[id].Text, row.Cells[name].Text), Span: row.Span, File: file}
+		record.Name = cmp.Or(row.Cells[name].Text, record.ID)
+		if p := b.readRow(record, row, opts.Columns); p != nil {
+			p.ID = record.ID
+			b.report(p)
+		} else {
+			b.Records = append(b.Records, record)
+		}
+	}
+	return nil
+}
+
+func (b *Bestiary) readTable(file *File, want []string, opts Options) (t *table.Table, err error) {
+	if b.Format == XLSX {
+		t, b.sheet, err = readWorkbook(file, want, opts.Sheet)
+		return t, err
+	}
+	if file.source, err = textfile.Decode(file.Path, file.Data, opts.Encoding); err != nil {
+		return nil, err
+	}
+	if b.Format == JSON {
+		return readJSON(file.source, want)
+	}
+	return table.Parse(file.source, want)
+}
+
+func (b *Bestiary) readRow(record *Record, row table.Row, wanted []string) *Problem {
+	if record.ID == "" {
+		return problem(Broken, row.Span, "this row is left out: it has no name")
+	}
+	for i := range row.Cells {
+		if row.Cells[i].Text == "" {
+			continue
+		}
+		field, cause := cellField(b.table, b.Columns[i], &row.Cells[i])
+		if cause != "" && slices.ContainsFunc(wanted, func(column string) bool { return table.ColumnName(column) == field.Name }) {
+			return problem(Broken, field.Span, "%s is left out: %s", record.Name, cause)
+		}
+		record.Fields = append(record.Fields, field)
+	}
+	if len(record.Fields) == 1 && len(b.Columns) > 2 {
+		return problem(Broken, row.Span, "this row is left out: it has a name and nothing else, like a heading or a note")
+	}
+	return nil
+}
