@@ -38,7 +38,7 @@ func (f Format) IsWorld() bool { return f == Circle || f == ROM }
 type Options struct {
 	Encoding string   // of CSV and JSON; in a world, only of the names
 	ID       string   // the column of ids; by default "id", or else the names
-	Name     string   // the column of names; by default "name", or else the first
+	Name     string   // the column of names; by default "name", or else the first that holds text
 	Columns  []string // columns that must be there; a row with a mangled value in one is broken
 	Sheet    string   // of a workbook; by default the first that has the columns
 }
@@ -149,7 +149,16 @@ func fatal(kind Kind, at diag.Span, format string, args ...any) *Problem {
 	return p
 }
 
-func (b *Bestiary) report(p *Problem) { b.Problems = append(b.Problems, *p) }
+func (b *Bestiary) report(p *Problem) {
+	if !b.tooLarge() {
+		b.Problems = append(b.Problems, *p)
+	}
+}
+
+// MaxRecords is the most records and problems, together, that a bestiary may have.
+const MaxRecords = 200_000
+
+func (b *Bestiary) tooLarge() bool { return len(b.Records)+len(b.Problems) > MaxRecords }
 
 // Field returns the field with a name, or nil.
 func (r *Record) Field(name string) *Field {

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/steelyard/steelyard/internal/diag"
 )
 
 // A fileSet is one kind of world file, and the file that lists those that load.
@@ -58,7 +56,7 @@ func (w *world) list(folder string, set fileSet) []*File {
 	var files []*File
 	listed := map[string]bool{}
 	s := newScanner(index.source)
-	for entry := s.token(); !strings.HasPrefix(entry.Text(), "$"); entry = s.token() {
+	for entry := s.token(); !strings.HasPrefix(entry.Text(), "$") && !w.tooLarge(); entry = s.token() {
 		name := filepath.Clean(entry.Text())
 		if entry.Text() == "" {
 			w.report(fatal(CutOff, s.end(), "this list ends without its closing $"))
@@ -80,8 +78,8 @@ func (w *world) list(folder string, set fileSet) []*File {
 	}
 	for _, name := range set.in(folder) {
 		if !listed[name] {
-			whole := diag.NewSource(filepath.Join(folder, name), "").All()
-			w.report(problem(Unindexed, whole, "%s does not list %s, so the server does not load it", set.index, name))
+			file, _ := readBytes(filepath.Join(folder, name)) // only to show its first line
+			w.report(problem(Unindexed, file.source.Line(1), "%s does not list %s, so the server does not load it", set.index, name))
 		}
 	}
 	return files

@@ -54,7 +54,7 @@ func (w *world) readMobs(file *File) {
 	}
 	// Only DikuMUD's reader lets values wrap, and only its files end so.
 	mayWrap := strings.HasSuffix(s.text[:s.end().End], "$~")
-	for lost := false; ; {
+	for lost := false; !w.tooLarge(); {
 		header := s.line()
 		vnum, isHeader := vnumOf(header)
 		switch {
@@ -163,7 +163,7 @@ func (d *draft) readFlagLine(s *scanner) (letter diag.Span, failure *Problem) {
 			d.reset()
 			words := within(s.source.Span(line.Start, end))
 			misfit := slices.ContainsFunc(slots, func(slot *slot) bool { return d.read(slot, words.token()) != nil })
-			if letter = words.token(); misfit || len(letter.Text()) != 1 || !strings.Contains("SsEe", letter.Text()) {
+			if letter = words.token(); misfit || !slices.Contains([]string{"S", "E", "s", "e"}, letter.Text()) {
 				continue
 			}
 			d.fields = append(d.fields, numberField("flag_words", int64(len(slots)/2), line))

@@ -30,6 +30,9 @@ func Read(path string, opts Options) (*Bestiary, error) {
 	if err != nil {
 		return nil, err
 	}
+	if b.tooLarge() {
+		return nil, fmt.Errorf("%s is past the limit of %d creatures and problems", path, MaxRecords)
+	}
 	if len(b.Records) == 0 {
 		var causes diag.List
 		for _, p := range b.Problems[:min(len(b.Problems), 5)] {
@@ -94,7 +97,7 @@ func (w *world) readFile(path string, opts Options) error {
 	case ROM:
 		// Its mobs may wield objects from the areas beside it.
 		areas := []*File{file}
-		if slices.ContainsFunc(entries(folder), func(name string) bool { return name == areaFiles.index }) {
+		if slices.Contains(entries(folder), areaFiles.index) {
 			areas = append(areas, slices.DeleteFunc(w.list(folder, areaFiles), func(f *File) bool { return filepath.Base(f.Path) == name })...)
 		}
 		w.readAreas(areas)

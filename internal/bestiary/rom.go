@@ -168,7 +168,7 @@ func (w *world) readSpecials(s *scanner) {
 // readMobiles reads the section, and reports whether the rest of the file is worth reading.
 func (w *world) readMobiles(s *scanner, file *File, zone *Zone) bool {
 	first, extraReported := len(w.Records), false
-	for {
+	for !w.tooLarge() {
 		header := s.peekLine()
 		vnum, ok := vnumOf(header)
 		switch {
@@ -209,6 +209,7 @@ func (w *world) readMobiles(s *scanner, file *File, zone *Zone) bool {
 			w.Zones = append(w.Zones, zone)
 		}
 	}
+	return false
 }
 
 // readMobile drafts the mob whose header has just been read.

@@ -85,13 +85,13 @@ func (s *scanner) token() diag.Span {
 	s.skipSpace()
 	start := s.at
 	for quote := byte(0); !s.done() && !isLineEnd(s.text[s.at]); s.at++ {
-		b := s.text[s.at]
-		if s.at == start && (b == '\'' || b == '"') {
+		switch b := s.text[s.at]; {
+		case quote == 0 && isSpace(b):
+			return s.source.Span(start, s.at)
+		case s.at == start && (b == '\'' || b == '"'):
 			quote = b
-		} else if b == quote {
+		case b == quote:
 			quote = 0
-		} else if quote == 0 && isSpace(b) {
-			break
 		}
 	}
 	return s.source.Span(start, s.at)

@@ -22,13 +22,20 @@ func (b *Bestiary) readSheet(file *File, opts Options) (err error) {
 	}
 	b.Columns = b.table.Names()
 	id, name := b.table.Index(cmp.Or(opts.ID, "id")), b.table.Index(cmp.Or(opts.Name, "name"))
-	if name < 0 {
+	rows := withoutTotals(b.table.Rows)
+	if name < 0 && len(rows) > 0 {
 		name = max(id, 0)
+		if text := slices.IndexFunc(rows[0].Cells, b.isWord); text >= 0 && id < 0 {
+			name = text
+		}
 	}
 	if id < 0 {
 		id = name
 	}
-	for _, row := range b.table.Rows {
+	for _, row := range rows {
+		if b.tooLarge() {
+			break
+		}
 		record := &Record{ID: cmp.Or(row.Cells[id].Text, row.Cells[name].Text), Span: row.Span, File: file}
 		record.Name = cmp.Or(row.Cells[name].Text, record.ID)
 		if p := b.readRow(record, row, opts.Columns); p != nil {
@@ -39,6 +46,21 @@ func (b *Bestiary) readSheet(file *File, opts Options) (err error) {
 		}
 	}
 	return nil
+}
+
+func (b *Bestiary) isWord(cell table.Cell) bool {
+	field, _ := cellField(b.table, "", &cell)
+	return field.Word && field.Err == nil && cell.Text != ""
+}
+
+var totalLabels = []string{"total", "totals", "grand_total", "sum", "average", "mean", "median"}
+
+// withoutTotals drops the rows at the foot of a sheet that sum up the others.
+func withoutTotals(rows []table.Row) []table.Row {
+	for len(rows) > 1 && slices.Contains(totalLabels, table.ColumnName(rows[len(rows)-1].Cells[0].Text)) {
+		rows = rows[:len(rows)-1]
+	}
+	return rows
 }
 
 func (b *Bestiary) readTable(file *File, want []string, opts Options) (t *table.Table, err error) {

@@ -77,9 +77,15 @@ func TestCells(t *testing.T) {
 }
 
 func TestMangledRowsAreReportedAndTheRestLoad(t *testing.T) {
-	path := saved(t, "b.csv", "key,name,cr,added\n1,Eel,2-Jan,\n2,Rat,1,2024-01-02\n2,Bat,1,\n,,3,\n")
+	path := saved(t, "b.csv", "key,name,cr,added\n1,Eel,2-Jan,\n2,Rat,1,2024-01-02\n2,Bat,1,\n,,3,\nTotal,,5,\n")
 	if got, want := outline(read(t, path, Options{ID: "Key", Columns: []string{"CR"}})), "2 2 broken@2:7 broken@5:1 duplicate@4:1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestNamesDefaultToTheFirstColumnOfText(t *testing.T) {
+	if got := outline(read(t, saved(t, "b.csv", "level,beast\n1,Eel\n1,Rat\n"), Options{})); got != "Eel Rat" {
+		t.Error(got)
 	}
 }
 

@@ -83,6 +83,7 @@ func TestCircleWorldFromEachPath(t *testing.T) {
 
 func TestMobProblems(t *testing.T) {
 	clean := fixture(t, "marsh/mob/7.mob")
+	_, afterGold, _ := strings.Cut(clean, "150")
 	for _, c := range []struct{ old, new, want string }{
 		{"\n", "\r\n", "700 701"},
 		{"heron~\n", "heron~ ignored\n", "700 701"},
@@ -104,7 +105,7 @@ func TestMobProblems(t *testing.T) {
 		{"#701", "#99999", "700 after_end@16:1"},
 		{"\nE\n", "\n", "700 701 syntax@22:22!"},
 		{"701\n$\n", "701\n", "700 701 cut_off@32:6!"},
-		{clean[strings.Index(clean, "150 8000"):], "", "700 cut_off@23:26!"},
+		{"150" + afterGold, "", "700 cut_off@23:26!"},
 		{"* The", "\xEF\xBB\xBF* The", "700 701 syntax@1:1!"},
 	} {
 		b := read(t, saved(t, "7.mob", strings.ReplaceAll(clean, c.old, c.new)), Options{})
@@ -173,6 +174,13 @@ func TestHopelessFileIsGivenUpOn(t *testing.T) {
 	b := read(t, saved(t, "7.mob", good+strings.Repeat("#1\n", 100_000)), Options{})
 	if last := b.Problems[len(b.Problems)-1]; last.Kind != Layout || len(b.Problems) > 50 {
 		t.Errorf("%d problems, ending in %v", len(b.Problems), last.Err())
+	}
+}
+
+func TestTooManyProblemsAreRefused(t *testing.T) {
+	path := saved(t, "a.are", "#MOBILES\n"+strings.Repeat("#x\n", 2*MaxRecords))
+	if _, err := Read(path, Options{}); err == nil || !strings.Contains(err.Error(), "past the limit") {
+		t.Error(err)
 	}
 }
 

@@ -45,3 +45,10 @@ func TestSuggest(t *testing.T) {
 		}
 	}
 }
+
+func TestColumnsOnALongLine(t *testing.T) {
+	file := NewSource("f", "ü\n"+strings.Repeat("é€", 2000))
+	if got := file.Span(len(file.Text), len(file.Text)).Position(); got.Line != 2 || got.Column != 4001 {
+		t.Errorf("got %v", got)
+	}
+}

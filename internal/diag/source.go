@@ -21,6 +21,9 @@ type Source struct {
 	origin    Span // where an embedded text was decoded from
 	indexOnce sync.Once
 	lines     []int // offset of each line's start
+
+	blocksOnce sync.Once
+	blocks     []int // characters before each block of blockSize bytes
 }
 
 // NewSource returns the source for a whole file or command-line argument.
@@ -133,5 +136,30 @@ func (s Span) Position() Position {
 	}
 	lines := s.Source.lineStarts()
 	line := sort.SearchInts(lines, s.Start+1)
-	return Position{s.Source.Name, line, 1 + utf8.RuneCountInString(s.Source.Text[lines[line-1]:s.Start])}
+	return Position{s.Source.Name, line, 1 + s.Source.characters(lines[line-1], s.Start)}
+}
+
+const blockSize = 1024
+
+// characters counts those in a range, in constant time even on the one long line of minified JSON.
+func (s *Source) characters(start, end int) int {
+	if end-start <= 2*blockSize {
+		return utf8.RuneCountInString(s.Text[start:end])
+	}
+	count := func(text string) (n int) {
+		for i := range len(text) {
+			if utf8.RuneStart(text[i]) {
+				n++
+			}
+		}
+		return n
+	}
+	s.blocksOnce.Do(func() {
+		s.blocks = []int{0}
+		for at := 0; at+blockSize <= len(s.Text); at += blockSize {
+			s.blocks = append(s.blocks, s.blocks[at/blockSize]+count(s.Text[at:at+blockSize]))
+		}
+	})
+	before := func(at int) int { return s.blocks[at/blockSize] + count(s.Text[at-at%blockSize:at]) }
+	return before(end) - before(start)
 }

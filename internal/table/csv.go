@@ -18,6 +18,12 @@ var separatorNames = map[rune]string{',': "a comma", ';': "a semicolon", '\t': "
 // Parse reads CSV. The header is the first row that has every column in want, and the
 // separator is the one under which the rows fit such a header.
 func Parse(src *diag.Source, want []string) (*Table, error) {
+	lines := max(strings.Count(src.Text, "\n"), strings.Count(src.Text, "\r"))
+	for _, separator := range separators {
+		if lines+strings.Count(src.Text, string(separator)) > MaxCells {
+			return nil, tooLarge(src.Span(0, 0))
+		}
+	}
 	text := prepare(src)
 	separator := text.declared
 	if separator == 0 {
@@ -93,9 +99,6 @@ func (c *csvText) split(separator rune, limit int) (grid []Row, err error) {
 	reader.Comma, reader.Comment, reader.FieldsPerRecord = separator, skipMark, -1
 	reader.LazyQuotes, reader.ReuseRecord = true, true // cell checks the quotes that matter
 	reader.TrimLeadingSpace = separator != '\t'
-	if count := bytes.Count(c.data, []byte{byte(separator)}); count+len(c.lines) > MaxCells {
-		return nil, tooLarge(c.src.Span(0, 0))
-	}
 	for len(grid) < limit {
 		fields, _ := reader.Read() // with lazy quotes, only the end of the text stops it
 		if len(fields) == 0 {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez|janv|févr|avr|ene|abr|ago|` +
@@ -33,7 +35,14 @@ func plain(text string) string {
 	if len(text) > 3 && strings.HasPrefix(text, `="`) && strings.HasSuffix(text, `"`) {
 		text = text[2 : len(text)-1]
 	}
-	return strings.TrimSpace(strings.TrimPrefix(plainSigns.Replace(text), "'"))
+	text = strings.TrimSpace(strings.TrimPrefix(plainSigns.Replace(text), "'"))
+	if narrow := width.Fold.String(text); narrow != text && strings.Trim(narrow, "0123456789+-.,%/dD ") == "" {
+		text = narrow
+	}
+	if digits, trailing := strings.CutSuffix(text, "-"); trailing && numberShape.MatchString("-"+digits) {
+		return "-" + digits
+	}
+	return text
 }
 
 // Formula returns the cell as text for the formula language: a number in its plain

@@ -18,7 +18,7 @@ import (
 // Limits on a table's size.
 const (
 	MaxColumns = 1 << 14
-	MaxCells   = 4_000_000
+	MaxCells   = 2_000_000
 )
 
 // A Table is a header and the rows under it.

@@ -48,25 +48,27 @@ func TestSavedFormsReadAlike(t *testing.T) {
 
 func TestReadsAndRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"a,b\n−1,TRUE\n1/2\n":           "a b / -1 1 / 1/2 ",
-		"a,b\n#1,5\" gun\n#2,1.200":     "a b / #1 5\" gun / #2 1.200",
-		"a;b\n1,5E+03;1.200,5":          "a b / 1.5e+03 1200.5",
-		"a\n1\n2":                       "a / 1 / 2",
-		"a,b\n1,1,200\n":                "t.csv:2:5: this row has 3 cells but the header has 2; write a number",
-		"a,b,c\n1,2,\n1,1,200,\n":       "t.csv:3:9: this row has 4 cells",
-		"a,Hit Points,hit_points\n":     "t.csv:1:14: the columns",
-		"a;b\n1;1,200\n":                "t.csv:2:3: 1,200 is ambiguous",
-		"a,b\n1,2-Jan\n":                "t.csv:2:3: 2-Jan looks like a date",
-		"a,b\n1,1/2/2024\n":             "t.csv:2:3: 1/2/2024 looks like a date",
-		"a,b\n1,1\n#REF!,1\n":           "t.csv:3:1: #REF! is a spreadsheet's error",
-		"a,b\n1,10–20\n":                "t.csv:2:3: 10-20 looks like a range",
-		"a,b\n1,(5)\n":                  "t.csv:2:3: (5) may be",
-		"a,b\n1,\"open\n2,3\n":          "t.csv:2:3: this cell's quotes",
-		"Title\nlevel;hp\n1;2,5\n2;3\n": `t.csv:2:1: the header has no column "a"; choose from level, hp`,
-		"\n,,\n":                        "t.csv:1:1: this table is empty",
+		"a,b\n−1,TRUE\n1/2\n":                 "a b / -1 1 / 1/2 ",
+		"a,b\n#1,5\" gun\n#2,1.200":           "a b / #1 5\" gun / #2 1.200",
+		"a;b\n1,5E+03;1.200,5":                "a b / 1.5e+03 1200.5",
+		"a,b\n２ｄ６＋１,2.5-":                     "a b / 2d6+1 -2.5",
+		"a" + strings.Repeat(";", MaxCells+1): "t.csv:1:1: this table is past the limit",
+		"a\n1\n2":                             "a / 1 / 2",
+		"a,b\n1,1,200\n":                      "t.csv:2:5: this row has 3 cells but the header has 2; write a number",
+		"a,b,c\n1,2,\n1,1,200,\n":             "t.csv:3:9: this row has 4 cells",
+		"a,Hit Points,hit_points\n":           "t.csv:1:14: the columns",
+		"a;b\n1;1,200\n":                      "t.csv:2:3: 1,200 is ambiguous",
+		"a,b\n1,2-Jan\n":                      "t.csv:2:3: 2-Jan looks like a date",
+		"a,b\n1,1/2/2024\n":                   "t.csv:2:3: 1/2/2024 looks like a date",
+		"a,b\n1,1\n#REF!,1\n":                 "t.csv:3:1: #REF! is a spreadsheet's error",
+		"a,b\n1,10–20\n":                      "t.csv:2:3: 10-20 looks like a range",
+		"a,b\n1,(5)\n":                        "t.csv:2:3: (5) may be",
+		"a,b\n1,\"open\n2,3\n":                "t.csv:2:3: this cell's quotes",
+		"Title\nlevel;hp\n1;2,5\n2;3\n":       `t.csv:2:1: the header has no column "a"; choose from level, hp`,
+		"\n,,\n":                              "t.csv:1:1: this table is empty",
 	} {
 		if got := read(text, "a"); !strings.HasPrefix(got, want) {
-			t.Errorf("%q: got %s\nwant %s", text, got, want)
+			t.Errorf("%.80q: got %s\nwant %s", text, got, want)
 		}
 	}
 }
