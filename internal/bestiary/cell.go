@@ -30,9 +30,16 @@ var (
 	multipliers = []string{"k", "m", "x", "thousand", "million", "billion", "percent"}
 )
 
+// longestValue is the length in bytes past which a cell is prose.
+const longestValue = 1000
+
 // cellField reads a cell. The cause is why one that may have been meant as a number is a word.
 func cellField(t *table.Table, name string, cell *table.Cell) (field Field, cause string) {
 	field = Field{Name: name, Span: cell.Span, cell: cell}
+	if len(cell.Text) > longestValue {
+		field.Text, field.Word = cell.Text, true
+		return field, ""
+	}
 	text, err := t.Formula(*cell)
 	if err != nil {
 		field.Text, field.Word, field.Err = cell.Text, true, err

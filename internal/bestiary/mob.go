@@ -175,6 +175,8 @@ func (d *draft) readFlagLine(s *scanner) (letter diag.Span, failure *Problem) {
 	return line, problem(Layout, line, "this layout is not understood; after four strings, each closed by ~, comes `action affect alignment S` or `E`, with four words of each in tbaMUD")
 }
 
+const maxKeys = 10_000
+
 // readKeys reads the `Key: value` lines of a mob of type E.
 func (d *draft) readKeys(s *scanner, letter diag.Span) {
 	fixed := len(d.fields)
@@ -199,6 +201,13 @@ func (d *draft) readKeys(s *scanner, letter diag.Span) {
 		if at, repeated := positions[name]; repeated {
 			d.fields[at] = field
 			continue
+		}
+		if len(positions) == maxKeys {
+			d.note(problem(Layout, line, "this mob is past the limit of %d keys, so the rest are skipped", maxKeys))
+			for !endsRecord(s.peekLine()) {
+				s.line()
+			}
+			return
 		}
 		if positions == nil {
 			positions = map[string]int{}

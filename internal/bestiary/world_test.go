@@ -84,6 +84,10 @@ func TestCircleWorldFromEachPath(t *testing.T) {
 func TestMobProblems(t *testing.T) {
 	clean := fixture(t, "marsh/mob/7.mob")
 	_, afterGold, _ := strings.Cut(clean, "150")
+	var keys strings.Builder
+	for i := range maxKeys + 1 {
+		fmt.Fprintf(&keys, "k%d: 1\n", i)
+	}
 	for _, c := range []struct{ old, new, want string }{
 		{"\n", "\r\n", "700 701"},
 		{"heron~\n", "heron~ ignored\n", "700 701"},
@@ -97,6 +101,7 @@ func TestMobProblems(t *testing.T) {
 		{"2d6+30 ", "200d200+0 ", "700 701 overflow@13:8"},
 		{"heron~", "heron", "701 broken@2:1!"},
 		{clean[strings.Index(clean, "A grey"):strings.Index(clean, "#701")], "", "701 broken@2:1!"},
+		{"Str: 17\n", keys.String(), "700 701 layout@10026:1"},
 		{"-200 S", "-200 X", "701 layout@12:1"},
 		{"#701", "#700", "700 700 duplicate@16:1"},
 		{"#701", "701", "700 broken@23:1!"},
@@ -110,7 +115,7 @@ func TestMobProblems(t *testing.T) {
 	} {
 		b := read(t, saved(t, "7.mob", strings.ReplaceAll(clean, c.old, c.new)), Options{})
 		if got := outline(b); got != c.want {
-			t.Errorf("%q as %q: got %s, want %s", c.old, c.new, got, c.want)
+			t.Errorf("%q as %.40q: got %s, want %s", c.old, c.new, got, c.want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"encoding/csv"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,7 +22,8 @@ func Parse(src *diag.Source, want []string) (*Table, error) {
 	lines := max(strings.Count(src.Text, "\n"), strings.Count(src.Text, "\r"))
 	for _, separator := range separators {
 		if lines+strings.Count(src.Text, string(separator)) > MaxCells {
-			return nil, tooLarge(src.Span(0, 0))
+			// Without a place, since finding one would index every line.
+			return nil, fmt.Errorf("%s: %s", diag.Printable(src.Name), tooLarge(diag.Span{}).Message)
 		}
 	}
 	text := prepare(src)

@@ -115,7 +115,7 @@ func build(whole diag.Span, grid []Row, want []string, separator rune) (*Table, 
 	return t, nil
 }
 
-func tooLarge(at diag.Span) error {
+func tooLarge(at diag.Span) *diag.Error {
 	return at.Errorf("this table is past the limit of %d columns or %d cells", MaxColumns, MaxCells)
 }
 

@@ -52,7 +52,7 @@ func TestReadsAndRefusals(t *testing.T) {
 		"a,b\n#1,5\" gun\n#2,1.200":           "a b / #1 5\" gun / #2 1.200",
 		"a;b\n1,5E+03;1.200,5":                "a b / 1.5e+03 1200.5",
 		"a,b\n２ｄ６＋１,2.5-":                     "a b / 2d6+1 -2.5",
-		"a" + strings.Repeat(";", MaxCells+1): "t.csv:1:1: this table is past the limit",
+		"a" + strings.Repeat(";", MaxCells+1): "t.csv: this table is past the limit",
 		"a\n1\n2":                             "a / 1 / 2",
 		"a,b\n1,1,200\n":                      "t.csv:2:5: this row has 3 cells but the header has 2; write a number",
 		"a,b,c\n1,2,\n1,1,200,\n":             "t.csv:3:9: this row has 4 cells",
