@@ -111,8 +111,18 @@ func packed(outcomes []Outcome, low, high float64) bool {
 		!slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Value != math.Trunc(o.Value) })
 }
 
-// Sum returns the distribution of a+b for independent a and b, which must be [Dist.Packed].
+// Sum returns the distribution of a+b for independent a and b. It is fastest if both are [Dist.Packed].
 func Sum(a, b Dist) Dist {
+	if len(a) <= 1 || len(b) <= 1 || !a.Packed() || !b.Packed() {
+		var sum Builder
+		sum.Grow(len(a) * len(b))
+		for _, x := range a {
+			for _, y := range b {
+				sum.Add(x.Value+y.Value, float64(x.P*y.P))
+			}
+		}
+		return sum.Dist()
+	}
 	low := a.Min() + b.Min()
 	bins := newBins(low, a.Max()+b.Max())
 	for _, x := range a {

@@ -15,6 +15,9 @@ type Builder struct {
 	Globals *Globals
 	OnUse   func(Use) // if set, hears of each param, cell and function that a formula draws on
 
+	// Rolled are the steps that give variables their values before anything else runs. mean averages over them.
+	Rolled []Step
+
 	vars              int
 	depth             int
 	built, builtAtTop int
@@ -151,6 +154,8 @@ func (b *Builder) operation(o op, e *Expr, scope Scope) (*Node, error) {
 		}
 	}
 	switch {
+	case o == opMean:
+		return b.mean(e, args[0])
 	case o == opClamp:
 		return arithmetic(opMin, e, arithmetic(opMax, e, args[0], args[1]), args[2]), nil
 	case o == opMin || o == opMax:
@@ -163,6 +168,21 @@ func (b *Builder) operation(o op, e *Expr, scope Scope) (*Node, error) {
 		return roll(o, e, args...), nil
 	}
 	return arithmetic(o, e, args...), nil
+}
+
+func (b *Builder) mean(e *Expr, n *Node) (*Node, error) {
+	if n.op == opConst {
+		return n, nil
+	}
+	p := NewProgram(b.Rolled, n)
+	if len(p.Inputs) > 0 {
+		return nil, e.Span.Errorf("mean takes dice and stats, not what changes in a fight or was rolled by a let or an argument")
+	}
+	d, err := p.Distribution(make([]float64, b.vars))
+	if err != nil {
+		return nil, Placed(err, e.Span)
+	}
+	return Const(d.Mean()), nil
 }
 
 func (b *Builder) call(e *Expr, scope Scope) (*Node, error) {

@@ -2,9 +2,11 @@ package formula
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 	"slices"
 
+	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
 )
 
@@ -114,4 +116,32 @@ func AppendKey(key []byte, values []float64) []byte {
 		key = binary.LittleEndian.AppendUint64(key, math.Float64bits(value+0))
 	}
 	return key
+}
+
+// Distribution returns the exact distribution of a formula that sees only globals.
+func (g *Globals) Distribution(e *Expr) (dist.Dist, error) {
+	b := Builder{Globals: g}
+	n, err := b.Build(e, nil)
+	if err != nil {
+		return nil, err
+	}
+	d, err := NewProgram(nil, n).Distribution(make([]float64, b.Vars()))
+	return d, Placed(err, e.Span)
+}
+
+// Placed gives [ErrTooManyOutcomes] a place and advice. Other errors have theirs already.
+func Placed(err error, at diag.Span) error {
+	if errors.Is(err, ErrTooManyOutcomes) {
+		return at.Errorf("this has %v: the limit is %d values, found in about a second; use fewer or smaller dice", err, MaxOutcomes)
+	}
+	return err
+}
+
+// Distribution is [Program.Enumerate], with the full budget, for a program with one output.
+func (p *Program) Distribution(vars []float64) (dist.Dist, error) {
+	joint, err := p.Enumerate(vars, FullWork)
+	if err != nil {
+		return nil, err
+	}
+	return joint.Column(0), nil
 }

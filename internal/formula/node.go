@@ -147,6 +147,9 @@ func Equal(x, y *Node) *Node { return arithmetic(opEqual, nil, x, y) }
 // Positive returns x > 0.
 func Positive(x *Node) *Node { return arithmetic(opGreater, nil, x, zero) }
 
+// Min returns the lesser of x and y.
+func Min(x, y *Node) *Node { return arithmetic(opMin, nil, x, y) }
+
 // Trunc returns x rounded toward zero.
 func Trunc(x *Node) *Node { return arithmetic(opTrunc, nil, x) }
 
@@ -178,3 +181,6 @@ func If(condition, yes, no *Node) *Node {
 	}
 	return &Node{op: opIf, args: []*Node{condition, yes, no}, random: condition.random || yes.random || no.random}
 }
+
+// Settled reports whether n needs no variable of its own to be read many times: it is one already, a constant, or an error.
+func (n *Node) Settled() bool { return n.op == opConst || n.op == opVar || n.op == opFail }

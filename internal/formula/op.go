@@ -19,6 +19,7 @@ const (
 	opAnd
 	opOr
 	opClamp
+	opMean
 
 	// Only in a Node.
 	opVar
@@ -81,6 +82,7 @@ var builtins = map[string]builtin{
 	"min":     {opMin, 1, many, "min(a, b, …)"},
 	"max":     {opMax, 1, many, "max(a, b, …)"},
 	"clamp":   {opClamp, 3, 3, "clamp(x, low, high)"},
+	"mean":    {opMean, 1, 1, "mean(x)"},
 	"abs":     {opAbs, 1, 1, "abs(x)"},
 	"mod":     {opMod, 2, 2, "mod(x, divisor)"},
 	"sqrt":    {opSqrt, 1, 1, "sqrt(x)"},

@@ -40,6 +40,11 @@ func NewProgram(steps []Step, outputs ...*Node) *Program {
 	return p
 }
 
+// After returns p with those of steps that set its inputs run first.
+func (p *Program) After(steps []Step) *Program {
+	return NewProgram(slices.Concat(steps, p.Steps), p.Outputs...)
+}
+
 // Random reports whether running p can roll anything.
 func (p *Program) Random() bool {
 	return slices.ContainsFunc(p.Outputs, (*Node).Random) ||

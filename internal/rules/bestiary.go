@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/yamltree"
+)
+
+// A Bestiary says how a record of a world or a spreadsheet becomes a creature.
+type Bestiary struct {
+	Template           // its formulas mention record.x
+	Standard *Template // the creature that it is like, which records are measured against; may be nil
+	Defaults map[string]*formula.Expr
+}
+
+// A Record is one creature of a bestiary, whatever file it came from.
+type Record struct {
+	ID, Name string
+	Span     diag.Span
+	// Field returns a field as the text of a formula, or as a word.
+	Field func(name string) (text string, at diag.Span, ok bool)
+	// Fields lists the names of the fields, for messages.
+	Fields func() []string
+}
+
+func (l *loader) readBestiary(n *yamltree.Node, creatures *section) {
+	if n == nil || !l.checkKeys(n, "bestiary", bestiaryKeys) {
+		return
+	}
+	d := &draft{Definition: Definition{Name: "record", Span: n.Span}, node: n}
+	l.resolve(creatures, d, 0)
+	l.Bestiary = &Bestiary{Defaults: map[string]*formula.Expr{}}
+	l.row = d.row
+	l.readTemplate(&l.Bestiary.Template, d, "record")
+	l.row = nil
+	if d.parent != nil {
+		l.Bestiary.Standard, _ = l.Creatures.Get(d.parent.Name)
+	}
+	for _, entry := range l.entries(n.Get("defaults"), "fields and their values") {
+		if text, at := l.word(entry.Value); text != "" {
+			var err error
+			l.Bestiary.Defaults[strings.ToLower(entry.Key)], err = l.literal(text, at)
+			l.errs.Add(err)
+		}
+	}
+}
+
+// fieldsOf returns what replaces record.x in a formula. A field that is missing
+// or unreadable becomes an error only where a formula comes to use it.
+func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr {
+	return func(ref *formula.Expr) *formula.Expr {
+		if ref.Path[0] != "record" || len(ref.Path) < 2 {
+			return nil
+		}
+		name := strings.ToLower(ref.Path[len(ref.Path)-1])
+		text, at, ok := record.Field(name)
+		switch {
+		case len(ref.Path) == 3 && ref.Path[1] == "has" && ok:
+			return formula.Number(1, ref.Span)
+		case len(ref.Path) == 3 && ref.Path[1] == "has":
+			return formula.Number(0, ref.Span)
+		case !ok && r.Bestiary.Defaults[name] != nil:
+			return formula.Quote(r.Bestiary.Defaults[name], ref.Name(), ref.Span)
+		case !ok:
+			return formula.Failing(record.Span, "this record has no field \""+name+"\", which "+ref.Span.Position().String()+
+				" reads"+diag.Suggest(name, record.Fields())+": fill it in, or give it a value under the bestiary's defaults")
+		}
+		field, err := r.literal(text, at)
+		if err != nil && !strings.ContainsAny(text, "0123456789") {
+			other, _ := r.Globals.Symbols.Value(otherText)
+			field = formula.Number(other, at)
+		} else if err != nil {
+			field = formula.Failing(at, diag.Flatten(err)[0].Message)
+		}
+		return formula.Quote(field, ref.Name(), ref.Span)
+	}
+}
+
+// templateFor returns the bestiary's template with a record's fields in its formulas.
+func (r *Ruleset) templateFor(record *Record) *Template {
+	t, field := r.Bestiary.Template, r.fieldsOf(record)
+	t.Name, t.Span = record.Name, record.Span
+	t.Stats, t.With, t.Resources = slices.Clone(t.Stats), slices.Clone(t.With), slices.Clone(t.Resources)
+	for i := range t.Stats {
+		t.Stats[i].Formula = t.Stats[i].Formula.Replace(field)
+	}
+	for i := range t.With {
+		t.With[i].When = t.With[i].When.Replace(field)
+	}
+	return &t
+}
+
+// isRecordID reports whether a name can only be a record's, which cannot be checked without its bestiary.
+func isRecordID(name string) bool { return strings.Trim(name, "0123456789") == "" }

@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/steelyard/steelyard/internal/diag"
+)
+
+// A Catalog is an ordered list of named things. Names match regardless of case, spaces and
+// punctuation, unless that would confuse two of them. The zero Catalog is empty.
+type Catalog[T comparable] struct {
+	items []T
+	names []string
+	exact map[string]int
+	loose map[string]int
+}
+
+const ambiguous = -1
+
+// LooseName is what is left of a name without case, spaces and punctuation.
+func LooseName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// All returns the items in the order that the ruleset defines them.
+func (c *Catalog[T]) All() []T { return c.items }
+
+// Names returns the items' names, in the same order.
+func (c *Catalog[T]) Names() []string { return c.names }
+
+// Get returns the item of that name or alias.
+func (c *Catalog[T]) Get(name string) (item T, ok bool) {
+	index, ok := c.exact[name]
+	if !ok {
+		index, ok = c.loose[LooseName(name)]
+	}
+	if !ok || index == ambiguous {
+		return item, false
+	}
+	return c.items[index], true
+}
+
+// Find is Get with an error that lists the choices. what is the word for an item, such as "trait".
+func (c *Catalog[T]) Find(what, name string, at diag.Span) (T, error) {
+	item, ok := c.Get(name)
+	if !ok {
+		return item, at.Errorf("no %s %q%s", what, name, diag.Choices(name, c.names))
+	}
+	return item, nil
+}
+
+func (c *Catalog[T]) add(name string, item T, aliases ...string) {
+	if c.exact == nil {
+		c.exact, c.loose = map[string]int{}, map[string]int{}
+	}
+	index := len(c.items)
+	c.items, c.names = append(c.items, item), append(c.names, name)
+	c.exact[name] = index
+	for _, spelling := range append([]string{name}, aliases...) {
+		key := LooseName(spelling)
+		if other, taken := c.loose[key]; taken && other != index || key == "" {
+			c.loose[key] = ambiguous
+		} else {
+			c.loose[key] = index
+		}
+	}
+}

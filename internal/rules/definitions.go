@@ -1,0 +1,146 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/yamltree"
+)
+
+// A draft is a creature, action, status or trait that is still YAML.
+type draft struct {
+	Definition
+	node     *yamltree.Node // with what it is like merged in, once that is resolved
+	row      *row
+	parent   *draft
+	aliases  []string
+	abstract bool
+	state    int
+}
+
+const (
+	unresolved = iota
+	resolving
+	resolved
+)
+
+// A section is the drafts under one key, such as actions.
+type section struct {
+	what   string // the word for one of them
+	keys   []string
+	drafts Catalog[*draft]
+}
+
+// readDrafts expands each and like.
+func (l *loader) readDrafts(n *yamltree.Node, what string, keys []string) *section {
+	s := &section{what: what, keys: keys}
+	var written, fromRows []*draft
+	for _, entry := range l.entries(n, "a section of each "+what+" by name") {
+		if !l.checkKeys(entry.Value, "this "+what, keys) {
+			entry.Value = &yamltree.Node{Kind: yamltree.Map, Span: entry.Span}
+		}
+		d := &draft{Definition: Definition{Name: entry.Key, Span: entry.Span}, node: entry.Value}
+		d.abstract = l.flag(d.node.Get("abstract")) || d.node.Get("each") != nil
+		written = append(written, d)
+		fromRows = append(fromRows, l.rowDrafts(d, len(fromRows))...)
+	}
+	var rows Catalog[*draft]
+	for _, d := range fromRows {
+		if _, repeated := rows.exact[d.Name]; repeated {
+			l.errorf(d.Span, "two table rows make the %s %q: rename one", what, d.Name)
+		}
+		rows.add(d.Name, d)
+	}
+	// A definition with the name of a row is an exception to it, laid over what the row gives.
+	written = slices.DeleteFunc(written, func(d *draft) bool {
+		made, ok := rows.Get(d.Name)
+		if ok && !d.abstract {
+			made.node = mergeDefinition(made.node, d.node)
+		}
+		return ok && !d.abstract
+	})
+	for _, d := range append(written, fromRows...) {
+		s.drafts.add(d.Name, d)
+	}
+	l.abstract[what] = formula.Names{}
+	for _, d := range s.drafts.All() {
+		l.resolve(s, d, 0)
+		l.abstract[what][d.Name] = d.abstract
+	}
+	return s
+}
+
+func (l *loader) rowDrafts(d *draft, already int) []*draft {
+	t := find(l, &l.Tables, "table", d.node.Get("each"))
+	if t == nil || t.Data == nil {
+		return nil
+	}
+	if already+len(t.Rows) > MaxDefinitions {
+		l.errorf(d.node.Get("each").Span, "this makes more than the limit of %d definitions; a bestiary can be larger", MaxDefinitions)
+		return nil
+	}
+	drafts, node := make([]*draft, len(t.Rows)), d.node.Without("each", "abstract")
+	for i := range drafts {
+		drafts[i] = &draft{node: node, row: &row{t, i}}
+		drafts[i].Name, drafts[i].Span = drafts[i].row.name()
+	}
+	return drafts
+}
+
+func (l *loader) resolve(s *section, d *draft, depth int) {
+	if d.state != unresolved {
+		return
+	}
+	d.state = resolving
+	defer func() { d.state, l.row = resolved, nil }()
+	like := d.node.Get("like")
+	if d.abstract && like.Is(yamltree.Scalar) && strings.HasPrefix(like.Text, "row.") {
+		return // only its rows know what they are like
+	}
+	l.row = d.row
+	d.Doc = l.text(d.node.Get("doc"))
+	for _, alias := range l.items(d.node.Get("aliases")) {
+		if text := l.text(alias); text != "" {
+			d.aliases = append(d.aliases, text)
+		}
+	}
+	name, at := l.word(like)
+	if name == "" {
+		return
+	}
+	parent, err := s.drafts.Find(s.what, name, at)
+	switch {
+	case err != nil:
+		l.errs.Add(err)
+	case parent.state == resolving || depth >= MaxInheritance:
+		l.errorf(at, "like goes round in a circle here, or further than the limit of %d steps", MaxInheritance)
+	default:
+		l.resolve(s, parent, depth+1)
+		d.parent, d.node = parent, mergeDefinition(parent.node.Without(definitionKeys...), d.node)
+		if d.row == nil {
+			d.row = parent.row
+		}
+	}
+}
+
+// define adds an item for each draft that is not abstract, and then fills them in, so that they can name each other.
+func define[T any](l *loader, s *section, catalog *Catalog[*T], fill func(item *T, d *draft)) {
+	var drafts []*draft
+	for _, d := range s.drafts.All() {
+		if !d.abstract {
+			drafts = append(drafts, d)
+			catalog.add(d.Name, new(T), d.aliases...)
+		}
+	}
+	if len(drafts) > MaxDefinitions {
+		l.errs.Add(diag.Note(drafts[MaxDefinitions].Span.Errorf("this is past the limit of %d definitions", MaxDefinitions), "a bestiary can be larger"))
+		return
+	}
+	for i, d := range drafts {
+		l.row = d.row
+		fill(catalog.items[i], d)
+	}
+	l.row = nil
+}

@@ -1,0 +1,44 @@
+package rules
+
+import "slices"
+
+// The keys of each map in the format. Any other key is an error.
+var (
+	rulesetKeys = []string{
+		"format", "name", "doc", "extends", "params", "modes", "kinds", "tables", "functions",
+		"creatures", "actions", "statuses", "traits", "ladders", "groups", "rests", "runs", "rewards",
+		"bestiary", "goals", "max_rounds", "ties",
+	}
+	paramKeys = []string{"value", "min", "max", "step", "doc"}
+	tableKeys = []string{"doc", "file", "csv", "key", "between", "beyond", "empty"}
+
+	definitionKeys = []string{"doc", "like", "abstract", "each", "aliases"}
+	behaviourKeys  = []string{"resources", "actions", "bonus_actions", "reactions", "each_turn"}
+	templateKeys   = slices.Concat([]string{"level", "levels", "stats", "rolls", "with", "locked", "ladders"}, behaviourKeys)
+	creatureKeys   = slices.Concat(definitionKeys, templateKeys)
+	bestiaryKeys   = slices.Concat([]string{"doc", "like", "defaults"}, templateKeys)
+	resourceKeys   = []string{"start", "max", "gain", "consumable"}
+	entryKeys      = []string{"use", "one_of", "when", "modifier"}
+	reactionKeys   = slices.Concat([]string{"on"}, entryKeys)
+	optionKeys     = []string{"use", "weight", "when", "modifier"}
+
+	statChangeKeys = []string{"set", "add", "multiply"}
+	traitKeys      = slices.Concat(definitionKeys, statChangeKeys, behaviourKeys)
+
+	effectKeys = []string{"damage", "type", "heal", "change", "apply", "remove"}
+	hookKeys   = slices.Concat([]string{"let"}, effectKeys)
+	actionKeys = slices.Concat(definitionKeys,
+		[]string{"target", "when", "aim", "once", "cost", "cooldown", "repeat"}, hookKeys, []string{"drain", "self"})
+	applyKeys  = []string{"when", "stacks", "turns"}
+	statusKeys = slices.Concat(definitionKeys,
+		[]string{"turns", "max_stacks", "skip", "absorb", "ends_on", "lasting"}, hookKeys, statChangeKeys)
+
+	ladderKeys = []string{"doc", "abilities", "pools", "tier", "class", "when"}
+	rungKeys   = []string{"class", "modifier"}
+	groupKeys  = []string{"doc", "level", "members", "one_of"}
+	memberKeys = []string{"creature", "count", "level"}
+	restKeys   = slices.Concat([]string{"doc", "revive"}, hookKeys)
+	runKeys    = []string{"doc", "level", "fights", "rest"}
+	rewardKeys = []string{"doc", "value", "next_level"}
+	goalKeys   = []string{"doc", "fight", "value", "levels", "modes", "set", "ties", "rest", "expect"}
+)

@@ -1,0 +1,182 @@
+package rules
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/textfile"
+	"github.com/steelyard/steelyard/internal/yamltree"
+	"github.com/steelyard/steelyard/rulesets"
+)
+
+// Options say where a ruleset's files come from. The zero value reads them from disk.
+type Options struct {
+	// Read returns a file that is not built in. Paths are joined to the one given to Load.
+	Read func(path string) ([]byte, error)
+	// Encoding is that of files which are neither UTF-8 nor marked with a BOM.
+	Encoding string
+}
+
+// A loader holds what is needed only while one ruleset is read.
+type loader struct {
+	*Ruleset
+	options Options
+	errs    diag.List
+
+	stats     formula.Names // of every creature, resources included
+	resources formula.Names
+	abstract  map[string]formula.Names // by section, to explain why they cannot be named
+
+	row    *row // what row.x means in the definition being read, if anything
+	parsed map[*yamltree.Node]*formula.Expr
+	later  []func() // checks that need every name to be known
+}
+
+// Load reads a built-in ruleset by name, or a file, or a folder with a steelyard.yaml.
+func Load(name string, options Options) (*Ruleset, error) {
+	if options.Read == nil {
+		options.Read = textfile.Read
+		if info, err := os.Stat(name); err == nil && info.IsDir() && !isBuiltin(name) {
+			name = filepath.Join(name, rulesets.Main)
+		}
+	}
+	l := &loader{
+		Ruleset: &Ruleset{Globals: &formula.Globals{
+			Params: map[string]float64{}, Symbols: &formula.Symbols{},
+			Functions: map[string]*formula.Function{}, Tables: map[string]*formula.Table{},
+		}},
+		options: options, stats: formula.Names{}, resources: formula.Names{},
+		abstract: map[string]formula.Names{}, parsed: map[*yamltree.Node]*formula.Expr{},
+	}
+	if l.Tree = l.readTree(name, diag.Span{}); l.Tree != nil {
+		l.readSections(l.Tree)
+		l.Name = cmp.Or(l.Name, defaultName(l.Files[0].Path))
+	}
+	if err := l.errs.Err(); err != nil {
+		return nil, err
+	}
+	return l.Ruleset, nil
+}
+
+func isBuiltin(name string) bool { return slices.Contains(rulesets.Names(), name) }
+
+func defaultName(file string) string {
+	if filepath.Base(file) == rulesets.Main && filepath.Dir(file) != "." {
+		return filepath.Base(filepath.Dir(file))
+	}
+	return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+}
+
+// readFile reads a file named at a place in another, or by the user if there is no place.
+func (l *loader) readFile(name string, at diag.Span) (*File, error) {
+	file := &File{Path: name}
+	if from := l.FileOf(at); from != nil && !filepath.IsAbs(name) {
+		name = strings.ReplaceAll(name, "\\", "/")
+		file = &File{Path: filepath.Join(filepath.Dir(from.Path), name), Builtin: from.Builtin}
+	}
+	return file, l.fill(file, at)
+}
+
+func (l *loader) fill(file *File, at diag.Span) (err error) {
+	shown := file.Path
+	if file.Builtin {
+		shown = "builtin:" + filepath.ToSlash(file.Path)
+		file.Data, err = textfile.ReadFS(rulesets.FS(), filepath.ToSlash(file.Path))
+	} else {
+		file.Data, err = l.options.Read(file.Path)
+	}
+	if err != nil {
+		return at.Errorf("%v", err)
+	}
+	if file.Source, err = textfile.Decode(shown, file.Data, l.options.Encoding); err == nil {
+		l.Files = append(l.Files, file)
+	}
+	return err
+}
+
+// readTree reads a ruleset's YAML over whatever it extends. It returns nil if there is no going on.
+func (l *loader) readTree(name string, at diag.Span) *yamltree.Node {
+	var err error
+	file := &File{Path: path.Join(name, rulesets.Main), Builtin: true}
+	if isBuiltin(name) {
+		err = l.fill(file, at)
+	} else if file, err = l.readFile(name, at); file.Data == nil && !strings.ContainsAny(name, "./\\") {
+		err = at.Errorf("no file or built-in ruleset %q%s", name, diag.Choices(name, rulesets.Names()))
+	}
+	if err != nil {
+		l.errs.Add(err)
+		return nil
+	}
+	earlier := l.Files[:len(l.Files)-1]
+	if len(earlier) > MaxInheritance || slices.ContainsFunc(earlier, func(f *File) bool { return f.Source.Name == file.Source.Name }) {
+		l.errorf(at, "extends goes round in a circle, or further than the limit of %d files", MaxInheritance)
+		return nil
+	}
+	tree, err := yamltree.Parse(file.Source)
+	l.errs.Add(err)
+	if !l.isMap(tree, "a ruleset") || !l.checkFormat(tree) {
+		return nil
+	}
+	extends := tree.Get("extends")
+	if extends == nil {
+		return tree
+	}
+	if parent := l.text(extends); parent != "" {
+		if base := l.readTree(parent, extends.Span); base != nil {
+			return yamltree.Merge(base.Without("name", "doc"), tree, mergeSection)
+		}
+	}
+	return nil
+}
+
+func (l *loader) checkFormat(tree *yamltree.Node) bool {
+	format := tree.Get("format")
+	switch {
+	case format == nil:
+		l.errorf(tree.Span, "a ruleset needs the line format: %d", Format)
+	case format.Kind != yamltree.Invalid && format.Text != strconv.Itoa(Format):
+		l.errorf(format.Span, "this Steelyard reads format: %d; a later format needs a later Steelyard", Format)
+		return false
+	}
+	return true
+}
+
+// readSections reads each section after those that it names.
+func (l *loader) readSections(tree *yamltree.Node) {
+	l.checkKeys(tree, "a ruleset", rulesetKeys)
+	l.Name, l.Doc = l.text(tree.Get("name")), l.text(tree.Get("doc"))
+	l.MaxRounds = l.whole(tree.Get("max_rounds"), DefaultMaxRounds, 1, MaxRounds)
+	l.Ties = l.choice(tree.Get("ties"), TiesLeft, TiesRandom)
+
+	l.readParams(tree.Get("params"))
+	l.readModes(tree.Get("modes"))
+	l.readKinds(tree.Get("kinds"))
+	l.readTables(tree.Get("tables"))
+	l.readFunctions(tree.Get("functions"))
+
+	l.readStatuses(tree.Get("statuses"))
+	l.readActions(tree.Get("actions"))
+	l.readLadders(tree.Get("ladders"))
+	l.readTraits(tree.Get("traits"))
+	l.readCreatures(tree.Get("creatures"), tree.Get("bestiary"))
+
+	l.readRests(tree.Get("rests"))
+	l.readGroups(tree.Get("groups"))
+	l.readRuns(tree.Get("runs"))
+	l.readRewards(tree.Get("rewards"))
+	l.readGoals(tree.Get("goals"))
+
+	l.errs.Add(l.Globals.CheckFunctions())
+	for _, check := range l.later {
+		if !l.hopeless() {
+			check()
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package rules
+
+import "github.com/steelyard/steelyard/internal/yamltree"
+
+// mergeSection merges one top-level key of a ruleset over that of the one it extends.
+func mergeSection(section string, base, over *yamltree.Node) *yamltree.Node {
+	var mergeOne func(base, over *yamltree.Node) *yamltree.Node
+	switch section {
+	case "params", "rewards":
+		mergeOne = func(base, over *yamltree.Node) *yamltree.Node { return mergeShort("value", base, over) }
+	case "tables":
+		mergeOne = mergeTable
+	case "bestiary":
+		return mergeDefinition(base, over)
+	case "functions":
+		return mergeFunctions(base, over)
+	default:
+		mergeOne = mergeDefinition
+	}
+	return yamltree.Merge(base, over, func(_ string, base, over *yamltree.Node) *yamltree.Node { return mergeOne(base, over) })
+}
+
+// mergeShort merges values for which a bare scalar is short for {key: scalar}, so a new value keeps its limits.
+func mergeShort(key string, base, over *yamltree.Node) *yamltree.Node {
+	switch {
+	case base.Is(yamltree.Map) && over.Is(yamltree.Scalar):
+		over = over.Wrap(key)
+	case base.Is(yamltree.Scalar) && over.Is(yamltree.Map):
+		base = base.Wrap(key)
+	}
+	return yamltree.Merge(base, over, nil)
+}
+
+func mergeTable(base, over *yamltree.Node) *yamltree.Node {
+	if over.Get("file") != nil || over.Get("csv") != nil {
+		base = base.Without("file", "csv")
+	}
+	return yamltree.Merge(base, over, nil)
+}
+
+// mergeFunctions matches functions by name, whatever their arguments are called.
+func mergeFunctions(base, over *yamltree.Node) *yamltree.Node {
+	if !base.Is(yamltree.Map) || !over.Is(yamltree.Map) {
+		return over
+	}
+	replaced := map[string]bool{}
+	for _, entry := range over.Entries {
+		replaced[functionName(entry.Key)] = true
+	}
+	kept := &yamltree.Node{Kind: yamltree.Map, Span: base.Span}
+	for _, entry := range base.Entries {
+		if !replaced[functionName(entry.Key)] {
+			kept.Entries = append(kept.Entries, entry)
+		}
+	}
+	return yamltree.Merge(kept, over, nil)
+}
+
+// mergeDefinition lays one creature, action or the like over another, for extends and for like.
+func mergeDefinition(base, over *yamltree.Node) *yamltree.Node {
+	merged := yamltree.Merge(base, over, func(key string, base, over *yamltree.Node) *yamltree.Node {
+		switch key {
+		case "stats", "rolls":
+			return yamltree.Merge(base, over, mergeStat)
+		case "one_of":
+			return over
+		}
+		return yamltree.Merge(base, over, nil)
+	})
+	// A name given under stats replaces an inherited roll of that name, and the other way round.
+	for _, pair := range [][2]string{{"stats", "rolls"}, {"rolls", "stats"}} {
+		given, other := over.Get(pair[0]), merged.Get(pair[1])
+		if !given.Is(yamltree.Map) || base.Get(pair[1]) == nil {
+			continue
+		}
+		var moved []string
+		for _, entry := range given.Entries {
+			if over.Get(pair[1]).Get(entry.Key) == nil {
+				moved = append(moved, entry.Key)
+			}
+		}
+		merged = yamltree.Merge(merged.Without(pair[1]), other.Without(moved...).Wrap(pair[1]), nil)
+	}
+	return merged
+}
+
+// mergeStat keeps an inherited plain value as the default of a stat that now has keys.
+func mergeStat(_ string, base, over *yamltree.Node) *yamltree.Node {
+	if base.Is(yamltree.Scalar) && over.Is(yamltree.Map) {
+		base = base.Wrap(defaultKey)
+	}
+	return yamltree.Merge(base, over, nil)
+}

@@ -1,0 +1,101 @@
+// Package rules turns a ruleset's YAML and CSV into checked, immutable definitions.
+//
+// [Load] follows extends, expands each and like, parses every formula and checks every name,
+// and reports all that is wrong at once. Formulas stay as syntax ([formula.Expr]), so
+// [Ruleset.With] can change params for next to nothing: they are folded in when a fight is prepared.
+//
+// A [Template] is a creature as the ruleset defines it. [Ruleset.Creature] makes a [Creature] of
+// one, with a level, traits and overrides; [Ruleset.Encounter] does so for both sides of a [Fight],
+// through groups and runs. Package combat takes over from there.
+package rules
+
+import (
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/yamltree"
+)
+
+// Format is the version of the ruleset format that this release reads.
+const Format = 1
+
+// Limits on a ruleset and its fights. docs/limits.md states them for users.
+const (
+	DefaultMaxRounds = 1000
+	MaxRounds        = 100_000
+	MaxCreatures     = 64     // in one fight
+	MaxLineups       = 512    // ways that random groups can fall out, summed over a run
+	MaxStages        = 100    // fights in a run
+	MaxDefinitions   = 20_000 // creatures, actions, statuses and traits, with table rows counted
+	MaxInheritance   = 32     // steps of extends, like, or groups within groups
+	MaxLevels        = 10_000 // levels in a range
+
+	maxFormulas = 1_000_000 // formulas read, with inherited ones counted each time
+)
+
+// Who strikes first between equal initiatives.
+const (
+	TiesLeft   = "left"
+	TiesRandom = "random"
+)
+
+// A Ruleset is a game's rules under one choice of params. It is immutable and safe for concurrent use.
+type Ruleset struct {
+	Name, Doc string
+	Globals   *formula.Globals // with the params' current values
+	MaxRounds int
+	Ties      string
+
+	Params    Catalog[*Param]
+	Modes     Catalog[*Mode]
+	Kinds     Catalog[string] // the values of all kinds
+	Tables    Catalog[*Table]
+	Creatures Catalog[*Template]
+	Actions   Catalog[*Action]
+	Statuses  Catalog[*Status]
+	Traits    Catalog[*Trait]
+	Ladders   Catalog[*Ladder]
+	Groups    Catalog[*Group]
+	Runs      Catalog[*Run]
+	Rests     Catalog[*Rest]
+	Rewards   []*Reward
+	Goals     Catalog[*Goal]
+	Bestiary  *Bestiary // nil if the ruleset does not say how records become creatures
+
+	Files []*File        // everything that was read, the ruleset's own file first
+	Tree  *yamltree.Node // the YAML, with extends merged
+
+	// Formulas lists every formula of the ruleset, for questions such as whether a param is used.
+	Formulas []*formula.Expr
+}
+
+// A File is one file of a ruleset, as it was when it was read.
+type File struct {
+	Path    string
+	Builtin bool
+	Data    []byte
+	Source  *diag.Source
+}
+
+// FileOf returns the file that a span is in, or nil.
+func (r *Ruleset) FileOf(span diag.Span) *File {
+	source := span.InFile().Source
+	for _, file := range r.Files {
+		if file.Source == source {
+			return file
+		}
+	}
+	return nil
+}
+
+// A Named is a formula under a name: a let, a cost, a change to a stat or a resource.
+type Named struct {
+	Name    string
+	Span    diag.Span // of the name
+	Formula *formula.Expr
+}
+
+// A Definition is what every named part of a ruleset has.
+type Definition struct {
+	Name, Doc string
+	Span      diag.Span // of the name
+}

@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+)
+
+// A context says what a formula may mention besides params, tables, functions and kinds.
+type context struct {
+	bare  []formula.Names
+	roots []string
+	why   string // why the other roots are not available, if that would surprise
+}
+
+func (c context) withBare(names formula.Names) context {
+	c.bare = append(slices.Clip(c.bare), names)
+	return c
+}
+
+func (c context) withRoots(roots ...string) context {
+	c.roots = slices.Concat(c.roots, roots)
+	return c
+}
+
+// The parts of the fight's state that formulas can read, by root.
+var stateNames = map[string][]string{
+	"fight":   {"round", "allies", "enemies"},
+	"turn":    {"actions"},
+	"action":  {"targets"},
+	"trigger": {"damage"},
+}
+
+var (
+	creatureRoots = []string{"self", "target", "source"}
+	inFight       = context{roots: []string{"self", "fight", "turn"}}
+	onlyLevel     = context{bare: []formula.Names{{Level: true}}}
+)
+
+// isReserved reports whether a table of this name would hide something that formulas need.
+func isReserved(name string) bool {
+	return stateNames[name] != nil || slices.Contains(creatureRoots, name) || name == "row" || name == "record"
+}
+
+func (l *loader) vocabulary(c context) formula.Vocabulary {
+	v := formula.Vocabulary{Bare: c.bare, Roots: make(map[string]func(*formula.Expr) error, len(c.roots))}
+	for _, root := range c.roots {
+		switch {
+		case root == "record":
+			v.Roots[root] = func(*formula.Expr) error { return nil } // the bestiary is not known yet
+		case stateNames[root] != nil:
+			v.Roots[root] = checkState
+		default:
+			v.Roots[root] = l.checkStat
+		}
+	}
+	v.Hint = func(ref *formula.Expr) string { return l.hint(c, ref) }
+	return v
+}
+
+func (l *loader) hint(c context, ref *formula.Expr) string {
+	root, dotted := ref.Path[0], len(ref.Path) > 1
+	switch {
+	case !dotted && l.stats[root] && slices.Contains(c.roots, "target"):
+		return "write self." + root + " or target." + root
+	case !dotted && l.stats[root] && slices.Contains(c.roots, "self") && len(c.bare) == 0:
+		return "write self." + root
+	case !dotted:
+		return ""
+	case root == "row":
+		return "only a definition with each, or one that such a definition is like, has a row"
+	case root == "record":
+		return "only the bestiary section has a record"
+	case isReserved(root) && c.why != "":
+		return c.why
+	case isReserved(root) && len(c.roots) > 0:
+		return "this formula sees " + strings.Join(c.roots, ", ")
+	}
+	return ""
+}
+
+func checkState(ref *formula.Expr) error {
+	parts := stateNames[ref.Path[0]]
+	if len(ref.Path) != 2 || len(ref.Args) > 0 || !slices.Contains(parts, ref.Path[1]) {
+		return ref.PartSpan(1).Errorf("%s has no %q%s", ref.Path[0], strings.Join(ref.Path[1:], "."), diag.Choices(ref.Path[1], parts))
+	}
+	return nil
+}
+
+// checkStat checks self.x against the stats of all creatures. Whether a particular one has it shows when it fights.
+func (l *loader) checkStat(ref *formula.Expr) error {
+	root, name := ref.Path[0], ref.Path[1]
+	switch {
+	case (name == "has" || name == Stacks) && len(ref.Path) == 3 && len(ref.Args) == 0:
+		_, err := l.Statuses.Find("status", ref.Path[2], ref.PartSpan(2))
+		return err
+	case len(ref.Path) > 2 || name == "has" && !l.stats[name]:
+		return ref.Span.Errorf("write %[1]s.stat, %[1]s.stat[key], %[1]s.has.status or %[1]s.stacks.status", root)
+	case !l.stats[name]:
+		return ref.PartSpan(1).Errorf("no stat %q on %s%s", name, root, diag.Suggest(name, slices.Collect(maps.Keys(l.stats))))
+	}
+	return nil
+}
+
+func (c context) withoutRoot(root string) context {
+	c.roots = slices.DeleteFunc(slices.Clone(c.roots), func(r string) bool { return r == root })
+	return c
+}
