@@ -1,0 +1,260 @@
+package combat
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/dist"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// A Sheet is one creature's stats as they are at spawn: constants, or variables that are rolled.
+// Once a plan is prepared its sheets are only read; before that a Sheet is for one goroutine.
+type Sheet struct {
+	Creature *rules.Creature
+
+	b       *formula.Builder
+	stats   map[string]*formula.Node // nil while a stat is being worked out
+	rolled  []formula.Step           // each after those that it uses
+	onStats func(name string)        // hears of each stat that a formula reads
+}
+
+// NewSheet works out a creature's stats. A level outside a table is an error here.
+func NewSheet(r *rules.Ruleset, c *rules.Creature) (*Sheet, error) {
+	return newSheet(&formula.Builder{Globals: r.Globals}, c)
+}
+
+func newSheet(b *formula.Builder, c *rules.Creature) (*Sheet, error) {
+	s := &Sheet{Creature: c, b: b, stats: make(map[string]*formula.Node, len(c.Stats))}
+	for i := range c.Stats {
+		n, err := s.value(&c.Stats[i])
+		if err == nil {
+			err = n.Err()
+		}
+		if err != nil {
+			return nil, diag.Note(err, "while working out %s for %s", c.Stats[i].Name, c.Name)
+		}
+	}
+	return s, nil
+}
+
+// value returns a stat as it is at spawn, or a fresh roll of a roll.
+func (s *Sheet) value(stat *rules.Stat) (*formula.Node, error) {
+	if listener, uses := s.onStats, s.b.OnUse; listener != nil {
+		listener(stat.Name)
+		s.onStats, s.b.OnUse = nil, nil // what that stat reads is its own story
+		defer func() { s.onStats, s.b.OnUse = listener, uses }()
+	}
+	n, known := s.stats[stat.Name]
+	if known && n == nil {
+		return nil, stat.Span.Errorf("%s depends on itself: work it out from something else", stat.Name)
+	}
+	if known {
+		return n, nil
+	}
+	s.stats[stat.Name] = nil
+	n, err := s.derive(stat, s.scope)
+	if delete(s.stats, stat.Name); err != nil || stat.Roll {
+		return n, err
+	}
+	if stat.Name == rules.HP || stat.Name == rules.MaxHP {
+		n = formula.Amount(n)
+	}
+	if !n.Settled() {
+		step := formula.Step{Name: stat.Name, Slot: s.b.NewVar(), Node: n}
+		s.rolled, s.b.Rolled = append(s.rolled, step), append(s.b.Rolled, step)
+		n = formula.Var(step.Slot)
+	}
+	s.stats[stat.Name] = n
+	return n, nil
+}
+
+// derive builds a stat's formula, its traits' changes and its override. In a change or an override
+// the stat's own name means its value so far; in its formula, the param of that name.
+func (s *Sheet) derive(stat *rules.Stat, scope formula.Scope) (*formula.Node, error) {
+	name := rules.BaseName(stat.Name)
+	seeing := func(own *formula.Node) formula.Scope {
+		return func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
+			if statName(ref, "self") == name && len(keys) == 0 {
+				return own, nil
+			}
+			return scope(ref, keys)
+		}
+	}
+	if o := stat.Override; o != nil && !o.Mentions(name) && !o.Mentions("self") {
+		return s.b.Build(o, scope)
+	}
+	plain := scope
+	if _, isParam := s.b.Globals.Params[stat.Name]; isParam {
+		plain = seeing(nil)
+	}
+	n, err := s.b.Build(stat.Formula, plain)
+	if err == nil && len(stat.Changes) > 0 {
+		n, err = s.b.Let(n, func(base *formula.Node) (*formula.Node, error) {
+			n := base
+			for _, change := range stat.Changes {
+				by, err := s.b.Build(change.Formula, seeing(base))
+				if err != nil {
+					return nil, err
+				}
+				n = changed(n, change, formula.Const(1), by)
+			}
+			return n, nil
+		})
+	}
+	if err != nil || stat.Override == nil {
+		return n, err
+	}
+	return s.b.Let(n, func(own *formula.Node) (*formula.Node, error) { return s.b.Build(stat.Override, seeing(own)) })
+}
+
+// changed returns n with a change by some amount, wherever active holds.
+func changed(n *formula.Node, change rules.Change, active, by *formula.Node) *formula.Node {
+	switch change.How {
+	case rules.Set:
+		return formula.If(active, by, n)
+	case rules.Add:
+		return formula.Add(change.Formula, n, formula.If(active, by, formula.Const(0)))
+	}
+	return formula.Multiply(change.Formula, n, formula.If(active, by, formula.Const(1)))
+}
+
+// statName returns x for the references x and root.x, and otherwise "".
+func statName(ref *formula.Expr, root string) string {
+	if len(ref.Path) == 1 || len(ref.Path) == 2 && ref.Path[0] == root {
+		return ref.Path[len(ref.Path)-1]
+	}
+	return ""
+}
+
+// scope is that of the creature's own formulas at spawn.
+func (s *Sheet) scope(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
+	if len(ref.Path) == 1 && s.Creature.Stat(ref.Path[0]) != nil || len(ref.Path) > 1 && ref.Path[0] == "self" {
+		return s.read(ref, keys)
+	}
+	return nil, nil
+}
+
+// read resolves a mention of one of the creature's stats, as it is at spawn.
+func (s *Sheet) read(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
+	if len(ref.Path) == 3 {
+		return formula.Const(0), nil // has.status
+	}
+	return s.keyed(ref, ref.Path[len(ref.Path)-1], keys, nil, func(name string) (*formula.Node, error) {
+		return s.value(s.statOrDefault(name))
+	})
+}
+
+func (s *Sheet) statOrDefault(name string) *rules.Stat {
+	if stat := s.Creature.Stat(name); stat != nil {
+		return stat
+	}
+	return s.Creature.Stat(rules.BaseName(name))
+}
+
+// keyed resolves name[key] through get. A key that is not known until the fight is
+// tested against each that the creature has, and each of the further names.
+func (s *Sheet) keyed(ref *formula.Expr, name string, keys []*formula.Node, further []string, get func(name string) (*formula.Node, error)) (*formula.Node, error) {
+	symbols := s.b.Globals.Symbols
+	switch {
+	case s.Creature.Stat(name) == nil:
+		return nil, ref.Span.Errorf("%s has no stat %q%s: give it one", s.Creature.Name, name, diag.Suggest(name, s.Creature.StatNames()))
+	case len(keys) == 0:
+		return get(name)
+	case len(keys) > 1:
+		return nil, ref.Span.Errorf("a stat has one key, as in %s[fire]", name)
+	}
+	return s.b.Let(keys[0], func(key *formula.Node) (*formula.Node, error) {
+		if value, constant := key.Constant(); constant {
+			symbol, named := symbols.Name(value)
+			if !named {
+				return nil, ref.Span.Errorf("the key of a stat is a value under kinds, not %s", formula.Format(value))
+			}
+			return get(rules.KeyedName(name, symbol))
+		}
+		result, err := get(name)
+		for _, symbol := range symbols.Names() {
+			if full := rules.KeyedName(name, symbol); err == nil && (s.Creature.Stat(full) != nil || slices.Contains(further, full)) {
+				var own *formula.Node
+				if own, err = get(full); err == nil {
+					value, _ := symbols.Value(symbol)
+					result = formula.If(formula.Equal(key, formula.Const(value)), own, result)
+				}
+			}
+		}
+		return result, err
+	})
+}
+
+func (s *Sheet) distribution(n *formula.Node, at diag.Span) (dist.Dist, error) {
+	if value, constant := n.Constant(); constant {
+		return dist.Point(value), nil
+	}
+	d, err := formula.NewProgram(s.b.Rolled, n).Distribution(make([]float64, s.b.Vars()))
+	return d, formula.Placed(err, at)
+}
+
+// Dist returns the distribution of one of the creature's stats or rolls.
+func (s *Sheet) Dist(stat *rules.Stat) (dist.Dist, error) {
+	n, err := s.value(stat)
+	if err != nil {
+		return nil, err
+	}
+	return s.distribution(n, stat.Span)
+}
+
+// Roll spawns one individual, and returns its stats by name. Rolls are not among them.
+func (s *Sheet) Roll(stream dist.Rand) (map[string]float64, error) {
+	env := formula.Env{Vars: make([]float64, s.b.Vars()), Rand: stream}
+	for _, step := range s.rolled {
+		env.Vars[step.Slot] = step.Node.Compile()(&env)
+	}
+	values := make(map[string]float64, len(s.stats))
+	for name, n := range s.stats {
+		values[name] = n.Compile()(&env)
+	}
+	return values, env.Err
+}
+
+// Label returns the creature as a user would type it: mob@12+elite, or with a rolled level, wolf@3..5.
+func (s *Sheet) Label() string {
+	var label strings.Builder
+	label.WriteString(s.Creature.Name)
+	if levels, err := s.Dist(s.Creature.Stat(rules.Level)); err == nil {
+		label.WriteString("@" + formula.Format(levels.Min()))
+		if len(levels) > 1 {
+			label.WriteString(".." + formula.Format(levels.Max()))
+		}
+	}
+	return label.String() + s.Creature.Suffix
+}
+
+// Evaluate returns the distribution of a formula that sees two creatures, freshly spawned, as self
+// and target. Either may be nil. Bare names are self's stats, and then params.
+func Evaluate(r *rules.Ruleset, e *formula.Expr, self, target *rules.Creature) (dist.Dist, error) {
+	b := &formula.Builder{Globals: r.Globals}
+	sheets := map[string]*Sheet{}
+	for i, c := range []*rules.Creature{self, target} {
+		if c != nil {
+			var err error
+			if sheets[[]string{"self", "target"}[i]], err = newSheet(b, c); err != nil {
+				return nil, err
+			}
+		}
+	}
+	n, err := b.Build(e, func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
+		if s := sheets[ref.Path[0]]; s != nil && len(ref.Path) > 1 {
+			return s.read(ref, keys)
+		}
+		if s := sheets["self"]; s != nil {
+			return s.scope(ref, keys)
+		}
+		return nil, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return (&Sheet{b: b}).distribution(n, e.Span)
+}
