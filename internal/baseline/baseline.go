@@ -1,0 +1,48 @@
+// Package baseline plays the two reference fights the way a game programmer would write them by
+// hand, on one core. Only benchmarks use it: Steelyard's speed is stated as a ratio to it, measured
+// in the same run, so that a figure means the same on any machine.
+package baseline
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+)
+
+// A Job is one piece of hand-written work.
+type Job struct {
+	Name string
+	Run  func(rng *rand.Rand) (win, rounds float64)
+}
+
+// The jobs.
+var (
+	Exact  = Job{"exact", func(*rand.Rand) (float64, float64) { return solveDuel() }}
+	Duel   = Job{"duel", sampleDuel}
+	Party  = Job{"party", sampleParty}
+	Strike = Job{"strike", sampleStrike}
+)
+
+// Compare follows a benchmark's loop. It times the job, and reports one iteration's cost as a
+// multiple of doing the job count times: x-exact, x-party and so on. Below 1 is faster than by hand.
+func (j Job) Compare(b *testing.B, count int) {
+	b.StopTimer()
+	ours := b.Elapsed().Seconds() / float64(b.N)
+	rng, runs, start := rand.New(rand.NewPCG(1, 2)), 0, time.Now()
+	for batch := 1; time.Since(start) < time.Second/2; batch = min(2*batch, runs/8+1) {
+		for range batch {
+			j.Run(rng)
+		}
+		runs += batch
+	}
+	theirs := time.Since(start).Seconds() / float64(runs)
+	b.ReportMetric(ours/(theirs*float64(count)), "x-"+j.Name)
+}
+
+func roll(rng *rand.Rand, count, sides int) int {
+	total := count
+	for range count {
+		total += rng.IntN(sides)
+	}
+	return total
+}

@@ -1,0 +1,135 @@
+// Package odds finds how a prepared fight goes.
+//
+// There are three solvers, and each learns the rules only by calling the turn function:
+//
+//   - race (exact): one against one, where every turn is alike. It watches one turn of each
+//     side, and then compares the two times to kill.
+//   - states (exact): expands each reachable state once, and pushes probability along the transitions.
+//   - sampled: plays fights on all cores. Fight i draws from its own stream of the seed.
+//
+// All three fill in the same tally, from which the [Result] is read.
+package odds
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+)
+
+// The methods that can be asked for. A result's is never Auto.
+const (
+	Auto    = "auto"
+	Exact   = "exact"
+	Sampled = "sampled"
+)
+
+// The solvers behind the exact method.
+const (
+	Race   = "race"
+	States = "states"
+)
+
+// Defaults and limits of sampling.
+const (
+	DefaultSeed   = 1
+	DefaultMargin = 0.0025
+	MinMargin     = 0.00001
+	MaxFights     = 10_000_000_000
+	MaxWorkers    = 1024
+)
+
+// Options say how to solve. The zero value chooses the method, and samples to [DefaultMargin] with seed 0.
+type Options struct {
+	Method  string
+	Seed    uint64
+	Fights  int64   // how many to sample; 0 to go on until Margin is reached
+	Margin  float64 // the half-width of the 95% interval on the chance to win
+	Workers int     // 0 for one a core
+	Detail  bool    // also find hit points left, falls and what each action did
+
+	// Enough, if set, may end sampling early. It is asked after counts of fights that do not depend on Workers.
+	Enough func(*Result) bool
+	// Progress, if set, hears how sampling is going. It may be called from any goroutine.
+	Progress func(done, expected int64)
+}
+
+// ErrTooLarge is the error of a fight that is past the exact solvers' budget.
+var ErrTooLarge = errors.New("this fight has too many states to solve exactly: use --method sampled, or auto")
+
+// A budget is how much work an exact solver may do before it gives up.
+type budget struct {
+	paths int // runs of the turn function
+	flow  int // multiplications that move probability
+}
+
+var (
+	// autoBudget is about what sampling to the default margin would cost anyway.
+	autoBudget = budget{paths: 1_500_000, flow: 100_000_000}
+	fullBudget = budget{paths: 10_000_000, flow: 600_000_000}
+)
+
+func (o Options) check() error {
+	switch {
+	case o.Method != "" && o.Method != Auto && o.Method != Exact && o.Method != Sampled:
+		return fmt.Errorf("no method %q%s", o.Method, diag.Choices(o.Method, []string{Auto, Exact, Sampled}))
+	case o.Fights < 0 || o.Fights > MaxFights:
+		return fmt.Errorf("the number of fights must be from 1 to %d", int64(MaxFights))
+	case o.Margin != 0 && !(o.Margin >= MinMargin && o.Margin < 0.5):
+		return fmt.Errorf("the margin must be at least %s%% and under 50%%: write it as 0.25%% or 0.0025", formula.Format(100*MinMargin))
+	case o.Workers < 0 || o.Workers > MaxWorkers:
+		return fmt.Errorf("the number of workers must be from 1 to %d", MaxWorkers)
+	}
+	return nil
+}
+
+func (o Options) workers() int { return cmp.Or(o.Workers, runtime.GOMAXPROCS(0)) }
+
+// Solve returns the odds of a plan. If ctx ends first, it returns ctx's error together with
+// what is known so far, marked as partial, or with nil if nothing is.
+func Solve(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) {
+	if err := cmp.Or(o.check(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	if o.Method == Sampled {
+		return sample(ctx, plan, o)
+	}
+	limit := autoBudget
+	if o.Method == Exact {
+		limit = fullBudget
+	}
+	result, err := solveRace(ctx, plan, o.Detail, limit)
+	if errors.Is(err, ErrTooLarge) {
+		if err = ErrTooLarge; mayFit(plan, limit) {
+			result, err = solveStates(ctx, plan, o.Detail, limit)
+		}
+	}
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return result, err
+	case !errors.Is(err, ErrTooLarge):
+		return nil, withReplay(ctx, plan, o, err)
+	case o.Method == Exact:
+		return nil, err
+	}
+	return sample(ctx, plan, o)
+}
+
+// withReplay looks for a sampled fight that fails as an exact solver did, since that one can be replayed.
+func withReplay(ctx context.Context, plan *combat.Plan, o Options, exactErr error) error {
+	_, err := sample(ctx, plan, Options{Seed: o.Seed, Fights: firstWave, Workers: o.Workers})
+	return cmp.Or(err, exactErr)
+}
+
+// exactError tells a formula with too many outcomes, which only rules out exact solving, from a real error.
+func exactError(err error) error {
+	if errors.Is(err, formula.ErrTooManyOutcomes) {
+		return ErrTooLarge
+	}
+	return err
+}

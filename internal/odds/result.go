@@ -1,0 +1,178 @@
+package odds
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/dist"
+)
+
+// A Result is how a fight or a whole run goes for the left side.
+type Result struct {
+	Method string // Exact or Sampled
+	Solver string // Race, States or Sampled
+
+	Win, Loss, Draw float64
+	OutOfRounds     float64 // the part of Draw that is max_rounds passing
+	Rounds          float64 // the mean, summed over a run's fights
+
+	Unresolved   float64 // exact: the probability left over
+	Margin       float64 // sampled: half the 95% Wilson interval on Win
+	RoundsMargin float64 // sampled: half the 95% interval on Rounds
+	Fights       int64   // sampled: how many
+	Partial      bool    // it was stopped early
+
+	Stages      []Stage
+	MatchupWins []float64 // for each of the plan's matchups, the chance that it comes up and is won
+}
+
+// A Stage is one fight of a run, or the only one.
+type Stage struct {
+	Name                     string
+	Reached, Win, Loss, Draw float64 // chances out of all runs, so that Win+Loss+Draw is Reached
+
+	// The rest is given that the stage is reached.
+	FirstStrike float64 // the chance that the left side acts first
+	Rounds      dist.Dist
+
+	// Only with Options.Detail. Arrays are by side.
+	HPLeft    [2]dist.Dist // the side's total, given that it wins; empty if it cannot
+	Casualty  [2]float64   // the chance that at least one of the side is out at the end
+	Creatures []Creature
+}
+
+// A Creature is how one member of a stage fares, given that it is there.
+type Creature struct {
+	Member          *combat.Member
+	Present         float64
+	Falls           float64 // the chance that it is out at the end
+	FallsInRoundOne float64
+	HPLeft          float64   // the mean, given that its side wins
+	ResourcesLeft   []float64 // likewise, in the order of Member.Resources
+	Actions         []Action
+}
+
+// An Action is what one of a creature's actions, or a status or hook on it, does in an average fight.
+type Action struct {
+	Cause           *combat.Cause
+	Uses, Wasted    float64
+	Attempts, Hits  float64 // times that it was rolled for damage against a target, and did some
+	Damage, Healing float64 // damage is as rolled, overkill included; healing is as received
+	LargestHit      float64
+	LargestIsSeen   bool   // LargestHit is only the largest that sampling came across
+	Unused          string // for a listed action that is never used, why
+}
+
+// Why an action is never used, besides the names of combat's reasons.
+const (
+	UnusedShadowed    = "shadowed"    // an earlier entry is always taken
+	UnusedUntriggered = "untriggered" // a reaction to something that never happens
+	UnusedNoTurn      = "no_turn"     // the creature never gets to act
+)
+
+// z95 is the normal quantile of a two-sided 95% interval.
+const z95 = 1.959963984540054
+
+// Wilson returns the Wilson interval for a share of count trials, z standard deviations wide on each side.
+func Wilson(share, count, z float64) (low, high float64) {
+	spread := float64(z*z) / count
+	centre := (share + spread/2) / (1 + spread)
+	half := z * math.Sqrt(share*(1-share)/count+spread/count/4) / (1 + spread)
+	return max(0, centre-half), min(1, centre+half)
+}
+
+// ratio is a/b, or 0 for something that never happens.
+func ratio(a, b float64) float64 {
+	if b <= 0 {
+		return 0
+	}
+	return a / b
+}
+
+func chance(a, b float64) float64 { return min(1, max(0, ratio(a, b))) }
+
+// result reads a tally whose weights add up to total.
+func (t *tally) result(solver string, total float64) *Result {
+	r := &Result{Method: Exact, Solver: solver}
+	for i := range t.stages {
+		s := &t.stages[i]
+		stage := s.result(t.plan.Stages[i], total, t.detail, solver == Sampled)
+		r.Stages = append(r.Stages, stage)
+		r.Win, r.Loss, r.Draw = stage.Win, r.Loss+stage.Loss, r.Draw+stage.Draw
+		r.OutOfRounds += chance(s.outcomes[combat.OutOfRounds], total)
+		r.Rounds += float64(stage.Rounds.Mean() * stage.Reached)
+	}
+	for _, wins := range t.matchupWins {
+		r.MatchupWins = append(r.MatchupWins, chance(wins, total))
+	}
+	return r
+}
+
+func (s *stageTally) result(stage *combat.Stage, total float64, detail, sampled bool) Stage {
+	r := Stage{
+		Name: stage.Name, Reached: chance(s.reached, total),
+		Win: chance(s.outcomes[combat.Win], total), Loss: chance(s.outcomes[combat.Loss], total),
+		Draw:        chance(s.outcomes[combat.BothOut]+s.outcomes[combat.OutOfRounds], total),
+		FirstStrike: chance(s.leftFirst, s.reached), Rounds: dist.FromWeights(0, s.rounds).Scale(ratio(1, s.reached)),
+	}
+	if !detail {
+		return r
+	}
+	for side, hp := range s.hpLeft {
+		for _, value := range slices.Sorted(maps.Keys(hp)) {
+			r.HPLeft[side] = append(r.HPLeft[side], dist.Outcome{Value: value, P: hp[value]})
+		}
+		r.HPLeft[side] = r.HPLeft[side].Scale(ratio(1, r.HPLeft[side].Total()))
+		r.Casualty[side] = chance(s.casualty[side], s.reached)
+	}
+	for i, m := range s.members {
+		c := Creature{
+			Member: stage.Members[i], Present: chance(m.present, s.reached), HPLeft: ratio(m.hpLeft, m.won),
+			Falls: chance(m.fell, m.present), FallsInRoundOne: chance(m.fellInRoundOne, m.present),
+		}
+		for _, left := range m.resourcesLeft {
+			c.ResourcesLeft = append(c.ResourcesLeft, ratio(left, m.won))
+		}
+		r.Creatures = append(r.Creatures, c)
+	}
+	for i, cause := range stage.Causes {
+		c, m := &s.causes[i], &s.members[cause.Member.Index]
+		if cause.Kind == combat.CauseRest || !cause.Listed && c.uses+c.wasted+c.attempts+c.healing == 0 {
+			continue
+		}
+		creature := &r.Creatures[cause.Member.Index]
+		creature.Actions = append(creature.Actions, Action{
+			Cause: cause, Uses: ratio(c.uses, m.present), Wasted: ratio(c.wasted, m.present),
+			Attempts: ratio(c.attempts, m.present), Hits: ratio(c.hits, m.present),
+			Damage: ratio(c.damage, m.present), Healing: ratio(c.healing, m.present),
+			LargestHit: c.largest, LargestIsSeen: sampled && c.unbounded, Unused: c.unused(cause, m),
+		})
+	}
+	return r
+}
+
+func (c *causeTally) unused(cause *combat.Cause, m *memberTally) string {
+	commonest := combat.NoReason
+	for reason, count := range c.passed {
+		if count > c.passed[commonest] {
+			commonest = combat.Reason(reason)
+		}
+	}
+	switch {
+	case !cause.Listed || c.uses+c.swapped > 0 || m.present == 0:
+		return ""
+	case cause.Never:
+		return combat.ReasonCondition.String()
+	case c.passed[combat.ReasonNotPicked] > 0:
+		return combat.ReasonNotPicked.String()
+	case commonest != combat.NoReason:
+		return commonest.String()
+	case cause.Kind == combat.CauseReaction:
+		return UnusedUntriggered
+	case !m.acted:
+		return UnusedNoTurn
+	}
+	return UnusedShadowed
+}

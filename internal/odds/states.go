@@ -1,0 +1,281 @@
+package odds
+
+import (
+	"context"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/dist"
+)
+
+// The most probability that an exact solver leaves in fights still going, and in states too unlikely to expand.
+const (
+	mostInFlight = 1e-13
+	mostDropped  = 4e-13
+	negligible   = 1e-20
+)
+
+// maxPacked is how many bytes of states one stage may hold.
+const maxPacked = 128 << 20
+
+// A stateSolver solves a plan one stage at a time.
+type stateSolver struct {
+	ctx        context.Context
+	plan       *combat.Plan
+	tally      *tally
+	left       budget
+	walk       dist.Walk
+	fight      *combat.Fight
+	unresolved float64
+	from, to   []float64 // states, unpacked
+}
+
+// A graph is one stage's states and the transitions between them, found as probability reaches them.
+type graph struct {
+	*stateSet
+	nodes []node
+	edges []edge
+
+	// mass is the probability in each state: at 2*id for this round, and at 2*id+1 for the next.
+	mass   []float64
+	queues [2][]int32 // the states that hold some, likewise
+}
+
+type node struct {
+	first, end int32 // its edges
+	expanded   bool
+	outcome    combat.Outcome
+	matchup    int32
+	visits     float64 // the expected number of times that the fight is in this state
+	inRoundOne float64
+}
+
+type edge struct {
+	to int32 // an index of graph.mass
+	p  float64
+}
+
+func solveStates(ctx context.Context, plan *combat.Plan, detail bool, limit budget) (*Result, error) {
+	s := &stateSolver{ctx: ctx, plan: plan, tally: newTally(plan, detail), left: limit}
+	s.fight = plan.NewFight(combat.Mode{Walk: &s.walk})
+	g := &graph{stateSet: newStateSet()}
+	err := s.open(g, 1, s.fight.Start)
+	for stage := 0; err == nil; stage++ {
+		if err = s.push(g); err == nil && detail {
+			err = s.describe(g)
+		}
+		if err != nil || stage+1 == len(plan.Stages) {
+			break
+		}
+		g, err = s.nextStage(g)
+	}
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	s.tally.detail = detail && err == nil
+	r := s.tally.result(States, 1)
+	if r.Unresolved, r.Partial = s.unresolved, err != nil; r.Partial {
+		r.Unresolved = max(0, 1-r.Win-r.Loss-r.Draw)
+	}
+	return r, err
+}
+
+// branch runs one path of a walk, and returns the state that it leads to.
+func (s *stateSolver) branch(g *graph, run func()) (int32, error) {
+	f := s.fight
+	run()
+	s.left.paths, f.Work = s.left.paths-1-f.Work/4, 0
+	switch {
+	case f.Outcome == combat.Failed:
+		return 0, exactError(f.Err())
+	case s.left.paths < 0 || len(g.packed) > maxPacked || g.len() > fullBudget.paths/4:
+		return 0, ErrTooLarge
+	}
+	s.to = f.Save(s.to[:0])
+	id, added := g.add(s.to)
+	if added {
+		g.nodes = append(g.nodes, node{outcome: f.Outcome, matchup: int32(f.Matchup().Index)})
+		g.mass = append(g.mass, 0, 0)
+	}
+	return id, nil
+}
+
+func (g *graph) give(to int32, mass float64) {
+	if g.mass[to] == 0 {
+		g.queues[to&1] = append(g.queues[to&1], to>>1)
+	}
+	g.mass[to] += mass
+}
+
+// open takes every branch of the start of a stage, which has the given chance.
+func (s *stateSolver) open(g *graph, chance float64, start func()) error {
+	for s.walk.Start(); s.walk.Next(); {
+		id, err := s.branch(g, start)
+		if err != nil {
+			return err
+		}
+		p := chance * s.walk.P
+		s.tally.enter(s.fight.Matchup(), p, leftIsFirst(s.fight))
+		if s.fight.Outcome == combat.Ongoing {
+			g.give(2*id, p)
+		} else {
+			s.finish(g, id, 0, p)
+		}
+	}
+	return nil
+}
+
+func (s *stateSolver) nextStage(g *graph) (*graph, error) {
+	next := &graph{stateSet: newStateSet()}
+	for id, n := range g.nodes {
+		if n.outcome != combat.Win || n.visits == 0 {
+			continue
+		}
+		s.from = g.get(int32(id), s.from[:0])
+		err := s.open(next, n.visits, func() {
+			s.fight.Load(s.from)
+			s.fight.NextStage()
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return next, nil
+}
+
+// expand finds where one step leads from a state.
+func (s *stateSolver) expand(g *graph, id int32) error {
+	f, first, round := s.fight, len(g.edges), 0
+	s.from = g.get(id, s.from[:0])
+	step := func() {
+		f.Load(s.from)
+		round = f.Round()
+		f.Step()
+	}
+	for s.walk.Start(); s.walk.Next(); {
+		to, err := s.branch(g, step)
+		if err != nil {
+			return err
+		}
+		if to *= 2; f.Round() > round {
+			to++
+		}
+		// Paths that end alike, such as all the blows that kill, are mostly neighbours.
+		if last := len(g.edges) - 1; last >= first && g.edges[last].to == to {
+			g.edges[last].p += s.walk.P
+		} else {
+			g.edges = append(g.edges, edge{to, s.walk.P})
+		}
+	}
+	n := &g.nodes[id]
+	n.first, n.end, n.expanded = int32(first), int32(len(g.edges)), true
+	if id%1024 == 0 {
+		return s.ctx.Err()
+	}
+	return nil
+}
+
+func (s *stateSolver) finish(g *graph, id int32, round int, mass float64) {
+	n := &g.nodes[id]
+	n.visits += mass
+	s.tally.end(s.plan.Matchups[n.matchup], n.outcome, round, mass)
+}
+
+// push moves probability through the graph a round at a time, until next to none is left in flight.
+func (s *stateSolver) push(g *graph) error {
+	share := 1 / float64(len(s.plan.Stages))
+	dropped := 0.0
+	for round := 1; ; round++ {
+		for i := 0; i < len(g.queues[0]); i++ {
+			id := g.queues[0][i]
+			mass := g.mass[2*id]
+			g.mass[2*id] = 0
+			switch {
+			case g.nodes[id].outcome != combat.Ongoing:
+				s.finish(g, id, round, mass)
+			case mass < negligible && dropped < mostDropped*share:
+				dropped += mass
+			default:
+				if err := s.flow(g, id, mass, round); err != nil {
+					return err
+				}
+			}
+		}
+		inFlight := 0.0
+		g.queues[0], g.queues[1] = g.queues[1], g.queues[0][:0]
+		for _, id := range g.queues[0] {
+			inFlight += g.mass[2*id+1]
+			g.mass[2*id], g.mass[2*id+1] = g.mass[2*id]+g.mass[2*id+1], 0
+		}
+		switch {
+		case round == s.plan.Rules.MaxRounds:
+			s.timeOut(g, round)
+			inFlight = 0
+		case inFlight > mostInFlight*share:
+			if err := s.ctx.Err(); err != nil {
+				return err
+			}
+			continue
+		}
+		s.unresolved += dropped + inFlight
+		return nil
+	}
+}
+
+func (s *stateSolver) flow(g *graph, id int32, mass float64, round int) error {
+	if !g.nodes[id].expanded {
+		if err := s.expand(g, id); err != nil {
+			return err
+		}
+	}
+	n := &g.nodes[id]
+	if n.visits += mass; round == 1 {
+		n.inRoundOne += mass
+	}
+	for _, e := range g.edges[n.first:n.end] {
+		g.give(e.to, mass*e.p)
+	}
+	if s.left.flow -= int(n.end-n.first) + 4; s.left.flow < 0 {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+// timeOut ends the fights that are still going after the last round.
+func (s *stateSolver) timeOut(g *graph, round int) {
+	for _, id := range g.queues[0] {
+		mass := g.mass[2*id]
+		g.mass[2*id] = 0
+		s.tally.end(s.plan.Matchups[g.nodes[id].matchup], combat.OutOfRounds, round, mass)
+		if s.tally.detail {
+			s.fight.Load(g.get(id, s.from[:0]))
+			s.tally.aftermath(s.fight, mass)
+		}
+	}
+}
+
+// describe goes over the states once more with events on, weighting each by how often it happens.
+func (s *stateSolver) describe(g *graph) error {
+	f := s.plan.NewFight(combat.Mode{Walk: &s.walk, Record: true})
+	for id, n := range g.nodes {
+		if n.visits == 0 {
+			continue
+		}
+		s.from = g.get(int32(id), s.from[:0])
+		if n.outcome != combat.Ongoing {
+			f.Load(s.from)
+			s.tally.aftermath(f, n.visits)
+			continue
+		}
+		for s.walk.Start(); s.walk.Next(); f.Events = f.Events[:0] {
+			f.Load(s.from)
+			f.Step()
+			for i := range f.Events {
+				s.tally.event(&f.Events[i], n.visits*s.walk.P, n.inRoundOne*s.walk.P)
+			}
+		}
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
