@@ -74,7 +74,8 @@ var (
 	fullBudget = budget{paths: 10_000_000, flow: 600_000_000}
 )
 
-func (o Options) check() error {
+// Check returns an error if an option is out of its range.
+func (o Options) Check() error {
 	switch {
 	case o.Method != "" && o.Method != Auto && o.Method != Exact && o.Method != Sampled:
 		return fmt.Errorf("no method %q%s", o.Method, diag.Choices(o.Method, []string{Auto, Exact, Sampled}))
@@ -93,7 +94,7 @@ func (o Options) workers() int { return cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 // Solve returns the odds of a plan. If ctx ends first, it returns ctx's error together with
 // what is known so far, marked as partial, or with nil if nothing is.
 func Solve(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) {
-	if err := cmp.Or(o.check(), ctx.Err()); err != nil {
+	if err := cmp.Or(o.Check(), ctx.Err()); err != nil {
 		return nil, err
 	}
 	if o.Method == Sampled {

@@ -73,7 +73,7 @@ func Find(ctx context.Context, plan *combat.Plan, o Options, which string) (int6
 	if choices := []string{Best, Worst, Median}; !slices.Contains(choices, which) {
 		return 0, fmt.Errorf("replay takes a fight's number or a word, and %q is neither%s", which, diag.Choices(which, choices))
 	}
-	if err := o.check(); err != nil {
+	if err := o.Check(); err != nil {
 		return 0, err
 	}
 	type seen struct{ count, first int64 }

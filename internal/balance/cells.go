@@ -1,0 +1,127 @@
+package balance
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// A Trial is one fight or run under one choice of rules.
+type Trial struct {
+	Rules   *rules.Ruleset
+	Fight   *rules.Fight
+	Casting rules.Casting
+	Ties    string // "" for the ruleset's own
+}
+
+// Prepare compiles the trial.
+func (t Trial) Prepare() (*combat.Plan, error) {
+	encounter, err := t.Rules.Encounter(t.Fight, t.Casting)
+	if err != nil {
+		return nil, err
+	}
+	return combat.Prepare(t.Rules, encounter, combat.Options{Ties: t.Ties})
+}
+
+// Solve returns the trial's odds, as [odds.Solve] does.
+func (t Trial) Solve(ctx context.Context, o odds.Options) (*odds.Result, error) {
+	plan, err := t.Prepare()
+	if err != nil {
+		return nil, err
+	}
+	return odds.Solve(ctx, plan, o)
+}
+
+// Each calls cell for every index below count, on o.Workers goroutines. A cell is given o with its
+// share of the workers and no Progress: o.Progress hears of finished cells, one call at a time.
+//
+// Each returns ctx's error if it ends, and otherwise the error of the lowest index that fails.
+func Each(ctx context.Context, count int, o odds.Options, cell func(index int, o odds.Options) error) error {
+	return (&batch{options: o, total: count}).run(ctx, indices(count), cell)
+}
+
+// EachAlike is [Each] for cells that are variations on one fight, and report the method that
+// solved them. Under the auto method the first, middle and last go ahead of the others. If all
+// three are too large to solve exactly, the others are sampled without a try.
+func EachAlike(ctx context.Context, count int, o odds.Options, cell func(index int, o odds.Options) (method string, err error)) error {
+	methods := make([]string, count)
+	solve := func(index int, o odds.Options) (err error) {
+		methods[index], err = cell(index, o)
+		return err
+	}
+	scouts := []int{0, count / 2, count - 1}
+	if count <= len(scouts) || cmp.Or(o.Method, odds.Auto) != odds.Auto {
+		return Each(ctx, count, o, solve)
+	}
+	b := &batch{options: o, total: count}
+	if err := b.run(ctx, scouts, solve); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(scouts, func(index int) bool { return methods[index] != odds.Sampled }) {
+		b.options.Method = odds.Sampled
+	}
+	return b.run(ctx, slices.DeleteFunc(indices(count), func(index int) bool { return slices.Contains(scouts, index) }), solve)
+}
+
+func indices(count int) []int {
+	all := make([]int, count)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// A batch is cells that share one count of progress.
+type batch struct {
+	options     odds.Options
+	done, total int
+}
+
+// run hands out cells in order and finishes all that were started, so none below a failure is missed.
+func (b *batch) run(ctx context.Context, cells []int, cell func(index int, o odds.Options) error) error {
+	if err := b.options.Check(); err != nil || len(cells) == 0 {
+		return err
+	}
+	workers := cmp.Or(b.options.Workers, runtime.GOMAXPROCS(0))
+	share := b.options
+	share.Workers, share.Progress = max(1, workers/len(cells)), nil
+
+	var lock sync.Mutex
+	var failed error
+	next, failedAt := 0, len(cells)
+	work := func() {
+		lock.Lock()
+		defer lock.Unlock()
+		for next < failedAt && ctx.Err() == nil {
+			at := next
+			next++
+			err := unlocked(&lock, func() error { return cell(cells[at], share) })
+			if err != nil && at < failedAt {
+				failedAt, failed = at, err
+			}
+			if err == nil && b.options.Progress != nil {
+				b.done++
+				b.options.Progress(int64(b.done), int64(b.total))
+			}
+		}
+	}
+	var crew sync.WaitGroup
+	for range min(workers, len(cells)) - 1 {
+		crew.Go(work)
+	}
+	work()
+	crew.Wait()
+	return cmp.Or(ctx.Err(), failed)
+}
+
+func unlocked(lock sync.Locker, work func() error) error {
+	lock.Unlock()
+	defer lock.Lock()
+	return work()
+}
