@@ -48,6 +48,17 @@ func (e *Expr) IsRef() bool { return e.op == opRef }
 // IsCall reports whether e calls a function.
 func (e *Expr) IsCall() bool { return e.op == opCall }
 
+// AsDice returns the parts of a formula that is written as NdS or NdS + B. The bonus may be nil.
+func (e *Expr) AsDice() (count, sides, bonus *Expr, ok bool) {
+	if e.op == opAdd {
+		e, bonus = e.Args[0], e.Args[1]
+	}
+	if e.op != opDice {
+		return nil, nil, nil, false
+	}
+	return e.Args[0], e.Args[1], bonus, true
+}
+
 // Name returns a reference's dotted name.
 func (e *Expr) Name() string { return strings.Join(e.Path, ".") }
 

@@ -14,6 +14,9 @@ type Bestiary struct {
 	Template           // its formulas mention record.x
 	Standard *Template // the creature that it is like, which records are measured against; may be nil
 	Defaults map[string]*formula.Expr
+	Yardstick
+
+	IDColumn, NameColumn, Sheet string // of a spreadsheet; "" leaves it to the reader
 }
 
 // A Record is one creature of a bestiary, whatever file it came from.
@@ -24,7 +27,15 @@ type Record struct {
 	Field func(name string) (text string, at diag.Span, ok bool)
 	// Fields lists the names of the fields, for messages.
 	Fields func() []string
+	// Terms returns the typed parts of a field such as "2d6 slashing plus 1d6 fire". It may be nil.
+	Terms func(name string) []Term
 }
+
+// A Term is one part of a roll, with its type or "".
+type Term struct{ Text, Type string }
+
+// otherType is the key that takes every term whose type is not under kinds.
+const otherType = "other"
 
 func (l *loader) readBestiary(n *yamltree.Node, creatures *section) {
 	if n == nil || !l.checkKeys(n, "bestiary", bestiaryKeys) {
@@ -46,6 +57,9 @@ func (l *loader) readBestiary(n *yamltree.Node, creatures *section) {
 			l.errs.Add(err)
 		}
 	}
+	l.Bestiary.IDColumn, l.Bestiary.NameColumn = l.text(n.Get("id_column")), l.text(n.Get("name_column"))
+	l.Bestiary.Sheet = l.text(n.Get("sheet"))
+	l.readYardstick(n, l.Bestiary)
 }
 
 // fieldsOf returns what replaces record.x in a formula. A field that is missing
@@ -57,6 +71,11 @@ func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr
 		}
 		name := strings.ToLower(ref.Path[len(ref.Path)-1])
 		text, at, ok := record.Field(name)
+		if len(ref.Args) == 1 && ref.Args[0].IsRef() {
+			if text = r.termsOfType(record, name, text, ref.Args[0].Name()); text == "" {
+				return formula.Number(0, ref.Span)
+			}
+		}
 		switch {
 		case len(ref.Path) == 3 && ref.Path[1] == "has" && ok:
 			return formula.Number(1, ref.Span)
@@ -77,6 +96,24 @@ func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr
 		}
 		return formula.Quote(field, ref.Name(), ref.Span)
 	}
+}
+
+// termsOfType returns the sum of a field's terms of one type, as in record.damage[fire], or "" if it has none.
+func (r *Ruleset) termsOfType(record *Record, field, whole, wanted string) string {
+	var terms []Term
+	if record.Terms != nil {
+		terms = record.Terms(field)
+	}
+	if terms == nil && whole != "" {
+		terms = []Term{{Text: whole}}
+	}
+	var parts []string
+	for _, term := range terms {
+		if kind, declared := r.Kinds.Get(term.Type); kind == wanted || !declared && wanted == otherType {
+			parts = append(parts, term.Text)
+		}
+	}
+	return strings.Join(parts, " + ")
 }
 
 // templateFor returns the bestiary's template with a record's fields in its formulas.

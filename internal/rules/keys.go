@@ -16,7 +16,9 @@ var (
 	behaviourKeys  = []string{"resources", "actions", "bonus_actions", "reactions", "each_turn"}
 	templateKeys   = slices.Concat([]string{"level", "levels", "stats", "rolls", "with", "locked", "ladders"}, behaviourKeys)
 	creatureKeys   = slices.Concat(definitionKeys, templateKeys)
-	bestiaryKeys   = slices.Concat([]string{"doc", "like", "defaults"}, templateKeys)
+	yardstickKeys  = []string{"fields", "roles", "reward", "tolerance", "reward_tolerance", "unpriced", "allow"}
+	bestiaryKeys   = slices.Concat([]string{"doc", "like", "defaults", "id_column", "name_column", "sheet"}, yardstickKeys, templateKeys)
+	fieldKeys      = []string{"standard", "derive", "min", "max", "compare", "offset"}
 	resourceKeys   = []string{"start", "max", "gain", "consumable"}
 	entryKeys      = []string{"use", "one_of", "when", "modifier"}
 	reactionKeys   = slices.Concat([]string{"on"}, entryKeys)

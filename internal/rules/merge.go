@@ -62,6 +62,8 @@ func mergeDefinition(base, over *yamltree.Node) *yamltree.Node {
 		switch key {
 		case "stats", "rolls":
 			return yamltree.Merge(base, over, mergeStat)
+		case "fields":
+			return yamltree.Merge(base, over, func(_ string, base, over *yamltree.Node) *yamltree.Node { return mergeShort("standard", base, over) })
 		case "one_of":
 			return over
 		}
