@@ -1,7 +1,11 @@
 package rules
 
 import (
+	"math"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -12,7 +16,9 @@ import (
 type Goal struct {
 	Definition
 	Fight    *Fight        // either this
-	Value    *formula.Expr // or this, which sees level
+	Value    *formula.Expr // or this, which sees level, and Self and Target if they are given
+	Self     *Spec
+	Target   *Spec
 	Levels   *Range
 	Modes    []string
 	Settings []Setting
@@ -27,20 +33,73 @@ type Band struct {
 	Low, High *formula.Expr
 }
 
-// What a goal can expect.
-var (
-	FightMeasures = []string{"win", "loss", "draw", "rounds"}
-	ValueMeasures = []string{"mean", "min", "max"}
+// What a goal can expect. A fight's measures are about the left side.
+const (
+	MeasureWin             = "win"
+	MeasureLoss            = "loss"
+	MeasureDraw            = "draw"
+	MeasureRounds          = "rounds"
+	MeasureHPLeft          = "hp_left"            // the share of its hit points that it keeps when it wins
+	MeasureCasualty        = "casualty"           // the chance that any of it is out at the end
+	MeasureFallsInRoundOne = "falls_in_round_one" // for the creature most at risk of that
+
+	MeasureMean = "mean"
+	MeasureMin  = "min"
+	MeasureMax  = "max"
 )
+
+// The measures of each kind of goal. A percentile stands for all from p1 to p99.
+var (
+	FightMeasures = []string{
+		MeasureWin, MeasureLoss, MeasureDraw, MeasureRounds, "rounds_p90",
+		MeasureHPLeft, MeasureCasualty, MeasureFallsInRoundOne,
+	}
+	ValueMeasures = []string{MeasureMean, MeasureMin, MeasureMax, "p90"}
+
+	percentile = regexp.MustCompile(`^(rounds_)?p([1-9][0-9]?)$`)
+)
+
+// Percentile returns 0.9 for the measures p90 and rounds_p90.
+func (b Band) Percentile() (share float64, ok bool) {
+	match := percentile.FindStringSubmatch(b.Measure)
+	if match == nil {
+		return 0, false
+	}
+	percent, err := strconv.Atoi(match[2])
+	return float64(percent) / 100, err == nil
+}
+
+// IsShare reports whether the band's measure lies between 0 and 100% whatever the rules.
+func (b Band) IsShare() bool {
+	return slices.Contains(FightMeasures, b.Measure) && !strings.HasPrefix(b.Measure, MeasureRounds)
+}
+
+// At returns the band's ends for a casting's level. One that is not given is infinite.
+func (b Band) At(r *Ruleset, casting Casting) (low, high float64, err error) {
+	ends := [2]float64{math.Inf(-1), math.Inf(1)}
+	for i, e := range []*formula.Expr{b.Low, b.High} {
+		if e != nil {
+			if ends[i], err = constant(r.Globals, casting.Bind(e)); err != nil {
+				return 0, 0, err
+			}
+		}
+	}
+	low, high = ends[0], ends[1]
+	if low > high {
+		err = b.Span.Errorf("this band is backwards: it runs from %s down to %s", formula.Format(low), formula.Format(high))
+	}
+	return low, high, err
+}
 
 func (l *loader) readGoals(section *yamltree.Node) {
 	for _, entry := range l.entries(section, "goals") {
 		n := entry.Value
 		g := &Goal{
 			Definition: l.definition(entry, "goal", goalKeys),
-			Value:      l.formula(n.Get("value"), onlyLevel), Fight: l.fight(n.Get("fight"), n.Get("rest")),
-			Levels: l.levels(n.Get("levels")), Settings: l.settings(n.Get("set")),
+			Fight:      l.fight(n.Get("fight"), n.Get("rest")),
+			Levels:     l.levels(n.Get("levels")), Settings: l.settings(n.Get("set")),
 		}
+		l.readGoalValue(g, n)
 		l.Goals.add(g.Name, g)
 		if (n.Get("fight") == nil) == (n.Get("value") == nil) || n.Get("expect") == nil {
 			l.errorf(g.Span, "goal %s needs either a fight or a value, and what to expect of it", g.Name)
@@ -54,14 +113,46 @@ func (l *loader) readGoals(section *yamltree.Node) {
 				g.Modes = append(g.Modes, mode.Name)
 			}
 		}
-		measures := FightMeasures
-		if n.Get("value") != nil {
-			measures = ValueMeasures
+		l.readBands(g, n.Get("expect"), n.Get("fight") != nil)
+	}
+}
+
+func (l *loader) readGoalValue(g *Goal, n *yamltree.Node) {
+	sees := onlyLevel
+	subject := func(root string) *Spec {
+		text := n.Get(root)
+		if l.text(text) == "" {
+			return nil
 		}
-		l.checkKeys(n.Get("expect"), "this goal's expect", measures)
-		for _, band := range l.entries(n.Get("expect"), "expect") {
-			g.Expect = append(g.Expect, l.band(band))
+		if n.Get("value") == nil {
+			l.errorf(text.Span, "%s names a creature for a goal's value to see; a fight names its own", root)
 		}
+		sees = sees.withRoots(root)
+		spec, err := ParseSpec(text.Source().All())
+		if l.errs.Add(err); err == nil {
+			l.checkSpecs([]Spec{spec}, false)
+		}
+		return &spec
+	}
+	g.Self, g.Target = subject("self"), subject("target")
+	sees.why = "name the creature in the goal, as in self: knight"
+	g.Value = l.formula(n.Get("value"), sees)
+}
+
+func (l *loader) readBands(g *Goal, expect *yamltree.Node, ofFight bool) {
+	measures, entries := slices.Clone(ValueMeasures), l.entries(expect, "expect")
+	if ofFight {
+		measures = slices.Clone(FightMeasures)
+	}
+	for _, entry := range entries {
+		band := l.band(entry)
+		if _, ok := band.Percentile(); ok && strings.HasPrefix(entry.Key, MeasureRounds) == ofFight {
+			measures = append(measures, entry.Key)
+		}
+		g.Expect = append(g.Expect, band)
+	}
+	if l.checkKeys(expect, "this goal's expect", measures) && len(entries) == 0 {
+		l.errorf(expect.Span, "goal %s expects nothing: give it a band for one of %s", g.Name, strings.Join(measures, ", "))
 	}
 }
 
@@ -100,12 +191,24 @@ func (l *loader) band(entry yamltree.Entry) Band {
 		return l.admit(e, onlyLevel)
 	}
 	band.Low, band.High = end(low), end(high)
-	if band.Low != nil && band.High != nil {
-		from, lowErr := constant(&formula.Globals{}, band.Low)
-		to, highErr := constant(&formula.Globals{}, band.High)
-		if lowErr == nil && highErr == nil && from > to {
-			l.errorf(band.Span, "this band is backwards: write %s..%s", high.Text(), low.Text())
-		}
+	from, fromKnown := fixed(band.Low)
+	to, toKnown := fixed(band.High)
+	switch {
+	case band.IsShare() && (from > 1 || to > 1):
+		l.errorf(band.Span, "%s is at most 100%%: write each end with a %% sign, as in 85%%..95%%", band.Measure)
+	case fromKnown && toKnown && from > to && strings.HasSuffix(high.Text(), "%") && !strings.HasSuffix(low.Text(), "%"):
+		l.errorf(band.Span, "this band is backwards: give each end a %% sign, as in %s%%..%s", low.Text(), high.Text())
+	case fromKnown && toKnown && from > to:
+		l.errorf(band.Span, "this band is backwards: write %s..%s", high.Text(), low.Text())
 	}
 	return band
+}
+
+// fixed returns the value of a formula that is the same for any level and params.
+func fixed(e *formula.Expr) (value float64, ok bool) {
+	if e == nil {
+		return 0, false
+	}
+	value, err := constant(&formula.Globals{}, e)
+	return value, err == nil
 }

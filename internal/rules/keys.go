@@ -42,5 +42,5 @@ var (
 	restKeys   = slices.Concat([]string{"doc", "revive"}, hookKeys)
 	runKeys    = []string{"doc", "level", "fights", "rest"}
 	rewardKeys = []string{"doc", "value", "next_level"}
-	goalKeys   = []string{"doc", "fight", "value", "levels", "modes", "set", "ties", "rest", "expect"}
+	goalKeys   = []string{"doc", "fight", "value", "self", "target", "levels", "modes", "set", "ties", "rest", "expect"}
 )

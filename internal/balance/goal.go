@@ -1,0 +1,240 @@
+package balance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// A Verdict is how a measure stands to its band. Of several, the greatest is the worst.
+type Verdict int
+
+// The verdicts.
+const (
+	Met      Verdict = iota
+	TooClose         // sampling could not tell which side of the band's end it is on
+	Missed
+)
+
+func (v Verdict) String() string { return [...]string{"met", "too_close", "missed"}[v] }
+
+// A Case is one goal at one of its levels.
+type Case struct {
+	Goal  *rules.Goal
+	Level float64 // 0 if the goal has no levels
+}
+
+// Cases lists a goal's levels, or the one case of a goal that has none.
+func Cases(g *rules.Goal) []Case {
+	if g.Levels == nil {
+		return []Case{{Goal: g}}
+	}
+	var cases []Case
+	for _, level := range g.Levels.Values() {
+		cases = append(cases, Case{g, level})
+	}
+	return cases
+}
+
+func (c Case) String() string {
+	if c.Goal.Levels == nil {
+		return c.Goal.Name
+	}
+	return fmt.Sprintf("%s at level %s", c.Goal.Name, formula.Format(c.Level))
+}
+
+// A Reading is one measure of a case, beside its band.
+type Reading struct {
+	Band        rules.Band
+	Low, High   float64 // infinite where the band is open
+	Value       float64
+	Least, Most float64 // what the true value surely lies between; both are Value if it is exact
+}
+
+// tolerance forgives the rounding error of an exact answer that sits on the end of its band.
+func tolerance(value float64) float64 { return 1e-9 * max(1, math.Abs(value)) }
+
+// Verdict holds the reading to its band.
+func (r Reading) Verdict() Verdict {
+	low, high := r.Low-tolerance(r.Value), r.High+tolerance(r.Value)
+	switch {
+	case r.Least >= low && r.Most <= high:
+		return Met
+	case r.Most < low || r.Least > high:
+		return Missed
+	}
+	return TooClose
+}
+
+// Off returns how far the value is above its band, or, as a negative number, below it.
+func (r Reading) Off() float64 {
+	if off := r.Value - min(r.High, max(r.Low, r.Value)); math.Abs(off) > tolerance(r.Value) {
+		return off
+	}
+	return 0
+}
+
+// A CaseResult is a case and a reading for each of its goal's bands.
+type CaseResult struct {
+	Case
+	Readings []Reading
+	Odds     *odds.Result // nil for a value
+}
+
+// Verdict is the worst of the readings'.
+func (c *CaseResult) Verdict() Verdict {
+	worst := Met
+	for _, reading := range c.Readings {
+		worst = max(worst, reading.Verdict())
+	}
+	return worst
+}
+
+// Method says whether the readings are exact or sampled.
+func (c *CaseResult) Method() string {
+	if c.Odds == nil {
+		return odds.Exact
+	}
+	return c.Odds.Method
+}
+
+// MostFights is where sampling gives up on a clear verdict, unless it is given a count or a margin.
+const MostFights = 1 << 20
+
+// Judge measures the case with as few fights as give a clear verdict. A count of fights in o is
+// played in full, and a margin takes the place of [MostFights].
+func (c Case) Judge(ctx context.Context, r *rules.Ruleset, casting rules.Casting, o odds.Options) (*CaseResult, error) {
+	if o.Fights > 0 {
+		return c.Measure(ctx, r, casting, o)
+	}
+	if o.Fights = MostFights; o.Margin > 0 {
+		o.Fights = int64(min(odds.MaxFights, math.Ceil(1/(o.Margin*o.Margin)))) // enough for an even chance
+	}
+	return c.measure(ctx, r, casting, o, true)
+}
+
+// Measure takes the case's readings under r, with the goal's own modes and settings on top.
+func (c Case) Measure(ctx context.Context, r *rules.Ruleset, casting rules.Casting, o odds.Options) (*CaseResult, error) {
+	return c.measure(ctx, r, casting, o, false)
+}
+
+func (c Case) measure(ctx context.Context, r *rules.Ruleset, casting rules.Casting, o odds.Options, untilClear bool) (*CaseResult, error) {
+	r, err := r.With(c.Goal.Modes, c.Goal.Settings)
+	if err != nil {
+		return nil, err
+	}
+	if casting.Level = nil; c.Goal.Levels != nil {
+		casting = casting.AtLevel(c.Level)
+	}
+	result := &CaseResult{Case: c, Readings: make([]Reading, len(c.Goal.Expect))}
+	for i, band := range c.Goal.Expect {
+		low, high, bandErr := band.At(r, casting)
+		result.Readings[i], err = Reading{Band: band, Low: low, High: high}, cmp.Or(err, bandErr)
+	}
+	switch {
+	case err != nil:
+	case c.Goal.Fight == nil:
+		err = result.evaluate(r, casting)
+	default:
+		err = result.solve(ctx, Trial{r, c.Goal.Fight, casting, c.Goal.Ties}, o, untilClear)
+	}
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), diag.Note(err, "while checking goal %s", c))
+	}
+	return result, nil
+}
+
+func (c *CaseResult) evaluate(r *rules.Ruleset, casting rules.Casting) (err error) {
+	var subjects [2]*rules.Creature
+	for i, spec := range []*rules.Spec{c.Goal.Self, c.Goal.Target} {
+		if spec != nil {
+			if subjects[i], err = r.Creature(*spec, casting); err != nil {
+				return err
+			}
+		}
+	}
+	values, err := combat.Evaluate(r, casting.Bind(c.Goal.Value), subjects[0], subjects[1])
+	if err != nil {
+		return err
+	}
+	for i := range c.Readings {
+		c.Readings[i].readValue(values)
+	}
+	return nil
+}
+
+func (c *CaseResult) solve(ctx context.Context, trial Trial, o odds.Options, untilClear bool) error {
+	plan, err := trial.Prepare()
+	if err != nil {
+		return err
+	}
+	fullHP := map[*combat.Sheet]float64{}
+	for _, reading := range c.Readings {
+		o.Detail = o.Detail || needsDetail(reading.Band)
+		if reading.Band.Measure == rules.MeasureHPLeft {
+			if fullHP, err = partyHP(plan); err != nil {
+				return err
+			}
+		}
+	}
+	read := func(result *odds.Result) (isClear bool) {
+		c.Odds, isClear = result, true
+		for i := range c.Readings {
+			c.Readings[i].readFight(result, fullHP)
+			isClear = isClear && c.Readings[i].Verdict() != TooClose
+		}
+		return isClear
+	}
+	if untilClear {
+		o.Enough = read
+	}
+	result, err := odds.Solve(ctx, plan, o)
+	if err == nil {
+		read(result)
+	}
+	return err
+}
+
+// A GoalResult is a goal's cases, by rising level.
+type GoalResult struct {
+	Goal  *rules.Goal
+	Cases []*CaseResult
+}
+
+// Verdict is the worst of the cases'.
+func (g GoalResult) Verdict() Verdict {
+	worst := Met
+	for _, c := range g.Cases {
+		worst = max(worst, c.Verdict())
+	}
+	return worst
+}
+
+// Check judges every level of goals, which are r's, on all cores. See [Case.Judge] for how long it samples.
+func Check(ctx context.Context, r *rules.Ruleset, goals []*rules.Goal, casting rules.Casting, o odds.Options) ([]GoalResult, error) {
+	results := make([]GoalResult, len(goals))
+	var cases []Case
+	var places []**CaseResult
+	for i, g := range goals {
+		own := Cases(g)
+		results[i] = GoalResult{g, make([]*CaseResult, len(own))}
+		for j := range own {
+			cases, places = append(cases, own[j]), append(places, &results[i].Cases[j])
+		}
+	}
+	err := Each(ctx, len(cases), o, func(i int, o odds.Options) (err error) {
+		*places[i], err = cases[i].Judge(ctx, r, casting, o)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}
