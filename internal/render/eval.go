@@ -1,0 +1,16 @@
+package render
+
+import "github.com/steelyard/steelyard/internal/app"
+
+// Eval lays out a formula's distribution.
+func Eval(p *Page, r *app.EvalResult) {
+	if len(r.Outcomes) == 1 {
+		p.Lead("%s is %s.", r.Formula, precise(r.Mean))
+		return
+	}
+	p.Lead("%s averages %s, from %s to %s.", r.Formula, precise(r.Mean), precise(r.Min), precise(r.Max))
+	p.Line("The median is %s, the standard deviation %s, and the middle 90%% runs from %s to %s.",
+		Number(r.Percentiles.P50), Number(r.Deviation), Number(r.Percentiles.P5), Number(r.Percentiles.P95))
+	p.Gap()
+	p.Histogram(r.Outcomes, 24)
+}
