@@ -52,6 +52,7 @@ type Options struct {
 	Margin  float64 // the half-width of the 95% interval on the chance to win
 	Workers int     // 0 for one a core
 	Detail  bool    // also find hit points left, falls and what each action did
+	Quick   bool    // under Auto, give up on exact solving ten times sooner
 
 	// Enough, if set, may end sampling early. It is asked after counts of fights that do not depend on Workers.
 	Enough func(*Result) bool
@@ -70,8 +71,9 @@ type budget struct {
 
 var (
 	// autoBudget is about what sampling to the default margin would cost anyway.
-	autoBudget = budget{paths: 1_500_000, flow: 100_000_000}
-	fullBudget = budget{paths: 10_000_000, flow: 600_000_000}
+	autoBudget  = budget{paths: 1_500_000, flow: 100_000_000}
+	quickBudget = budget{paths: 150_000, flow: 10_000_000}
+	fullBudget  = budget{paths: 10_000_000, flow: 600_000_000}
 )
 
 // Check returns an error if an option is out of its range.
@@ -103,6 +105,8 @@ func Solve(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) {
 	limit := autoBudget
 	if o.Method == Exact {
 		limit = fullBudget
+	} else if o.Quick {
+		limit = quickBudget
 	}
 	result, err := solveRace(ctx, plan, o.Detail, limit)
 	if errors.Is(err, ErrTooLarge) {

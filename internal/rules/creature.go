@@ -238,6 +238,22 @@ func (c *Creature) keyed(name string) *Stat {
 	return c.Stat(name)
 }
 
+// Overridden returns a copy of c with one more override, on top of any that the stat has.
+func (r *Ruleset) Overridden(c *Creature, o Named) (*Creature, error) {
+	changed := *c
+	changed.Stats = slices.Clone(c.Stats)
+	changed.index()
+	if stat := c.Stat(o.Name); stat != nil && stat.Override != nil {
+		o.Formula = o.Formula.Replace(func(ref *formula.Expr) *formula.Expr {
+			if ref.Name() != BaseName(o.Name) {
+				return nil
+			}
+			return stat.Override
+		})
+	}
+	return &changed, r.override(&changed, o)
+}
+
 func (r *Ruleset) override(c *Creature, o Named) error {
 	base, key, isKeyed := strings.Cut(strings.TrimSuffix(o.Name, "]"), "[")
 	if lower := strings.ToLower(base); c.Stat(base) == nil && c.Stat(lower) != nil {

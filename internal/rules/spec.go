@@ -17,6 +17,14 @@ type Spec struct {
 	Overrides []Named
 }
 
+// String returns the spec as it would be typed.
+func (s Spec) String() string {
+	if s.Level == nil {
+		return s.Name + s.suffix()
+	}
+	return s.Name + "@" + s.Level.String() + s.suffix()
+}
+
 func (s Spec) suffix() string {
 	var text strings.Builder
 	for _, trait := range s.Traits {

@@ -1,0 +1,159 @@
+package balance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"sync/atomic"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/odds"
+)
+
+// How many fights a sampled comparison plays on each side.
+const (
+	DefaultPairs = 10_000
+	MaxPairs     = 10_000_000
+)
+
+const normal95 = 1.959963984540054
+
+// pairsFor returns the fights that o asks of a comparison.
+func pairsFor(o odds.Options) (int, error) {
+	pairs := float64(o.Fights)
+	if pairs == 0 && o.Margin > 0 {
+		pairs = math.Ceil(math.Pow(normal95/2/o.Margin, 2))
+	}
+	if pairs > MaxPairs {
+		return 0, fmt.Errorf("a comparison plays at most %d fights: ask for fewer, or a wider margin", MaxPairs)
+	}
+	return cmp.Or(int(pairs), DefaultPairs), o.Check()
+}
+
+// An Outlook is how a fight goes, or how that differs from another, with half-widths of 95% intervals.
+type Outlook struct {
+	Score
+	HPLeft, HPLeftMargin float64 // the left side's total at the end, where any but a win leaves none
+}
+
+func outlookOf(r *odds.Result) Outlook {
+	return Outlook{Score: Score{r.Win, r.Margin, r.Rounds, r.RoundsMargin}, HPLeft: r.Win * r.Stages[len(r.Stages)-1].HPLeft[combat.Left].Mean()}
+}
+
+// minus is the difference of two outlooks that share no luck.
+func (a Outlook) minus(b Outlook) Outlook {
+	return Outlook{
+		Score{a.Win - b.Win, math.Hypot(a.WinMargin, b.WinMargin), a.Rounds - b.Rounds, math.Hypot(a.RoundsMargin, b.RoundsMargin)},
+		a.HPLeft - b.HPLeft, math.Hypot(a.HPLeftMargin, b.HPLeftMargin),
+	}
+}
+
+// An ending is how one played fight came out. hp is each side's total.
+type ending struct {
+	won, rounds float32
+	hp          [2]float32
+}
+
+func endingOf(f *combat.Fight, rounds int) ending {
+	e := ending{rounds: float32(rounds)}
+	if f.Outcome == combat.Win {
+		e.won = 1
+	}
+	for i, m := range f.Matchup().Members {
+		e.hp[m.Side] += float32(max(0, f.HP(i)))
+	}
+	return e
+}
+
+// replayEach plays the numbered fights of a seed while play says to go on.
+func replayEach(ctx context.Context, plan *combat.Plan, seed uint64, record bool, play func(f *combat.Fight, rounds int) (more bool)) error {
+	var stop atomic.Bool
+	defer context.AfterFunc(ctx, func() { stop.Store(true) })()
+	f := plan.NewFight(combat.Mode{Record: record, Stop: &stop})
+	for index := uint64(0); ; index++ {
+		f.Seed(seed, index)
+		rounds := odds.PlayThrough(f)
+		if f.Outcome == combat.Failed || stop.Load() {
+			return cmp.Or(ctx.Err(), f.Err())
+		}
+		if !play(f, rounds) {
+			return nil
+		}
+	}
+}
+
+// playEndings plays the first fights of a seed. Two plans that are played so share their luck, fight by fight.
+func playEndings(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
+	endings := make([]ending, 0, count)
+	err := replayEach(ctx, plan, seed, false, func(f *combat.Fight, rounds int) bool {
+		endings = append(endings, endingOf(f, rounds))
+		return len(endings) < count
+	})
+	return endings, err
+}
+
+// meanOf returns the mean of a measure and its margin, or with before, of the change in it from each fight to its twin.
+func meanOf(endings, before []ending, measure func(ending) float32) (mean, margin float64) {
+	var sum, squares float64
+	for i, e := range endings {
+		value := float64(measure(e))
+		if before != nil {
+			value -= float64(measure(before[i]))
+		}
+		sum, squares = sum+value, squares+float64(value*value)
+	}
+	count := float64(len(endings))
+	mean = sum / count
+	return mean, normal95 * math.Sqrt(max(0, squares/count-float64(mean*mean))/count)
+}
+
+// readEndings sums up played fights, or with before, how they differ from their twins.
+func readEndings(endings, before []ending) (r Outlook) {
+	r.Win, r.WinMargin = meanOf(endings, before, func(e ending) float32 { return e.won })
+	r.Rounds, r.RoundsMargin = meanOf(endings, before, func(e ending) float32 { return e.rounds })
+	r.HPLeft, r.HPLeftMargin = meanOf(endings, before, func(e ending) float32 { return e.won * e.hp[combat.Left] })
+	// Even if no fight differs, one might have: this is the Wilson interval's allowance for that.
+	r.WinMargin = math.Hypot(r.WinMargin, normal95*normal95/2/float64(len(endings)))
+	return r
+}
+
+// A fingerprint is a hash of every blow of many seeded fights. Two plans with the same one play alike,
+// which says more than equal odds do: damage that is already overkill changes it, and damage past a cap does not.
+type fingerprint uint64
+
+// takeFingerprint plays fights until they hold a given number of events.
+func takeFingerprint(ctx context.Context, plan *combat.Plan, seed uint64, events int) (fingerprint, error) {
+	var hash uint64
+	mix := func(value uint64) {
+		hash = (hash ^ value) * 0x9e3779b97f4a7c15
+		hash ^= hash >> 29
+	}
+	err := replayEach(ctx, plan, seed, true, func(f *combat.Fight, rounds int) bool {
+		for i := range f.Events {
+			switch e := &f.Events[i]; e.Kind {
+			case combat.Entered, combat.Hit, combat.Healed, combat.Applied:
+				mix(uint64(e.Kind)<<32 | uint64(e.Actor.Index))
+				mix(math.Float64bits(e.Amount))
+				mix(math.Float64bits(e.Left))
+			}
+		}
+		mix(uint64(rounds)<<8 | uint64(f.Outcome))
+		events, f.Events = events-max(1, len(f.Events)), f.Events[:0]
+		return events > 0
+	})
+	return fingerprint(hash), err
+}
+
+// exactly returns the exact result of a plan, or nil if o asks for sampling or would fall back on it.
+func exactly(ctx context.Context, plan *combat.Plan, o odds.Options) (*odds.Result, error) {
+	if o.Method == odds.Sampled {
+		return nil, nil
+	}
+	o.Quick, o.Fights, o.Progress = true, 1, nil
+	r, err := odds.Solve(ctx, plan, o)
+	if err != nil || r.Method != odds.Exact {
+		return nil, err
+	}
+	return r, nil
+}
