@@ -77,7 +77,7 @@ func (f *Fight) choose(a *actor, e *entry, foes uint64) (*option, uint64) {
 
 // within returns the living creatures that a move may target.
 func (f *Fight) within(m *move, foes uint64) uint64 {
-	if foes != anyone && m.action.Target == rules.TargetEnemy {
+	if foes != anyone && !m.many && m.pool&foes != 0 {
 		return m.pool & f.alive & foes
 	}
 	return m.pool & f.alive

@@ -30,6 +30,7 @@ type actor struct {
 	healable   bool
 	reactions  []entry
 	rests      []rest
+	offers     []Offer
 	moves      map[moveKey]*move
 }
 
@@ -69,6 +70,9 @@ func (c *compiler) actor(a *actor) {
 		}
 	}
 	a.actions = c.entries(a, creature.Actions, false)
+	if c.options.Playable {
+		a.offers = c.offers(a)
+	}
 	a.bonus = c.entries(a, creature.BonusActions, false)
 	if a.reactions = c.entries(a, creature.Reactions, true); len(a.reactions) > 0 {
 		c.m.reactions, c.m.Stateless = true, false

@@ -10,9 +10,10 @@ import (
 
 // A compiler builds a Plan. Its first error sticks, and what it builds after that is never run.
 type compiler struct {
-	plan *Plan
-	b    *formula.Builder
-	err  error
+	plan    *Plan
+	options Options
+	b       *formula.Builder
+	err     error
 
 	possible [2][]*rules.Status // the statuses that each side may come to bear
 	read     map[int]bool       // the variables that some formula reads
@@ -91,6 +92,11 @@ func (c *compiler) findStatuses(e *rules.Encounter) {
 					eachEffect(creature, side, note)
 				}
 			}
+		}
+	}
+	for i, state := range c.options.States {
+		for _, status := range state.Borne() {
+			note(min(Right, i/len(e.Left[0].Creatures)), &rules.Effects{Apply: []rules.Application{{Status: status}}})
 		}
 	}
 	noteSide(Left, e.Left)
@@ -176,7 +182,7 @@ func (c *compiler) matchup(m *Matchup, right []*body, rests []*rules.Rest) {
 	if c.err != nil {
 		return
 	}
-	c.m, m.Stateless = m, true
+	c.m, m.Stateless = m, !slices.ContainsFunc(c.options.States, func(s State) bool { return s.HP <= 0 || len(s.Borne()) > 0 })
 	for i, b := range slices.Concat(m.Party.bodies, right) {
 		member := c.plan.Stages[m.Stage].member(b, m.Members)
 		m.Members = append(m.Members, member)
@@ -217,8 +223,8 @@ func (c *compiler) order() {
 
 // finish does what needs to know every variable that is read.
 func (c *compiler) finish() {
-	for _, b := range c.all {
-		c.spawn(b)
+	for i, b := range c.all {
+		c.spawn(i, b)
 	}
 	for _, m := range c.plan.Matchups {
 		if c.read[c.plan.round] {
@@ -243,10 +249,13 @@ func (c *compiler) finish() {
 }
 
 // spawn makes the roll that starts a body off. Stats that no formula of the fight reads are left out.
-func (c *compiler) spawn(b *body) {
+func (c *compiler) spawn(index int, b *body) {
 	slots, outputs := append([]int{b.hp}, b.resources...), []*formula.Node{b.atSpawn(rules.HP)}
 	for _, resource := range b.Creature.Resources {
 		outputs = append(outputs, b.atSpawn(resource.Name))
+	}
+	if c.options.States != nil {
+		slots, outputs = b.arrival(&c.options.States[index])
 	}
 	for _, step := range b.rolled {
 		if c.read[step.Slot] {

@@ -11,6 +11,7 @@
 //
 // The rules themselves are in turn.go (a round and a turn), act.go (choosing and using an
 // action), land.go (what effects do) and stage.go (spawning, and resting between fights).
+// A game steps into a turn through player.go, and keeps creatures between fights through snapshot.go.
 //
 // A Plan is immutable and safe to share; a Fight is for one goroutine.
 package combat

@@ -95,12 +95,17 @@ type Matchup struct {
 // Options change how a plan is played.
 type Options struct {
 	Ties string // rules.TiesLeft or rules.TiesRandom; "" for the ruleset's own
+
+	// For one line-up against another, as a game has them:
+	States   []State // how each creature starts, the left side first; nil for freshly spawned
+	Playable bool    // also compile each creature's [Offer] list
 }
 
 // Prepare compiles an encounter.
 func Prepare(r *rules.Ruleset, e *rules.Encounter, options Options) (*Plan, error) {
 	p := &Plan{Rules: r, randomTies: options.Ties == rules.TiesRandom || options.Ties == "" && r.Ties == rules.TiesRandom}
 	c := newCompiler(p)
+	c.options = options
 	c.findStatuses(e)
 	for _, stage := range e.Stages {
 		p.Stages = append(p.Stages, &Stage{Name: stage.Name})

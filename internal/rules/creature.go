@@ -84,6 +84,24 @@ func (c *Creature) Field(ref *formula.Expr) *formula.Expr {
 	return c.field(ref)
 }
 
+// Pinned returns the creature with some of its stats, which it must have, settled at the given values.
+func (c *Creature) Pinned(values map[string]float64) *Creature {
+	pinned := *c
+	pinned.Stats = slices.Clone(c.Stats)
+	for name, value := range values {
+		stat := pinned.Stat(name)
+		stat.Override = formula.Number(value, stat.Span)
+	}
+	return &pinned
+}
+
+// Knowing returns the creature with one more action in its list, which the list itself never picks.
+func (c *Creature) Knowing(action *Action) *Creature {
+	knowing := *c
+	knowing.Actions = append(slices.Clip(c.Actions), Entry{When: formula.Number(0, action.Span), Options: []Option{{Action: action, Span: action.Span}}})
+	return &knowing
+}
+
 // Creature makes the creature that spec names.
 func (r *Ruleset) Creature(spec Spec, casting Casting) (*Creature, error) {
 	if t, ok := r.Creatures.Get(spec.Name); ok {
