@@ -9,30 +9,52 @@ import (
 
 const anyone = ^uint64(0)
 
+// roundoff is how far short of a cost a resource may be, since ten gains of 0.1 should pay for 1.
+const roundoff = 1e-9
+
 // useFirst uses the first usable entry, lets others react to it, and reports whether there was one.
 func (f *Fight) useFirst(a *actor, entries []entry) bool {
+	o, targets := f.firstUsable(a, entries)
+	if targets == 0 {
+		return false
+	}
+	if f.perform(a, o, targets, anyone); f.m.reactions {
+		f.react(a)
+	}
+	return true
+}
+
+// firstUsable returns the option that a priority list comes to and its candidates, of which there are none if a must wait.
+func (f *Fight) firstUsable(a *actor, entries []entry) (*option, uint64) {
 	for i := range entries {
-		e := &entries[i]
-		o, targets := &e.options[0], uint64(0)
-		if e.certain {
+		var o *option
+		var targets uint64
+		switch e := &entries[i]; {
+		case e.certain:
+			o = &e.options[0]
 			targets = o.move.pool & f.alive
-		} else {
+		case f.recording:
+			o, targets = f.choose(a, e, anyone)
+		case f.env.Vars[e.needs.slot] < e.needs.least:
+		case e.weights != nil:
+			o = &e.options[f.env.Pick(e.weights, e.total)]
+			targets = o.move.pool & f.alive
+		default:
 			o, targets = f.choose(a, e, anyone)
 		}
-		if targets == 0 {
-			continue
+		if targets != 0 {
+			return o, targets
 		}
-		if o.ladder != nil {
-			f.climb(a, o, targets, anyone)
-		} else {
-			f.use(a, o.move, targets, nil)
-		}
-		if f.m.reactions {
-			f.react(a)
-		}
-		return true
 	}
-	return false
+	return nil, 0
+}
+
+func (f *Fight) perform(a *actor, o *option, candidates, foes uint64) {
+	if o.ladder != nil {
+		f.climb(a, o, candidates, foes)
+	} else {
+		f.use(a, o.move, candidates, nil)
+	}
 }
 
 // choose picks among an entry's usable options, and returns the candidates, or none.
@@ -130,12 +152,11 @@ func (f *Fight) filter(test *condition, targets uint64) uint64 {
 
 // price works out a move's costs, and reports whether a can pay them. Paying in hp must leave some.
 func (f *Fight) price(a *actor, m *move) bool {
-	const roundoff = 1e-9
 	f.prices = f.prices[:0]
 	for i := range m.costs {
 		c := &m.costs[i]
 		amount, held := f.eval(&c.amount), f.env.Vars[c.slot]
-		if amount > held+roundoff || c.slot == a.hp && amount >= held {
+		if held < amount-roundoff || c.slot == a.hp && amount >= held {
 			return false
 		}
 		f.prices = append(f.prices, amount)
@@ -154,6 +175,14 @@ func (f *Fight) aim(m *move, targets uint64) int {
 			targets &= targets - 1
 		}
 		best = bits.TrailingZeros64(targets)
+	case m.aimsAt != nil:
+		highest := m.aimSign * f.env.Vars[m.aimsAt[best]]
+		for ; others != 0; others &= others - 1 {
+			i := bits.TrailingZeros64(others)
+			if score := m.aimSign * f.env.Vars[m.aimsAt[i]]; score > highest {
+				best, highest = i, score
+			}
+		}
 	case m.aim != nil:
 		highest := f.eval(&m.aim[best])
 		for ; others != 0; others &= others - 1 {
@@ -214,24 +243,21 @@ func (f *Fight) use(a *actor, m *move, candidates uint64, named *Cause) {
 		f.land(a, l, f.draw(l.roll))
 		return
 	}
-	targets, used := f.targets(m, candidates), Event{Kind: Used, Actor: a.member, Cause: m.cause, Named: named}
-	if !m.many {
-		used.Target = f.m.Members[bits.TrailingZeros64(targets)]
-	}
+	targets := f.targets(m, candidates)
 	if m.once.roll != nil {
 		f.assign(m.once)
 	}
-	if !f.price(a, m) {
-		used.Kind, used.Reason = Wasted, ReasonCost
-	}
+	affordable := f.price(a, m)
 	if f.recording {
-		f.record(used)
+		f.recordUse(a, m, targets, named, affordable)
 	}
-	if used.Kind == Wasted {
+	if !affordable {
 		return
 	}
 	repeats, cooldown := f.eval(&m.repeat), f.eval(&m.cooldown)
-	f.limit(m.action.Span, repeats, MaxRepeats)
+	if repeats > MaxRepeats {
+		f.limit(m.action.Span, repeats, MaxRepeats)
+	}
 	if f.blows = f.blows[:0]; repeats > 0 {
 		f.rollBlows(m, targets)
 	}
@@ -240,6 +266,17 @@ func (f *Fight) use(a *actor, m *move, candidates uint64, named *Cause) {
 		f.rollBlows(m, f.targets(m, candidates&f.alive))
 		f.landBlows(a)
 	}
+}
+
+func (f *Fight) recordUse(a *actor, m *move, targets uint64, named *Cause, affordable bool) {
+	e := Event{Kind: Used, Actor: a.member, Cause: m.cause, Named: named}
+	if !m.many {
+		e.Target = f.m.Members[bits.TrailingZeros64(targets)]
+	}
+	if !affordable {
+		e.Kind, e.Reason = Wasted, ReasonCost
+	}
+	f.record(e)
 }
 
 func (f *Fight) targets(m *move, candidates uint64) uint64 {
@@ -301,14 +338,10 @@ func (f *Fight) react(attacker *actor) {
 			if (e.on == rules.OnFalling) == standing || e.on == rules.OnDamaged && damage <= 0 {
 				continue
 			}
-			if o, targets := f.choose(a, e, attacker.bit); targets == 0 {
-				continue
-			} else if o.ladder != nil {
-				f.climb(a, o, targets, attacker.bit)
-			} else {
-				f.use(a, o.move, targets, nil)
+			if o, targets := f.choose(a, e, attacker.bit); targets != 0 {
+				f.perform(a, o, targets, attacker.bit)
+				break
 			}
-			break
 		}
 	}
 	f.attacked = 0

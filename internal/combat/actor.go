@@ -9,11 +9,12 @@ import (
 
 // An actor is a body within one matchup, with everything it does compiled against the others there.
 type actor struct {
-	hp       int    // the body's, kept at hand
-	bit      uint64 // its place in a set of actors
-	upkeep   bool   // whether anything happens at the start of its turn
-	guarded  bool   // whether a status may absorb its damage or end on it
-	endsOn   ending // all that may end one of its statuses
+	hp       int     // the body's, kept at hand
+	bit      uint64  // its place in a set of actors
+	routine  bool    // its turn is one action, with no reactions to it
+	habit    *option // what it always does, if anything
+	guarded  bool    // whether a status may absorb its damage or end on it
+	endsOn   ending  // all that may end one of its statuses
 	actions  []entry
 	bonus    []entry
 	borne    []borne
@@ -45,6 +46,7 @@ type gain struct {
 	name        string
 	slot        int
 	amount, max scalar
+	steady      bool // both are constants, and the amount is a gain
 }
 
 type rest struct {
@@ -61,7 +63,9 @@ func (c *compiler) actor(a *actor) {
 	for i, resource := range creature.Resources {
 		if amount := c.buildOr(0, resource.Gain, own); !amount.Is(0) {
 			c.m.Stateless = false
-			a.gains = append(a.gains, gain{resource.Name, a.resources[i], c.scalar(amount, resource.Name), c.limit(a, resource.Name)})
+			g := gain{name: resource.Name, slot: a.resources[i], amount: c.scalar(amount, resource.Name), max: c.limit(a, resource.Name)}
+			g.steady = g.amount.kind == constantScalar && g.max.kind == constantScalar && g.amount.value > 0
+			a.gains = append(a.gains, g)
 		}
 	}
 	for i := range creature.EachTurn {

@@ -233,8 +233,8 @@ func (c *compiler) finish() {
 		for _, a := range m.actors {
 			m.live = append(m.live, a.live...)
 			a.cooling = slices.Sorted(maps.Values(a.cooldowns))
-			a.upkeep = len(a.gains)+len(a.cooling)+len(a.eachTurn)+len(a.borne) > 0
 		}
+		m.markRoutine()
 	}
 	most := 0
 	for _, m := range c.plan.Matchups {

@@ -47,6 +47,7 @@ type Fight struct {
 	uneventful bool // nobody records or reacts to a hit
 	m          *Matchup
 	alive      uint64
+	afflicted  uint64  // everyone who bears a status, and perhaps some who no longer do
 	decided    bool    // a side is out
 	order      []uint8 // of this round
 	turn       int     // index in order
@@ -93,6 +94,9 @@ func (f *Fight) Seed(seed, index uint64) {
 
 // Play takes steps until the fight is over.
 func (f *Fight) Play() {
+	if f.quiet {
+		f.sprint()
+	}
 	for f.Outcome == Ongoing {
 		f.Step()
 	}

@@ -141,6 +141,7 @@ func (f *Fight) applyStatus(by *actor, e *effect, outputs []float64, cause *Caus
 	if turns == 0 {
 		return
 	}
+	f.afflicted |= e.on.bit
 	vars[b.present], vars[b.turns], vars[b.shield] = 1, turns, shield
 	vars[b.stacks] = max(vars[b.stacks], min(e.max.value, vars[b.stacks]+stacks))
 	for i, slot := range b.sources {

@@ -9,6 +9,8 @@ import (
 // The first output is the damage to the target, which is negative where it is absorbed.
 type landing struct {
 	roll    *roll
+	hp      int    // the target's, kept at hand
+	guarded uint64 // the target, if a status of its own may answer damage
 	target  *actor
 	harms   bool // whether it can do damage at all
 	effects []effect
@@ -50,7 +52,7 @@ type draft struct {
 }
 
 func (c *compiler) draft(target *actor, hook *rules.Hook, s scene, cause *Cause) *draft {
-	d := &draft{compiler: c, landing: landing{target: target, cause: cause}, scene: s.withLets(hook.Let)}
+	d := &draft{compiler: c, landing: landing{target: target, hp: target.hp, cause: cause}, scene: s.withLets(hook.Let)}
 	damage := d.damage(target, hook.Damage)
 	d.harms = !damage.Is(0)
 	d.output(damage, "damage")

@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -13,11 +14,20 @@ type entry struct {
 	options []option
 	when    *condition // nil if there is none, or if each option tests it
 	on      string
-	certain bool // it has one option, and nothing stands in its way
+
+	// Short cuts, for entries that are simple enough.
+	certain bool      // it has one option, and nothing stands in its way
+	weights []float64 // it is a choice by these among options that are always usable
+	total   float64
+	needs   struct { // it is not usable with less than this
+		slot  int
+		least float64
+	}
 }
 
 type option struct {
 	move       *move
+	plain      bool // a simple move that no ladder swaps
 	always     bool // it is usable whenever it has someone to target
 	conditions []*condition
 	weight     scalar
@@ -38,6 +48,8 @@ type move struct {
 	many     bool
 	random   bool
 	aim      []scalar // by actor; nil for the first listed
+	aimsAt   []int    // if every aim is a variable times aimSign, such as -target.hp: those variables
+	aimSign  float64
 
 	action   *rules.Action
 	cause    *Cause
@@ -86,12 +98,30 @@ func (c *compiler) entries(a *actor, list []rules.Entry, reacting bool) []entry 
 			}
 		}
 		if len(e.options) > 0 {
-			first := &e.options[0]
-			e.certain = len(e.options) == 1 && e.when == nil && first.always && first.weight.kind == constantScalar
+			e.findShortCuts()
 			entries = append(entries, e)
 		}
 	}
 	return entries
+}
+
+func (e *entry) findShortCuts() {
+	e.needs.least = math.Inf(-1)
+	if e.when != nil {
+		return
+	}
+	first := &e.options[0]
+	sure := !slices.ContainsFunc(e.options, func(o option) bool { return !o.always || o.weight.kind != constantScalar })
+	switch m := first.move; {
+	case sure && len(e.options) == 1:
+		e.certain = true
+	case sure:
+		for _, o := range e.options {
+			e.weights, e.total = append(e.weights, o.weight.value), e.total+o.weight.value
+		}
+	case len(e.options) == 1 && first.ladder == nil && !m.lateCost && len(m.costs) > 0 && m.costs[0].amount.kind == constantScalar:
+		e.needs.slot, e.needs.least = m.costs[0].slot, m.costs[0].amount.value-roundoff
+	}
 }
 
 func causeKind(reacting bool) string {
@@ -112,7 +142,7 @@ func (c *compiler) option(a *actor, source rules.Option, shared *formula.Expr, o
 			}
 		}
 	}
-	weight := c.buildOr(1, source.Weight, own)
+	weight := formula.NotNegative(c.buildOr(1, source.Weight, own))
 	if !possible || weight.Is(0) {
 		return o, false
 	}
@@ -122,8 +152,9 @@ func (c *compiler) option(a *actor, source rules.Option, shared *formula.Expr, o
 	if o.move.when != nil {
 		o.conditions = append(o.conditions, o.move.when)
 	}
-	o.weight, o.ladder = c.scalar(formula.NotNegative(weight), "weight"), c.ladder(a, source, own)
+	o.weight, o.ladder = c.scalar(weight, "weight"), c.ladder(a, source, own)
 	o.always = len(o.conditions) == 0 && o.move.cooling < 0 && (len(o.move.costs) == 0 || o.move.lateCost || o.ladder != nil)
+	o.plain = o.move.simple && o.ladder == nil
 	return o, true
 }
 
@@ -188,10 +219,25 @@ func (c *compiler) move(a *actor, action *rules.Action, reacting bool) *move {
 		on.target = target
 		m.landings[target.index] = c.actionLanding(action, on, m.cause)
 	}
+	m.findAimShortCut()
 	c.prelude(a, m, shared)
 	m.simple = !m.many && m.once.roll == nil && len(m.costs) == 0 && m.cooling < 0 && m.repeat.is(1) &&
 		!slices.ContainsFunc(a.statuses, func(b *bearing) bool { return b.endsOn&^endsOnDamageTaken != 0 })
 	return m
+}
+
+func (m *move) findAimShortCut() {
+	var slots []int
+	for i, aim := range m.aim {
+		if slots = append(slots, aim.slot); m.landings[i] == nil {
+			continue
+		}
+		if aim.kind != variableScalar || m.aimSign != 0 && aim.value != m.aimSign {
+			return
+		}
+		m.aimSign = aim.value
+	}
+	m.aimsAt = slots
 }
 
 // prelude compiles what comes before a move lands: its once, costs, repeats and cooldown.

@@ -23,6 +23,7 @@ type Plan struct {
 
 	partyChances []float64
 	randomTies   bool
+	maxRounds    int
 	vars         int
 
 	// Variables that belong to no creature.
@@ -88,6 +89,7 @@ type Matchup struct {
 	actors    []*actor
 	sides     [2]uint64  // sets of actors, as bits
 	orders    [2][]uint8 // by the side that wins ties; nil if initiative can change
+	tended    uint64     // those with gains, cooldowns or hooks at the start of each turn
 	reactions bool
 	live      []int // the variables that make up the fight's state
 }
@@ -103,7 +105,7 @@ type Options struct {
 
 // Prepare compiles an encounter.
 func Prepare(r *rules.Ruleset, e *rules.Encounter, options Options) (*Plan, error) {
-	p := &Plan{Rules: r, randomTies: options.Ties == rules.TiesRandom || options.Ties == "" && r.Ties == rules.TiesRandom}
+	p := &Plan{Rules: r, maxRounds: r.MaxRounds, randomTies: options.Ties == rules.TiesRandom || options.Ties == "" && r.Ties == rules.TiesRandom}
 	c := newCompiler(p)
 	c.options = options
 	c.findStatuses(e)

@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -29,6 +30,8 @@ type key struct {
 
 type table struct {
 	alias dist.Alias
+	// scratches has each outcome's first output if that is all there is to it, and otherwise infinity.
+	scratches []float64
 	formula.Joint
 	largest float64 // of the first output
 }
@@ -123,6 +126,7 @@ func (r *roll) table(vars []float64) *table {
 			t = newTable(joint)
 			t.alias = dist.NewAlias(t.P)
 			if len(r.keys) == 0 {
+				t.findScratches()
 				r.only.Store(t)
 			}
 		}
@@ -140,6 +144,16 @@ func newTable(joint *formula.Joint) *table {
 		t.largest = max(t.largest, t.Values[i])
 	}
 	return t
+}
+
+func (t *table) findScratches() {
+	t.scratches = make([]float64, len(t.P))
+	for outcome := range t.scratches {
+		row := t.Row(outcome)
+		if t.scratches[outcome] = row[0]; row[0] < 0 || slices.ContainsFunc(row[1:], func(x float64) bool { return x != 0 }) {
+			t.scratches[outcome] = math.Inf(1)
+		}
+	}
 }
 
 // draw returns the outputs of a roll. They hold until the same roll is drawn again.

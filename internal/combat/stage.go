@@ -41,7 +41,7 @@ func (f *Fight) among(chances []float64) int {
 
 func (f *Fight) enter(m *Matchup) {
 	f.m, f.uneventful = m, !f.recording && !m.reactions
-	f.Outcome, f.alive, f.decided = Ongoing, 0, false
+	f.Outcome, f.alive, f.afflicted, f.decided = Ongoing, 0, 0, false
 	f.round, f.turn, f.taken, f.allowed, f.firstSide = 0, 0, 0, 0, Left
 	f.env.Vars[f.plan.round], f.env.Vars[f.plan.turnActions] = 0, 0
 	f.order = f.ownOrder[:len(m.actors)]
@@ -62,6 +62,11 @@ func (f *Fight) spawn(side int) {
 func (f *Fight) noteStanding(a *actor) {
 	if f.alive &^= a.bit; f.env.Vars[a.hp] > 0 {
 		f.alive |= a.bit
+	}
+	for i := range a.borne {
+		if f.env.Vars[a.borne[i].present] != 0 {
+			f.afflicted |= a.bit
+		}
 	}
 }
 
@@ -110,6 +115,9 @@ func (f *Fight) open() {
 	}
 	if f.plan.randomTies {
 		f.firstSide = f.env.Below(2)
+	}
+	if order := f.m.orders[f.firstSide]; order != nil {
+		f.order = order
 	}
 	f.beginRound()
 }

@@ -27,8 +27,7 @@ func (f *Fight) Step() {
 
 // beginTurn reports whether a gets to act. If it does not, its turn has been ended.
 func (f *Fight) beginTurn(a *actor) bool {
-	f.env.Vars[f.plan.turnActions] = 0
-	if a.upkeep && !f.keepUp(a) {
+	if (f.afflicted|f.m.tended)&a.bit != 0 && !f.keepUp(a) {
 		f.endTurn(a)
 		return false
 	}
@@ -53,7 +52,11 @@ func (f *Fight) keepUp(a *actor) bool {
 	vars := f.env.Vars
 	for i := range a.gains {
 		g := &a.gains[i]
-		f.change(a, g.name, g.slot, f.eval(&g.amount), f.eval(&g.max), nil)
+		if held := vars[g.slot]; g.steady && !f.recording {
+			vars[g.slot] = max(held, min(held+g.amount.value, g.max.value))
+		} else {
+			f.change(a, g.name, g.slot, f.eval(&g.amount), f.eval(&g.max), nil)
+		}
 	}
 	for _, slot := range a.cooling {
 		vars[slot] = max(0, vars[slot]-1)
@@ -63,10 +66,12 @@ func (f *Fight) keepUp(a *actor) bool {
 			f.land(a, hook, f.draw(hook.roll))
 		}
 	}
-	bearsAny := false
+	if f.afflicted&a.bit == 0 {
+		return f.alive&a.bit != 0
+	}
 	for i := range a.borne {
 		if b := &a.borne[i]; vars[b.present] != 0 {
-			if bearsAny = true; vars[b.turns] > 0 {
+			if vars[b.turns] > 0 {
 				vars[b.turns]--
 			}
 			if b.tick != nil {
@@ -74,13 +79,11 @@ func (f *Fight) keepUp(a *actor) bool {
 			}
 		}
 	}
-	if bearsAny {
-		if status := f.held(a); status != nil {
-			if f.recording {
-				f.record(Event{Kind: Skipped, Actor: a.member, Name: status.Name})
-			}
-			return false
+	if status := f.held(a); status != nil {
+		if f.recording {
+			f.record(Event{Kind: Skipped, Actor: a.member, Name: status.Name})
 		}
+		return false
 	}
 	return f.alive&a.bit != 0
 }
@@ -115,18 +118,27 @@ func (f *Fight) afterAction(a *actor) {
 }
 
 func (f *Fight) endTurn(a *actor) {
-	f.taken, f.allowed = 0, 0
+	vars := f.env.Vars
+	f.taken, f.allowed, vars[f.plan.turnActions] = 0, 0, 0
+	f.afflicted &^= a.bit
 	for i := range a.borne {
-		if b := &a.borne[i]; f.env.Vars[b.present] != 0 && f.env.Vars[b.turns] == 0 {
+		if b := &a.borne[i]; vars[b.present] != 0 && vars[b.turns] == 0 {
 			f.endStatus(a, &b.bearing)
+		} else if vars[b.present] != 0 {
+			f.afflicted |= a.bit
 		}
 	}
 	if f.decided || f.env.Err != nil {
 		f.settle(a, "taking its turn")
 		return
 	}
-	for f.turn++; f.turn < len(f.order); f.turn++ {
-		if f.alive>>f.order[f.turn]&1 != 0 {
+	f.nextTurn()
+}
+
+func (f *Fight) nextTurn() {
+	for turn := f.turn + 1; turn < len(f.order); turn++ {
+		if f.alive>>(f.order[turn]&63)&1 != 0 {
+			f.turn = turn
 			return
 		}
 	}
@@ -135,16 +147,16 @@ func (f *Fight) endTurn(a *actor) {
 
 func (f *Fight) beginRound() {
 	f.turn = 0
-	if f.round >= f.plan.Rules.MaxRounds {
+	if f.round >= f.plan.maxRounds {
 		f.Outcome = OutOfRounds
 		return
 	}
 	f.round++
 	f.env.Vars[f.plan.round] = float64(f.round)
-	if f.order = f.m.orders[f.firstSide]; f.order == nil {
+	if f.m.orders[Left] == nil {
 		f.rollInitiative()
 	}
-	for f.alive>>f.order[f.turn]&1 == 0 {
+	for f.alive>>(f.order[f.turn]&63)&1 == 0 {
 		f.turn++
 	}
 	if f.round%64 == 0 && f.mode.Stop != nil && f.mode.Stop.Load() {
@@ -163,7 +175,6 @@ func (f *Fight) rollInitiative() {
 			f.settle(a, "rolling initiative")
 		}
 	}
-	f.order = f.ownOrder[:len(f.m.actors)]
 	f.m.sortByInitiative(f.order, f.initiatives[:], f.firstSide)
 }
 

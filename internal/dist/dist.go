@@ -178,6 +178,7 @@ func (b *Builder) Add(value, p float64) {
 
 // Mix adds all of d, which happens with chance p.
 func (b *Builder) Mix(d Dist, p float64) {
+	b.Grow(len(d))
 	for _, o := range d {
 		b.Add(o.Value, float64(o.P*p))
 	}

@@ -42,7 +42,7 @@ type aliasColumn struct {
 func NewAlias(chances []float64) Alias {
 	table := make(Alias, len(chances))
 	height := make([]float64, len(chances))
-	var short, tall []int
+	short, tall := make([]int, 0, len(chances)), make([]int, 0, len(chances))
 	for i, p := range chances {
 		table[i].other = uint32(i)
 		if height[i] = float64(p * float64(len(chances))); height[i] < 1 {

@@ -198,8 +198,9 @@ func Format(x float64) string {
 	if size := math.Abs(x); size >= 1e15 || size < 1e-6 && size > 0 {
 		return strconv.FormatFloat(x, 'g', 10, 64)
 	}
-	if x != math.Trunc(x) {
-		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 10, 64), 64)
+	if x == math.Trunc(x) {
+		return strconv.FormatInt(int64(x), 10)
 	}
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 10, 64), 64)
 	return strconv.FormatFloat(x+0, 'f', -1, 64)
 }

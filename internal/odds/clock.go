@@ -55,7 +55,7 @@ func (w window) trim() window {
 const maxUnits = 1 << 22
 
 func newClock(hp, damage dist.Dist, budget *int) (*clock, error) {
-	c := &clock{standing: []float64{1}, hp: hp.Scale(1 / hp.Total()), budget: budget}
+	c := &clock{standing: startingAtOne(), hp: hp.Scale(1 / hp.Total()), budget: budget}
 	if damage.Min() == 0 {
 		damage = damage[1:]
 	}
@@ -87,9 +87,12 @@ func newClock(hp, damage dist.Dist, budget *int) (*clock, error) {
 		c.outlasts[i] += c.outlasts[i+1]
 	}
 	*budget -= len(c.outlasts) + len(c.hit.p)
-	c.hits, c.taken, c.afterHits = window{0, []float64{1}}, window{0, []float64{1}}, []float64{1}
+	c.hits, c.taken, c.afterHits = window{0, startingAtOne()}, window{0, []float64{1}}, startingAtOne()
 	return c, nil
 }
+
+// startingAtOne returns the list [1], with room for a fight of ordinary length.
+func startingAtOne() []float64 { return append(make([]float64, 0, 64), 1) }
 
 func (c *clock) units(amount float64) int { return int(math.Ceil(amount / c.unit)) }
 
@@ -131,7 +134,9 @@ func (c *clock) anotherTurn(hits window) window {
 func (c *clock) anotherHit(taken window) window {
 	next := window{start: taken.start + c.hit.start}
 	width := max(0, min(len(taken.p)+len(c.hit.p)-1, c.most-next.start))
-	c.spare[0], c.spare[1] = slices.Grow(c.spare[1][:0], width), c.spare[0]
+	if c.spare[0], c.spare[1] = c.spare[1], c.spare[0]; cap(c.spare[0]) < width {
+		c.spare[0] = make([]float64, min(c.most, max(2*width, 512)))
+	}
 	next.p = c.spare[0][:width]
 	clear(next.p)
 	for offset, p := range c.hit.p[:min(len(c.hit.p), width)] {

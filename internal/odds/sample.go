@@ -64,8 +64,8 @@ func (s *sampler) play(f *combat.Fight) {
 	rounds := 0
 	for f.Start(); ; f.NextStage() {
 		leftFirst := leftIsFirst(f)
-		for !s.detail && f.Outcome == combat.Ongoing {
-			f.Step()
+		if !s.detail {
+			f.Play()
 		}
 		for s.countEvents(f); f.Outcome == combat.Ongoing; s.countEvents(f) {
 			f.Step()

@@ -1,0 +1,184 @@
+package odds
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/dist"
+	"github.com/steelyard/steelyard/internal/formula"
+)
+
+// bruteForce solves a plan with no tables, no graph and no cut-offs: it rolls every die
+// separately, and carries every state through every step until the fight is over.
+func bruteForce(t failer, plan *combat.Plan) (win, loss, rounds float64) {
+	type state struct {
+		values []float64
+		round  int
+	}
+	var walk dist.Walk
+	f := plan.NewFight(combat.Mode{Walk: &walk, Direct: true})
+	states, chances := map[string]state{}, map[string]float64{}
+	branch := func(p float64, round int, run func() (newRounds int)) {
+		for walk.Start(); walk.Next(); {
+			s := state{round: round + run()}
+			if f.Outcome == combat.Failed {
+				t.Fatalf("%v", f.Err())
+			}
+			s.values = f.Save(nil)
+			key := string(formula.AppendKey(nil, append(s.values, float64(s.round))))
+			states[key], chances[key] = s, chances[key]+p*walk.P
+		}
+	}
+	branch(1, 0, func() int { f.Start(); return f.Round() })
+	for len(chances) > 0 {
+		now := chances
+		chances = map[string]float64{}
+		for key, p := range now {
+			s := states[key]
+			switch f.Load(s.values); {
+			case s.round > plan.Rules.MaxRounds:
+				rounds += p * float64(s.round-1)
+			case f.Outcome == combat.Ongoing && p > 1e-22:
+				branch(p, s.round, func() int { f.Load(s.values); before := f.Round(); f.Step(); return f.Round() - before })
+			default:
+				if rounds += p * float64(s.round); f.HasNextStage() {
+					branch(p, 0, func() int { f.Load(s.values); f.NextStage(); return f.Round() })
+				} else if f.Outcome == combat.Win {
+					win += p
+				} else if f.Outcome == combat.Loss {
+					loss += p
+				}
+			}
+		}
+	}
+	return win, loss, rounds
+}
+
+// figures flattens a result, so that two solvers can be compared on all of it.
+func figures(r *Result) map[string]float64 {
+	all := map[string]float64{"win": r.Win, "loss": r.Loss, "draw": r.Draw, "rounds": r.Rounds}
+	for _, s := range r.Stages {
+		all["first"] = s.FirstStrike
+		for _, o := range s.Rounds {
+			all[fmt.Sprint("round ", o.Value)] = o.P
+		}
+		for side, won := range []float64{s.Win, s.Loss} {
+			all[fmt.Sprint("casualty ", side)] = s.Casualty[side]
+			for _, o := range s.HPLeft[side] {
+				all[fmt.Sprint("hp left ", side, o.Value)] = o.P * won
+			}
+		}
+		for _, c := range s.Creatures {
+			label := c.Member.Label
+			all[label+" falls"], all[label+" falls at once"] = c.Falls, c.FallsInRoundOne
+			all[label+" hp"] = c.HPLeft * []float64{s.Win, s.Loss}[c.Member.Side]
+			for _, a := range c.Actions {
+				name := label + " " + a.Cause.Kind + " " + a.Cause.Name
+				all[name+" uses"], all[name+" hits"], all[name+" damage"], all[name+" healing"] = a.Uses, a.Hits, a.Damage, a.Healing
+			}
+		}
+	}
+	return all
+}
+
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance*max(1, math.Abs(a)) }
+
+func TestRaceAgreesWithBruteForceAndStates(t *testing.T) {
+	for seed := range 150 {
+		text := newGenerator(seed).race()
+		plan := prepare(t, loadText(t, text), "a vs b")
+		race := must(solveRace(t.Context(), plan, true, fullBudget))(t)
+		if plan.Rules.MaxRounds < 10 || seed%8 == 0 && race.Rounds < 6 {
+			win, loss, rounds := bruteForce(t, plan)
+			if !near(race.Win, win, 1e-12) || !near(race.Loss, loss, 1e-12) || !near(race.Rounds, rounds, 1e-10) {
+				t.Fatalf("seed %d: race %v %v %v, brute force %v %v %v\n%s", seed, race.Win, race.Loss, race.Rounds, win, loss, rounds, text)
+			}
+		}
+		raced, walked := figures(race), figures(must(solveStates(t.Context(), plan, true, fullBudget))(t))
+		for _, pair := range [][2]map[string]float64{{raced, walked}, {walked, raced}} {
+			for name, value := range pair[0] {
+				if !near(value, pair[1][name], 1e-10) || name == "win" && !near(value, pair[1][name], 1e-12) {
+					t.Fatalf("seed %d: %s is %v by race and %v by states\n%s", seed, name, raced[name], walked[name], text)
+				}
+			}
+		}
+	}
+}
+
+func TestSolversAgreeOnRandomRulesets(t *testing.T) {
+	const rulesets, fights = 200, 2000
+	solved, uncertain, covered := 0, 0, 0
+	for seed := range rulesets {
+		g := newGenerator(seed)
+		text, fight := g.whole(), g.fight()
+		plan := prepare(t, loadText(t, text), fight)
+		exact, err := solveStates(t.Context(), plan, true, budget{paths: 60_000, flow: 1e7})
+		if errors.Is(err, ErrTooLarge) {
+			continue
+		}
+		must(exact, err)(t)
+		solved++
+		if total := exact.Win + exact.Loss + exact.Draw + exact.Unresolved; !near(total, 1, 1e-12) || exact.Unresolved > 1e-12 {
+			t.Fatalf("seed %d: the chances sum to %v, with %v unresolved", seed, total, exact.Unresolved)
+		}
+		if plan.Rules.MaxRounds <= 3 {
+			win, loss, rounds := bruteForce(t, plan)
+			if !near(exact.Win, win, 1e-11) || !near(exact.Loss, loss, 1e-11) || !near(exact.Rounds, rounds, 1e-10) {
+				t.Fatalf("seed %d, %s: states %v %v %v, brute force %v %v %v\n%s", seed, fight, exact.Win, exact.Loss, exact.Rounds, win, loss, rounds, text)
+			}
+		}
+		sampled := must(Solve(t.Context(), plan, Options{Method: Sampled, Fights: fights, Seed: uint64(seed), Detail: true}))(t)
+		if len(plan.Stages) == 1 {
+			want := figures(exact)
+			for name, value := range figures(sampled) {
+				if math.Abs(value-want[name]) > 0.06+0.15*want[name] {
+					t.Fatalf("seed %d, %s: %s is %v sampled and %v exactly\n%s", seed, fight, name, value, want[name], text)
+				}
+			}
+		}
+		if exact.Win > 0.02 && exact.Win < 0.98 {
+			if uncertain++; math.Abs(sampled.Win-exact.Win) <= sampled.Margin {
+				covered++
+			}
+		}
+	}
+	// Three standard deviations of a count that should be 95%.
+	slack := 3 * math.Sqrt(0.95*0.05*float64(uncertain))
+	if solved < rulesets/2 || uncertain < 60 || math.Abs(float64(covered)-0.95*float64(uncertain)) > slack {
+		t.Errorf("%d rulesets were solved; the margin held for %d of the %d in doubt", solved, covered, uncertain)
+	}
+}
+
+// The fast loop, plain steps and a traced replay must be the very same fight.
+func TestEveryWayOfPlayingMakesTheSameDraws(t *testing.T) {
+	for seed := range 150 {
+		g := newGenerator(seed)
+		text, fight := g.whole(), g.any(g.fight(), "a b c vs c b a")
+		if seed%2 == 0 {
+			text = loosen(text)
+		}
+		plan := prepare(t, loadText(t, text), fight)
+		fast, stepped, traced := plan.NewFight(combat.Mode{}), plan.NewFight(combat.Mode{}), plan.NewFight(combat.Mode{Trace: true})
+		for index := range uint64(25) {
+			for _, f := range []*combat.Fight{fast, stepped, traced} {
+				f.Seed(1, index)
+				f.Events = nil
+			}
+			rounds := PlayThrough(fast)
+			for stepped.Start(); stepped.Outcome == combat.Ongoing || stepped.HasNextStage(); {
+				if stepped.HasNextStage() {
+					stepped.NextStage()
+				} else {
+					stepped.Step()
+				}
+			}
+			if want := fast.Save(nil); PlayThrough(traced) != rounds || !slices.Equal(traced.Save(nil), want) || !slices.Equal(stepped.Save(nil), want) {
+				t.Fatalf("seed %d, %s, fight %d:\nfast    %v\nstepped %v\ntraced  %v\n%s", seed, fight, index, want, stepped.Save(nil), traced.Save(nil), text)
+			}
+		}
+	}
+}

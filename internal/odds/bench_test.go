@@ -1,0 +1,69 @@
+package odds
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/steelyard/steelyard/internal/baseline"
+)
+
+// Each exact benchmark includes making the creatures and preparing the plan.
+func BenchmarkExact(b *testing.B) {
+	for _, c := range []struct{ name, rules, fight string }{
+		{"duel", duelFile, "knight vs ogre"},
+		{"mob39", "diku", "mob@39 vs mob@39"},
+		{"poison", partyFile, "knight@1 vs spider@1"},
+		{"healer", partyFile, "cleric@1 vs fighter@1"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			r := loadFile(b, c.rules)
+			b.ReportAllocs()
+			for b.Loop() {
+				if result := must(Solve(b.Context(), prepare(b, r, c.fight), Options{}))(b); result.Method != Exact {
+					b.Fatal("it was not solved exactly")
+				}
+			}
+			baseline.Exact.Compare(b, 1)
+		})
+	}
+}
+
+const fightsPerRun = 100_000
+
+func benchmarkSampling(b *testing.B, file, fight string, o Options) {
+	plan := prepare(b, loadFile(b, file), fight)
+	o.Method, o.Fights = Sampled, fightsPerRun
+	b.ReportAllocs()
+	for b.Loop() {
+		must(Solve(b.Context(), plan, o))(b)
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/fightsPerRun, "ns/fight")
+}
+
+func BenchmarkSampled(b *testing.B) {
+	b.Run("duel", func(b *testing.B) {
+		benchmarkSampling(b, duelFile, "knight vs ogre", Options{Workers: 1})
+		baseline.Duel.Compare(b, fightsPerRun)
+	})
+	for _, workers := range []int{1, 2} {
+		b.Run(fmt.Sprintf("party/workers=%d", workers), func(b *testing.B) {
+			benchmarkSampling(b, partyFile, partyFight, Options{Workers: workers})
+			baseline.Party.Compare(b, fightsPerRun)
+		})
+	}
+	b.Run("party/detail", func(b *testing.B) {
+		benchmarkSampling(b, partyFile, partyFight, Options{Workers: 1, Detail: true})
+		baseline.Party.Compare(b, fightsPerRun)
+	})
+}
+
+// With full rests, the run plays just the fights that the other three do, so it should cost their sum.
+func BenchmarkRun(b *testing.B) {
+	const party = "knight@10 mage@10 cleric@10 vs "
+	for _, c := range []struct{ name, foes string }{
+		{"together", "spider@10 spider@10 then full then ogre@10 then full then fighter@10 spider@10"},
+		{"first", "spider@10 spider@10"}, {"second", "ogre@10"}, {"third", "fighter@10 spider@10"},
+	} {
+		b.Run(c.name, func(b *testing.B) { benchmarkSampling(b, partyFile, party+c.foes, Options{Workers: 1}) })
+	}
+}
