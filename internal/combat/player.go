@@ -84,12 +84,12 @@ func (f *Fight) Perform(o *Offer, among uint64) {
 	if o == nil {
 		f.record(Event{Kind: Waited, Actor: a.member})
 	} else {
-		f.perform(a, &o.option, among)
+		f.obey(a, &o.option, among)
 	}
 	f.afterAction(a)
 }
 
-func (f *Fight) perform(a *actor, o *option, among uint64) {
+func (f *Fight) obey(a *actor, o *option, among uint64) {
 	if !o.always {
 		if among &= f.candidates(a, o, anyone); among == 0 {
 			f.record(Event{Kind: Wasted, Actor: a.member, Cause: o.move.cause, Reason: ReasonCondition})
@@ -115,7 +115,7 @@ func (f *Fight) Interject(o *Offer, among uint64) {
 	if status := f.held(a); status != nil {
 		f.record(Event{Kind: Skipped, Actor: a.member, Name: status.Name})
 	} else {
-		f.perform(a, &o.option, among)
+		f.obey(a, &o.option, among)
 	}
 	f.env.Vars[f.plan.turnActions] = float64(f.taken)
 	if f.decided || f.env.Err != nil {
