@@ -35,6 +35,8 @@ type Record struct {
 	Name string `json:"name"`
 	// Fields hold numbers, dice or words, as a bestiary's cells do: "12", "3d8+20", "undead".
 	Fields map[string]string `json:"fields"`
+	// Variant is optional, and is what may follow a creature's name: "@12+elite:hp=300".
+	Variant string `json:"variant,omitempty"`
 }
 
 // A Status is one that a creature bears.
@@ -60,7 +62,7 @@ func (r *Ruleset) SpawnRecord(record Record, random rand.Source) (*Creature, err
 		}
 		fields[key] = text
 	}
-	return r.spawn(origin{Record: &Record{record.Name, fields}}, &formula.Env{Rand: stream(random)})
+	return r.spawn(origin{Record: &Record{record.Name, fields, record.Variant}}, &formula.Env{Rand: stream(random)})
 }
 
 // SpawnGroup rolls one side of a fight, written as on the command line: "goblin_pack@5 ogre@6".
@@ -107,11 +109,20 @@ func (r *Ruleset) settle(from origin, definition *rules.Creature, rolled map[str
 }
 
 func (r *Ruleset) define(from origin) (c *rules.Creature, err error) {
-	var spec rules.Spec
+	const placeholder = "record"
+	text := from.Spawn
 	if from.Record != nil {
-		c, err = r.rules.RecordCreature(from.Record.forRules(), spec)
-	} else if spec, err = rules.ParseSpec(diag.NewSource("creature", from.Spawn).All()); err == nil {
+		text = placeholder + from.Record.Variant
+	}
+	spec, err := rules.ParseSpec(diag.NewSource("creature", text).All())
+	switch {
+	case err != nil:
+	case from.Record == nil:
 		c, err = r.rules.Creature(spec, rules.Casting{})
+	case spec.Name != placeholder:
+		err = errorf("a record's variant starts with @, + or a colon, as in @12+elite:hp=300")
+	default:
+		c, err = r.rules.RecordCreature(from.Record.forRules(), spec)
 	}
 	for i := 0; err == nil && i < len(from.Learned); i++ {
 		var action *rules.Action

@@ -59,6 +59,10 @@ func (r *Ruleset) NewFight(left, right []*Creature) (*Fight, error) {
 	if err != nil {
 		return nil, err
 	}
+	for i, c := range creatures {
+		entering := *c
+		entering.state.Brought, creatures[i] = c.state.Borne(), &entering
+	}
 	return r.gather(creatures, len(left), combat.Position{})
 }
 

@@ -25,6 +25,9 @@ func Load(name string) (*Ruleset, error) { return loaded(rules.Load(name, rules.
 // LoadFS is [Load] for a file or folder of fsys, such as an [embed.FS].
 // The ruleset's tables, and whatever it extends that is not built in, come from fsys too.
 func LoadFS(fsys fs.FS, name string) (*Ruleset, error) {
+	if ready, ok := fsys.(rules.Preloaded); ok {
+		return &Ruleset{ready.Ruleset}, nil
+	}
 	if info, err := fs.Stat(fsys, path.Clean(name)); err == nil && info.IsDir() {
 		name = path.Join(name, rulesets.Main)
 	}

@@ -69,7 +69,7 @@ func (f *Fight) Save() ([]byte, error) {
 	creatures := make([]savedCreature, len(f.creatures))
 	for i, entered := range f.creatures {
 		creatures[i] = f.Creature(i).saved()
-		for _, status := range entered.state.Borne() {
+		for _, status := range entered.state.Brought {
 			creatures[i].Brought = append(creatures[i].Brought, status.Name)
 		}
 	}

@@ -1,0 +1,10 @@
+package rules
+
+import "io/fs"
+
+// Preloaded passes a ruleset that is already loaded to the public steelyard.LoadFS, which
+// lets Steelyard's own packages use the public API without that API naming an internal type.
+type Preloaded struct{ Ruleset *Ruleset }
+
+// Open makes it an [fs.FS], with no files.
+func (Preloaded) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
