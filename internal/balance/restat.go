@@ -29,7 +29,10 @@ func setStat(who, stat string, at diag.Span, value float64) restat {
 
 // shiftStat adds to a stat, which keeps its dice.
 func shiftStat(who, stat string, at diag.Span, by float64) restat {
-	sum, _ := formula.Parse(diag.NewSource(stat, rules.BaseName(stat)+" + ("+strconv.FormatFloat(by, 'f', -1, 64)+")"))
+	sum, err := formula.Parse(diag.NewSource(stat, rules.BaseName(stat)+" + ("+strconv.FormatFloat(by, 'f', -1, 64)+")"))
+	if err != nil {
+		sum = formula.Failing(at, "this is not the name of a stat")
+	}
 	return restat{who, rules.Named{Name: stat, Span: at, Formula: sum}}
 }
 

@@ -1,0 +1,219 @@
+package balance
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// A dial is one stat of one creature that can be turned to other values, and what is learnt of its
+// range from quick looks at the fight, before any is solved.
+type dial struct {
+	*Weight
+	trial  Trial
+	who    string
+	side   int
+	at     diag.Span
+	seed   uint64
+	rolled bool
+	shifts bool // it is added to rather than set, so that dice and differences between namesakes stay
+	given  bool // the range is the user's, so a value that fails is an error
+	values []float64
+
+	prints map[float64]*fingerprint // nil where the rules refuse the value
+}
+
+// A curve is dense near the stat's value and reaches far in the direction that helps. These are in steps.
+var (
+	nearSteps = []float64{1, 2, 4, 7, 10}
+	farSteps  = []float64{15, 22, 30, 45, 70}
+)
+
+const (
+	dialEvents      = 20_000
+	directionFights = 400
+)
+
+func (d *dial) plan(value float64) (*combat.Plan, error) {
+	switch {
+	case value == d.Value:
+		return d.trial.Prepare()
+	case d.shifts:
+		return d.trial.prepareWith(shiftStat(d.who, d.Stat, d.at, tidy(value-d.Value)))
+	}
+	return d.trial.prepareWith(setStat(d.who, d.Stat, d.at, value))
+}
+
+// print returns the fight's fingerprint at a value, or nil if the rules refuse that, as past the end of a table.
+func (d *dial) print(ctx context.Context, value float64) *fingerprint {
+	if known, ok := d.prints[value]; ok {
+		return known
+	}
+	d.prints[value] = nil
+	if plan, err := d.plan(value); err == nil {
+		if taken, err := takeFingerprint(ctx, plan, d.seed, dialEvents); err == nil {
+			d.prints[value] = &taken
+		}
+	}
+	return d.prints[value]
+}
+
+func (d *dial) alike(ctx context.Context, a, b float64) bool {
+	first, second := d.print(ctx, a), d.print(ctx, b)
+	return first != nil && second != nil && *first == *second
+}
+
+// survey chooses the step and the values, unless they are given, and finds where the stat is capped.
+// scale is the size of the same stat in the rest of the fight.
+func (d *dial) survey(ctx context.Context, scale float64) {
+	if !d.given {
+		d.chooseStep(ctx, scale)
+		d.values = []float64{d.Value}
+		d.reach(ctx, 1, nearSteps)
+		d.reach(ctx, -1, nearSteps)
+	}
+	if d.LowerIsBetter = d.lowerIsBetter(ctx); d.LowerIsBetter {
+		d.Step = -d.Step
+	}
+	if !d.given {
+		d.reach(ctx, 1, slices.Concat(nearSteps, farSteps))
+	}
+	if d.LowerIsBetter {
+		slices.Reverse(d.values)
+	}
+	d.findCap(ctx)
+	d.add(d.Value)
+	if next := tidy(d.Value + d.Step); d.print(ctx, next) != nil {
+		d.add(next)
+	}
+}
+
+func (d *dial) add(value float64) {
+	d.values = append(d.values, value)
+	slices.Sort(d.values)
+	d.values = slices.Compact(d.values)
+}
+
+// chooseStep takes about a tenth of the stat, in a round number.
+func (d *dial) chooseStep(ctx context.Context, scale float64) {
+	if d.Value != 0 {
+		scale = math.Abs(d.Value)
+	}
+	v := d.Value
+	if !d.Percent && !d.rolled && (v == 0 || v == 1) && scale <= 1 {
+		// A chance of 0 or 1 looks like a count, but changes smoothly up to 1 and no further.
+		d.Percent = d.isSmooth(ctx, 0) && d.alike(ctx, 1, 2) && d.alike(ctx, 1, 3)
+	}
+	if scale > 0 {
+		unit := math.Pow10(int(math.Floor(math.Log10(scale) - 1)))
+		d.Step = tidy(math.Round(scale/10/unit) * unit)
+	}
+	switch {
+	case d.Percent && scale <= 1 && (scale == 0 || scale >= 0.25):
+		d.Step = 0.05
+	case d.Percent:
+		d.Step = max(d.Step, 0.01)
+	case d.Step == 0 || d.Step < 1 && (d.rolled || isWhole(v) && !d.isSmooth(ctx, v)) || d.Step < 1 && scale >= 3:
+		d.Step = 1
+	}
+}
+
+// isSmooth reports whether fractions of a point matter, between a whole number and the next.
+func (d *dial) isSmooth(ctx context.Context, from float64) bool {
+	return d.print(ctx, from+0.5) != nil && !d.alike(ctx, from+0.2, from+0.5) && !d.alike(ctx, from+0.5, from+0.8)
+}
+
+// reach adds the values some steps away, as far as the rules allow. A stat that helps stops at 0.
+func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
+	for _, count := range steps {
+		value := tidy(d.Value + float64(direction*count*d.Step))
+		if math.Abs(value) < math.Abs(d.Step)*1e-9 || value < 0 && d.Value >= 0 && !d.LowerIsBetter {
+			value = 0
+		}
+		if value < 1 && d.Stat == rules.HP || d.print(ctx, value) == nil {
+			return
+		}
+		d.add(value)
+	}
+}
+
+// lowerIsBetter compares the ends of the range by the left side's lead in hit points. It needs clear evidence.
+func (d *dial) lowerIsBetter(ctx context.Context) bool {
+	var ends [2][]ending
+	for i, value := range []float64{d.values[0], d.values[len(d.values)-1]} {
+		plan, err := d.plan(value)
+		if err == nil {
+			ends[i], err = playEndings(ctx, plan, d.seed, directionFights)
+		}
+		if err != nil {
+			return false
+		}
+	}
+	gain, margin := meanOf(ends[0], ends[1], func(e ending) float32 { return e.hp[combat.Left] - e.hp[combat.Right] })
+	if d.side == combat.Right {
+		gain = -gain
+	}
+	return gain > 1.5*margin
+}
+
+// findCap looks for a value from which every further one plays the very same fights. d.values run from worst to best.
+func (d *dial) findCap(ctx context.Context) {
+	last := len(d.values) - 1
+	first := last
+	for first > 0 && d.alike(ctx, d.values[first-1], d.values[last]) {
+		first--
+	}
+	if first == 0 {
+		d.Idle = last > 0 && d.alike(ctx, d.Value, d.values[0])
+	}
+	// Two neighbours can be alike by rounding, so the cap must hold well beyond them too.
+	beyond := tidy(d.values[last] + 20*d.Step)
+	if first == 0 || first == last || d.print(ctx, beyond) != nil && !d.alike(ctx, d.values[last], beyond) {
+		return
+	}
+	unit := math.Pow10(int(math.Floor(math.Log10(math.Abs(d.Step)))))
+	if d.Percent {
+		unit = min(unit, 0.01)
+	}
+	short, capped := d.values[first-1], d.values[first]
+	for {
+		middle := tidy(math.Round((short+capped)/2/unit) * unit)
+		if (middle-short)*(capped-middle) <= 0 {
+			break
+		}
+		if d.alike(ctx, middle, capped) {
+			capped = middle
+		} else {
+			short = middle
+		}
+	}
+	if d.CappedAt = &capped; !d.given {
+		d.values = append(d.values[:min(last, first+1)+1], capped)
+	}
+}
+
+// newDial reads a stat of c as it stands. It returns nil for one that is a kind's value and no number.
+func newDial(t Trial, c *rules.Creature, stat *rules.Stat) (*dial, error) {
+	sheet, err := combat.NewSheet(t.Rules, c)
+	if err != nil {
+		return nil, err
+	}
+	values, err := sheet.Dist(stat)
+	if err != nil {
+		return nil, err
+	}
+	if _, isSymbol := t.Rules.Globals.Symbols.Name(values.Min()); isSymbol {
+		return nil, nil
+	}
+	value := tidy(values.Mean())
+	percent := len(values) == 1 && (!isWhole(value) && math.Abs(value) < 1 || math.Abs(value) <= 3 && strings.Contains(stat.Formula.String(), "%"))
+	return &dial{
+		Weight: &Weight{Stat: stat.Name, Value: value, Percent: percent},
+		trial:  t, at: stat.Span, rolled: len(values) > 1, prints: map[float64]*fingerprint{},
+	}, nil
+}

@@ -1,0 +1,293 @@
+package balance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// MaxCurvePoints is the most values that one stat's range may have.
+const MaxCurvePoints = 200
+
+// WeightsOptions say whose stats to weigh.
+type WeightsOptions struct {
+	Of    string   // a creature's name; "" for the first on the left
+	Stats []string // each a name, or name=range; none for all that the ruleset gives it
+}
+
+// A Weighing is what each of one creature's stats is worth in a fight. As everywhere, odds are the left side's.
+type Weighing struct {
+	Subject string
+	Side    int
+	Method  string
+	Fights  int // at each point, if sampled
+	Base    Outlook
+	Weights []*Weight // the most valuable first
+}
+
+// A Weight is what one stat is worth.
+type Weight struct {
+	Stat          string
+	Value         float64 // the mean, if it is rolled
+	Percent       bool    // it reads best as a percentage
+	LowerIsBetter bool
+	Step          float64 // negative if lower is better
+	Worth         Outlook // the change that one step makes
+	Curve         []CurvePoint
+
+	// Where more stops mattering, for one of three reasons.
+	Idle     bool     // no value in the range changes a single blow
+	CappedAt *float64 // from here on, no blow changes
+	WonAt    *float64 // from here on, the creature's side all but always wins
+}
+
+// A CurvePoint is the fight at one value of a stat, and how that differs from the fight as it stands.
+type CurvePoint struct {
+	Value float64
+	Outlook
+	Change Outlook
+}
+
+// Weights turns each stat of one creature through its range, with the first strike shared unless t says otherwise.
+func Weights(ctx context.Context, t Trial, w WeightsOptions, o odds.Options) (*Weighing, error) {
+	t.Ties = cmp.Or(t.Ties, rules.TiesRandom)
+	pairs, err := pairsFor(o)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := t.Prepare()
+	if err != nil {
+		return nil, err
+	}
+	s := &scales{Weighing: Weighing{Fights: pairs}}
+	if err := s.chooseDials(t, plan, w, o.Seed); err != nil {
+		return nil, err
+	}
+	o.Detail = true
+	if err := s.weighBase(ctx, plan, o); err != nil {
+		return nil, err
+	}
+	silent := o
+	silent.Progress = nil
+	if err := Each(ctx, len(s.dials), silent, func(i int, _ odds.Options) error {
+		s.dials[i].survey(ctx, scaleOf(plan, s.dials[i].Stat))
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	if err := s.weighCurves(ctx, o); err != nil {
+		return nil, err
+	}
+	s.rank()
+	return &s.Weighing, nil
+}
+
+// scales are a weighing under way.
+type scales struct {
+	Weighing
+	dials []*dial
+	twins []ending // the fight as it stands, if it is sampled
+}
+
+func (s *scales) chooseDials(t Trial, plan *combat.Plan, w WeightsOptions, seed uint64) error {
+	encounter, err := t.Rules.Encounter(t.Fight, t.Casting)
+	if err != nil {
+		return err
+	}
+	who := cmp.Or(w.Of, plan.Stages[0].Members[0].Sheet.Creature.Name)
+	side, picked, err := pick(encounter, who, diag.Span{})
+	if err != nil {
+		return err
+	}
+	c, names := picked[0], w.Stats
+	if len(names) == 0 {
+		for _, stat := range c.Stats {
+			if _, locked := c.Template.Locked[rules.BaseName(stat.Name)]; !locked && !stat.Implicit && stat.Name != rules.Level {
+				names = append(names, stat.Name)
+			}
+		}
+	}
+	sheet, err := combat.NewSheet(t.Rules, c)
+	if err != nil {
+		return err
+	}
+	s.Subject, s.Side = sheet.Label(), side
+	for _, text := range names {
+		d, err := parseDial(t, c, text, len(w.Stats) > 0)
+		if err != nil {
+			return err
+		}
+		if d != nil && !slices.ContainsFunc(s.dials, func(other *dial) bool { return other.Stat == d.Stat }) {
+			d.who, d.side, d.seed = who, side, seed
+			d.shifts = d.rolled || len(picked) > 1
+			s.dials = append(s.dials, d)
+		}
+	}
+	return nil
+}
+
+// parseDial reads name or name=range.
+func parseDial(t Trial, c *rules.Creature, text string, asked bool) (*dial, error) {
+	src := diag.NewSource("--stat", text)
+	name, _, hasRange := strings.Cut(text, "=")
+	at := src.Span(0, len(name))
+	// An override settles the name's case, makes a key that the stat lacks, and refuses what is locked.
+	probe := shiftStat("", strings.TrimSpace(name), at, 0).override
+	own, err := t.Rules.Overridden(c, probe)
+	if err != nil {
+		return nil, err
+	}
+	index := slices.IndexFunc(own.Stats, func(s rules.Stat) bool { return s.Name == probe.Name })
+	if index < 0 {
+		index = slices.IndexFunc(own.Stats, func(s rules.Stat) bool { return s.Override == probe.Formula })
+	}
+	stat := &own.Stats[index]
+	if stat.Override = nil; c.Stat(stat.Name) != nil {
+		stat.Override = c.Stat(stat.Name).Override
+	}
+	d, err := newDial(t, own, stat)
+	switch {
+	case err != nil && asked:
+		return nil, err
+	case d == nil && asked:
+		return nil, at.Errorf("%s is a kind's value and no number: compare its values with fight", stat.Name)
+	case !hasRange:
+		return d, nil
+	}
+	rangeAt := src.Span(len(name)+1, len(text))
+	if d.values, err = parseValues(rangeAt, naturalStep); err != nil {
+		return nil, err
+	}
+	if len(d.values) < 2 || len(d.values) > MaxCurvePoints {
+		return nil, rangeAt.Errorf("a stat's range has from 2 to %d values, as in 0..400:20", MaxCurvePoints)
+	}
+	d.given, d.Step, d.Percent = true, tidy(d.values[1]-d.values[0]), d.Percent || strings.Contains(text, "%")
+	return d, nil
+}
+
+// scaleOf returns the largest that a stat is for anyone in the fight, which is what one of 0 is measured by.
+func scaleOf(plan *combat.Plan, name string) float64 {
+	scale := 0.0
+	for _, stage := range plan.Stages {
+		for _, m := range stage.Members {
+			if stat := m.Sheet.Creature.Stat(name); stat != nil {
+				if sheet, err := combat.NewSheet(plan.Rules, m.Sheet.Creature); err == nil {
+					values, _ := sheet.Dist(stat)
+					scale = max(scale, math.Abs(values.Mean()))
+				}
+			}
+		}
+	}
+	return scale
+}
+
+// weighBase solves the fight as it stands. If that must be sampled, so is every point, on the same seeds.
+func (s *scales) weighBase(ctx context.Context, plan *combat.Plan, o odds.Options) error {
+	r, err := exactly(ctx, plan, o)
+	switch {
+	case err != nil:
+		return err
+	case r != nil:
+		s.Method, s.Base = odds.Exact, outlookOf(r)
+		return nil
+	}
+	if s.twins, err = playEndings(ctx, plan, o.Seed, s.Fights); err == nil {
+		s.Method, s.Base = odds.Sampled, readEndings(s.twins, nil)
+	}
+	return err
+}
+
+func (s *scales) weighCurves(ctx context.Context, o odds.Options) error {
+	type place struct {
+		*dial
+		index int
+	}
+	var places []place
+	for _, d := range s.dials {
+		d.Curve = make([]CurvePoint, len(d.values))
+		for i := range d.values {
+			places = append(places, place{d, i})
+		}
+	}
+	return Each(ctx, len(places), o, func(i int, o odds.Options) (err error) {
+		d, value := places[i].dial, places[i].values[places[i].index]
+		point := &d.Curve[places[i].index]
+		if *point, err = s.weighPoint(ctx, d, value, o); err == nil || ctx.Err() != nil {
+			return err
+		}
+		if d.given {
+			return diag.Note(err, "with %s at %s", d.Stat, fmt.Sprint(value))
+		}
+		point.Value = math.NaN() // a rare failure that the survey did not meet
+		return nil
+	})
+}
+
+func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.Options) (CurvePoint, error) {
+	if value == d.Value || d.Idle && !d.given {
+		return CurvePoint{Value: value, Outlook: s.Base}, nil
+	}
+	plan, err := d.plan(value)
+	if err != nil {
+		return CurvePoint{}, err
+	}
+	if s.twins == nil {
+		switch r, err := exactly(ctx, plan, o); {
+		case err != nil:
+			return CurvePoint{}, err
+		case r != nil:
+			return CurvePoint{value, outlookOf(r), outlookOf(r).minus(s.Base)}, nil
+		}
+	}
+	endings, err := playEndings(ctx, plan, o.Seed, s.Fights)
+	if err != nil {
+		return CurvePoint{}, err
+	}
+	point := CurvePoint{value, readEndings(endings, nil), readEndings(endings, s.twins)}
+	switch {
+	case s.twins == nil:
+		point.Change = point.minus(s.Base)
+	case slices.Equal(endings, s.twins):
+		point.Change = Outlook{}
+	}
+	return point, nil
+}
+
+// rank reads each curve, and sorts by what a step is worth: in wins, or if the fight is decided, in hit points and rounds.
+func (s *scales) rank() {
+	for _, d := range s.dials {
+		d.Curve = slices.DeleteFunc(d.Curve, func(p CurvePoint) bool { return math.IsNaN(p.Value) })
+		bestFirst := slices.Clone(d.Curve)
+		if !d.LowerIsBetter {
+			slices.Reverse(bestFirst)
+		}
+		won := true
+		for _, p := range bestFirst {
+			if p.Value == tidy(d.Value+d.Step) {
+				d.Worth = p.Change
+			}
+			if won = won && isSettled(&p.Score) && (p.Win > 0.5) == (s.Side == combat.Left); won && !d.Idle {
+				d.WonAt = &p.Value
+			}
+		}
+		s.Weights = append(s.Weights, d.Weight)
+	}
+	size := func(w *Weight) float64 {
+		if w.Idle {
+			return -1
+		}
+		if isSettled(&s.Base.Score) {
+			return math.Abs(w.Worth.HPLeft)/max(1, s.Base.HPLeft) + math.Abs(w.Worth.Rounds)/max(1, s.Base.Rounds)
+		}
+		return math.Abs(w.Worth.Win)
+	}
+	slices.SortStableFunc(s.Weights, func(a, b *Weight) int { return cmp.Compare(size(b), size(a)) })
+}
