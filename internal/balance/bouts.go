@@ -39,15 +39,17 @@ func (b Bout) atLevels(levels []float64) []Bout {
 }
 
 // chooseBouts returns the fights that the user names, or else those of the goals and one for each creature
-// that they leave out. With everyMode they are fought again in each mode that has no goals of its own.
+// that they leave out. With EveryMode, those that are in no mode are fought again in each.
 func chooseBouts(before, after *rules.Ruleset, o DiffOptions, withTraits bool) []Bout {
 	var plain, inModes []Bout
+	empty := emptyModes(before, after)
 	for _, fight := range o.Fights {
 		plain = append(plain, Bout{Fight: fight, named: true}.atLevels(o.Levels)...)
 	}
 	if len(o.Fights) == 0 {
 		for _, b := range goalBouts(before, after, o.Levels) {
-			if len(b.Modes) == 0 {
+			if b.Modes = slices.DeleteFunc(slices.Clone(b.Modes), func(mode string) bool { return slices.Contains(empty, mode) }); len(b.Modes) == 0 {
+				b.Modes = nil
 				plain = append(plain, b)
 			} else {
 				inModes = append(inModes, b)
@@ -57,8 +59,7 @@ func chooseBouts(before, after *rules.Ruleset, o DiffOptions, withTraits bool) [
 	}
 	bouts := slices.Clone(plain)
 	for _, mode := range after.Modes.All() {
-		old, had := before.Modes.Get(mode.Name)
-		if !o.EveryMode || !had || len(mode.Settings)+len(old.Settings) == 0 {
+		if _, had := before.Modes.Get(mode.Name); !o.EveryMode || !had || slices.Contains(empty, mode.Name) {
 			continue
 		}
 		for _, b := range plain {
@@ -67,6 +68,17 @@ func chooseBouts(before, after *rules.Ruleset, o DiffOptions, withTraits bool) [
 		}
 	}
 	return append(bouts, inModes...)
+}
+
+// emptyModes returns the modes that set nothing in either ruleset.
+func emptyModes(before, after *rules.Ruleset) []string {
+	var names []string
+	for _, mode := range after.Modes.All() {
+		if old, had := before.Modes.Get(mode.Name); had && len(mode.Settings)+len(old.Settings) == 0 {
+			names = append(names, mode.Name)
+		}
+	}
+	return names
 }
 
 func goalBouts(before, after *rules.Ruleset, levels []float64) []Bout {

@@ -56,6 +56,7 @@ func (f *FightShift) size() float64 {
 // A ModeShift counts the fights that moved in one mode, or with no Modes, outside any.
 type ModeShift struct {
 	Modes           []string
+	Aliases         []string // modes that set nothing, and so are other names for none
 	Compared, Moved int
 }
 
@@ -82,7 +83,9 @@ func Diff(ctx context.Context, before, after *rules.Ruleset, d DiffOptions, o od
 	if err != nil {
 		return nil, err
 	}
-	result.sumUp(shifts)
+	if result.sumUp(shifts); d.EveryMode && len(result.Modes) > 0 && result.Modes[0].Modes == nil {
+		result.Modes[0].Aliases = emptyModes(before, after)
+	}
 	if len(result.Rules) > 0 {
 		result.Goals, err = compareGoals(ctx, before, after, d.Casting, o)
 	}

@@ -1,0 +1,108 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/balance"
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/odds"
+)
+
+// A WeightsRequest asks what each stat of one creature is worth in a fight.
+type WeightsRequest struct {
+	Setup
+	Solving
+	Sides
+	Of    string   `json:"of,omitempty" doc:"The name of the creature whose stats are weighed. The default is the first on the left."`
+	Stats []string `json:"stats,omitempty" doc:"Each is a stat's name, or name=lo..hi[:step]. The default is all that the ruleset gives the creature."`
+}
+
+// A WeightsResult is a curve for each stat. All odds are the left side's, with the first strike shared unless ties says otherwise.
+type WeightsResult struct {
+	Fight    string       `json:"fight"`
+	Creature string       `json:"creature" doc:"Whose stats these are."`
+	Side     string       `json:"side" enum:"left,right"`
+	Method   string       `json:"method" enum:"exact,sampled"`
+	Fights   int          `json:"fights,omitempty" doc:"Sampled only: how many were played at each point, on the same seeds."`
+	Base     Outlook      `json:"base" doc:"The fight as it stands."`
+	Stats    []StatWeight `json:"stats" doc:"The most valuable first."`
+}
+
+// An Outlook is how a fight goes, or how much that changes. A margin is half a 95% interval, and absent if exact.
+type Outlook struct {
+	Win          float64  `json:"win"`
+	WinMargin    float64  `json:"win_margin,omitempty"`
+	Rounds       float64  `json:"rounds"`
+	RoundsMargin float64  `json:"rounds_margin,omitempty"`
+	HPLeft       *float64 `json:"hp_left,omitempty" doc:"The left side's mean total at the end, counting any but a win as 0."`
+	HPLeftMargin float64  `json:"hp_left_margin,omitempty"`
+}
+
+// A StatWeight is what one stat is worth.
+type StatWeight struct {
+	Name          string        `json:"name"`
+	Value         float64       `json:"value" doc:"As it stands; the mean, if it is rolled."`
+	Percent       bool          `json:"percent" doc:"It reads best as a percentage."`
+	LowerIsBetter bool          `json:"lower_is_better"`
+	Step          float64       `json:"step" doc:"About a tenth of the stat, or its range's step. It is negative if lower is better."`
+	Worth         Outlook       `json:"worth" doc:"The change that one step makes."`
+	Idle          bool          `json:"idle" doc:"No value in its range changes the fight at all."`
+	CappedAt      *float64      `json:"capped_at,omitempty" doc:"From this value on, more changes not a single blow."`
+	WonAt         *float64      `json:"won_at,omitempty" doc:"From this point of the curve on, the creature's side wins at least 99.5% of the time."`
+	Curve         []WeightPoint `json:"curve" doc:"By rising value, closest together near the stat's own."`
+}
+
+// A WeightPoint is the fight at one value of a stat.
+type WeightPoint struct {
+	Value float64 `json:"value"`
+	Outlook
+	Change Outlook `json:"change" doc:"The difference from the base. If sampled, its margins are of paired fights."`
+}
+
+// Weights turns each stat through its range.
+func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*WeightsResult, error) {
+	r, err := s.Ruleset(request.Setup)
+	options, optionsErr := request.Options()
+	fight, fightErr := ParseFight(request.Fight, request.Rest)
+	if err := cmp.Or(err, optionsErr, fightErr); err != nil {
+		return nil, err
+	}
+	trial := balance.Trial{Rules: r, Fight: fight, Casting: s.Casting(request.Level), Ties: request.Ties}
+	w, err := balance.Weights(ctx, trial, balance.WeightsOptions{Of: request.Of, Stats: request.Stats}, options)
+	if err != nil {
+		return nil, err
+	}
+	result := &WeightsResult{
+		Fight: strings.Join(strings.Fields(request.Fight), " "), Creature: w.Subject, Side: "left",
+		Method: w.Method, Base: newOutlook(w.Base), Stats: []StatWeight{},
+	}
+	if w.Side == combat.Right {
+		result.Side = "right"
+	}
+	if w.Method == odds.Sampled {
+		result.Fights = w.Fights
+	}
+	for _, weight := range w.Weights {
+		stat := StatWeight{
+			Name: weight.Stat, Value: weight.Value, Percent: weight.Percent, LowerIsBetter: weight.LowerIsBetter,
+			Step: weight.Step, Worth: newOutlook(weight.Worth), Idle: weight.Idle, CappedAt: weight.CappedAt, WonAt: weight.WonAt,
+		}
+		for _, point := range weight.Curve {
+			stat.Curve = append(stat.Curve, WeightPoint{point.Value, newOutlook(point.Outlook), newOutlook(point.Change)})
+		}
+		result.Stats = append(result.Stats, stat)
+	}
+	return result, nil
+}
+
+func newOutlook(o balance.Outlook) Outlook {
+	outlook := scoreOutlook(o.Score)
+	outlook.HPLeft, outlook.HPLeftMargin = &o.HPLeft, o.HPLeftMargin
+	return outlook
+}
+
+func scoreOutlook(s balance.Score) Outlook {
+	return Outlook{Win: s.Win, WinMargin: s.WinMargin, Rounds: s.Rounds, RoundsMargin: s.RoundsMargin}
+}
