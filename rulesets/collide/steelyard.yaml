@@ -1,0 +1,381 @@
+# Abilities from level, as in Worlds Collide, the Final Fantasy VI randomizer.
+# A monster's script names abilities. At each use, a ladder swaps one for an ability
+# of the same class that suits the monster's level: `steelyard scale Fire --level 40`.
+format: 1
+name: collide
+doc: Sixteen monsters whose abilities, level and hit points scale, as in Worlds Collide.
+
+params:
+  ability_factor: {value: 2, min: 0.5, max: 5, step: 0.5, doc: Abilities climb a tier every ability_factor + 3 levels.}
+  progress: {value: 10, min: 0, max: 99, step: 1, doc: "The party's level, or a count of things achieved. It sets the level of a creature without @."}
+  level_factor: {value: 2, min: 0.5, max: 5, step: 0.5, doc: Levels for each step of progress.}
+  max_level: {value: 40, min: 3, max: 99, step: 1, doc: The highest scale level.}
+  steps: {value: 3200, min: 0, max: 320000, step: 100, doc: "Steps walked, for Step Mine."}
+  # Switches, which the modes set.
+  scale_abilities: {value: 1, min: 0, max: 1, step: 1, doc: Whether abilities are swapped at all.}
+  random_abilities: {value: 0, min: 0, max: 1, step: 1, doc: Whether they come from the random pool.}
+
+modes:
+  element: {scale_abilities: 1, random_abilities: 0, doc: An ability keeps its class. This is the default.}
+  random: {scale_abilities: 1, random_abilities: 1, doc: An ability keeps its modifier and is drawn from the random pool.}
+  vanilla: {scale_abilities: 0, doc: Nothing is swapped.}
+
+kinds:
+  element: [none, fire, ice, bolt, poison, wind, pearl, earth, water]
+  class: [non_elemental, tek, cure, random, special] # and the elements
+  hit_rule: [always, roll, roll_then_stamina, level_divisible]
+
+tables:
+  classes:
+    doc: The class and tier modifier of each ability that is swapped.
+    file: classes.csv
+  pools:
+    doc: The abilities of each class at each tier.
+    file: pools.csv
+    key: [class, tier, ability]
+  specials:
+    doc: A Special's 16 tiers. The modifier is the offset of a monster whose original Special is that one.
+    file: specials.csv
+  abilities:
+    doc: Each row becomes an action that is like its kind.
+    file: abilities.csv
+    empty: 0
+  monsters:
+    doc: Original figures. Under an element, 2 is weak, 0 is immune and -1 absorbs.
+    file: monsters.csv
+  heroes:
+    doc: Ours, for the reference heroes.
+    file: heroes.csv
+    key: level
+    between: linear
+    beyond: clamp
+
+functions:
+  jitter(): pick(10% -> -2, 25% -> -1, 35% -> 0, 25% -> 1, 5% -> 2)
+  base_tier(level): min(8, floor(level / (ability_factor + 3)))
+  scale_level(): clamp(floor(progress * level_factor), 3, max_level)
+  rescale(original, original_level, level): min(65535, floor(original / original_level) * level)
+
+  magic(power, level, magic_power): 4 * power + floor(level * (magic_power + floor(magic_power / 2)) * power / 32)
+  physical(power, level, vigor): floor(level * level * (4 * power + vigor) / 256)
+  split(amount, targets, no_split): if(targets > 1 and not no_split, floor(amount / 2), amount)
+  varied(amount): floor(amount * randint(224, 255) / 256) + 1
+  defended(amount, defence): floor(amount * (255 - defence) / 256) + 1
+  hit_chance(rate, magic_block): min(1, floor(rate * clamp(256 - 2 * magic_block, 1, 255) / 256) / 100)
+  lands(rule, rate, magic_block, stamina): rule == always or chance(hit_chance(rate, magic_block) * if(rule == roll_then_stamina, 1 - stamina / 128, 1))
+  # Of two elements, one that is absorbed or resisted counts before a weakness.
+  combined(a, b): if(min(a, b) < 1, min(a, b), max(a, b))
+
+ladders:
+  abilities:
+    when: scale_abilities
+    abilities: classes
+    pools: pools
+    class: if(random_abilities and class != cure, random, class)
+    tier: clamp(base_tier(level) + modifier + jitter(), 0, 11)
+  specials:
+    when: scale_abilities
+    abilities: specials
+    pools: specials
+    tier: clamp(min(11, floor(level / 4)) + modifier + jitter(), 0, 15)
+
+actions:
+  ability:
+    each: abilities
+    like: row.kind
+
+  # What the kinds have in common. Each says what its amount is.
+  spell:
+    abstract: true
+    target: row.target
+    aim: random
+    # A cost that comes from `once` is not checked beforehand, so a monster short of MP loses the cast.
+    once:
+      price: row.mp
+    cost:
+      mp: price
+    let:
+      hit: lands(row.hit_rule, row.hit_rate, target.magic_block, target.stamina)
+      base: split(magic(row.power, self.level, self.magic_power), action.targets, row.no_split)
+  harm:
+    abstract: true
+    like: spell
+    let:
+      affinity: combined(target.affinity[row.element], target.affinity[row.second_element])
+      effect: if(hit, clamp(trunc(amount * affinity), -9999, 9999), 0)
+    damage: effect
+    heal: if(affinity < 0, -effect, 0)
+  magic:
+    abstract: true
+    like: harm
+    let:
+      amount: defended(varied(base), target.magic_defence)
+  piercing_magic:
+    abstract: true
+    like: harm
+    let:
+      amount: varied(base)
+  physical:
+    abstract: true
+    like: harm
+    let:
+      base: split(physical(row.power, self.level, self.vigor), action.targets, row.no_split)
+      amount: defended(varied(base), target.defence)
+  fractional:
+    abstract: true
+    like: harm
+    let:
+      amount: floor(target.hp * row.power / 16)
+  fixed:
+    abstract: true
+    like: harm
+    let:
+      amount: row.power
+  hp_drain:
+    abstract: true
+    like: magic
+    drain: 100%
+  mp_damage:
+    abstract: true
+    like: spell
+    let:
+      amount: if(hit, min(target.mp, defended(varied(base), target.magic_defence)), 0)
+    change:
+      mp: -amount
+  mp_drain:
+    abstract: true
+    like: mp_damage
+    self:
+      change:
+        mp: amount
+  heal:
+    abstract: true
+    like: spell
+    aim: -target.hp / target.max_hp
+    heal: min(9999, varied(base))
+
+  # The rows that need more than their kind gives.
+  Fallen One:
+    let:
+      amount: target.hp - 1
+  Flare Star:
+    let:
+      amount: floor(row.power * target.level / action.targets)
+  Step Mine:
+    let:
+      amount: floor(steps / row.power)
+  Stone:
+    let:
+      amount: defended(varied(base), target.magic_defence) * if(self.level == target.level, 8, 1)
+  Launcher:
+    repeat: 8
+  Pearl Wind:
+    heal: min(9999, self.hp)
+  L.4 Flare:
+    let:
+      hit: mod(target.level, 4) == 0
+  L? Pearl:
+    once:
+      gold_digit: randint(0, 9)
+    let:
+      hit: gold_digit > 0 and mod(target.level, gold_digit) == 0
+  Poison Frog:
+    aliases: [Pois. Frog]
+
+  Battle:
+    doc: The plain attack.
+    aim: random
+    let:
+      hit: chance(hit_chance(self.hit_rate, target.magic_block))
+      multiplier: if(hit and chance(1/32), 2, 1)
+      base: floor(physical(self.battle_power, self.level, self.vigor) * multiplier)
+    damage: if(hit, min(9999, defended(varied(base), target.defence)), 0)
+  special_tier:
+    each: specials
+    like: Battle
+    let:
+      multiplier: row.multiplier
+  Special x1.5:
+    aliases: [Special]
+  Nothing:
+    doc: A wait. It also stands for the script's abilities that do no damage, such as Net and Muddle.
+    target: self
+
+creatures:
+  monster:
+    each: monsters
+    levels: 3..99
+    level: max(3, scale_level() + randint(-1, 2)) # unless it is given with @
+    stats:
+      scale: floor(mean(level)) # the scale level, or the level that was given
+      hp: rescale(row.hp, row.level, scale)
+      xp: rescale(row.xp, row.level, scale)
+      gold: rescale(row.gold, row.level, scale)
+      magic_power: row.magic_power
+      battle_power: row.battle_power
+      vigor: randint(56, 63)
+      defence: row.defence
+      magic_defence: row.magic_defence
+      hit_rate: row.hit_rate
+      magic_block: row.magic_block
+      stamina: 32
+      initiative: row.speed
+      affinity:
+        none: 1
+        fire: row.fire
+        ice: row.ice
+        bolt: row.bolt
+        poison: row.poison
+        wind: row.wind
+        pearl: row.pearl
+        earth: row.earth
+        water: row.water
+    resources:
+      mp:
+        max: rescale(row.mp, row.level, scale)
+
+  # Scripts and counters. Each line of a script is as likely as the next, and is worth a weight of 3.
+  Whelk (shell):
+    aliases: [Whelk]
+    actions: [Nothing]
+    reactions:
+      - on: attacked
+        use: Mega Volt
+        modifier: 1 # a slot's modifier replaces the ability's own
+  Whelk (Head):
+    actions:
+      - one_of: {Battle: 2, Special: 1}
+  Marshal:
+    actions:
+      - one_of: {Battle: 10, Special x2: 2, Nothing: 3}
+  Vargas:
+    actions:
+      - one_of: {Battle: 12, Special: 3, Gale Cut: 3}
+  TunnelArmr:
+    actions:
+      - one_of: {Battle: 3, Fire: 3, Special x2: 2, Bolt: 2, Tek Laser: 1, Poison: 1}
+    reactions:
+      - on: attacked
+        one_of: {Battle: 1, Nothing: 2}
+  Leader:
+    actions:
+      - one_of: {Battle: 2, Special: 1}
+        modifier: 1
+    reactions:
+      - on: attacked
+        one_of: {Special: 1, Nothing: 2}
+        modifier: 1
+  Piranha:
+    actions:
+      - one_of:
+          Battle: 2
+          Special: {when: scale_abilities, modifier: 1} # the randomizer adds this
+  Rizopas:
+    actions:
+      - one_of: {Battle: 4, Ice: 2, Special: 1, Mega Volt: 1, El Nino: 1}
+  GhostTrain:
+    actions:
+      - one_of: {Battle: 5, Special x2: 3, Acid Rain: 2, Scar Beam: 1, Nothing: 4}
+    reactions:
+      - on: attacked
+        one_of: {Special x2: 1, Nothing: 2}
+  Kefka (Narshe):
+    aliases: [Kefka]
+    actions:
+      - one_of: {Battle: 6, Poison: 1, Ice 2: 1, Bolt: 1, Drain: 1, Ice: 1, Nothing: 1}
+  Shiva:
+    actions:
+      - one_of: {Ice: 3, Ice 2: 2, Blizzard: 1, Nothing: 3}
+    reactions:
+      - on: attacked
+        one_of: {Ice: 2, Nothing: 4}
+  Ifrit:
+    actions:
+      - one_of: {Battle: 2, Fire 3: 3, Fire: 2, Blaze: 1, Fire 2: 1}
+    reactions:
+      - on: attacked
+        one_of: {Fire: 2, Nothing: 4}
+  FlameEater:
+    actions:
+      - one_of: {Fire: 4, Fire Ball: 3, Fire 2: 2, Fire 3: 1, Nothing: 26}
+    reactions:
+      - on: attacked
+        one_of: {Quartr: 2, Flare: 1, Fire 2: 1, Nothing: 2}
+  Air Force:
+    actions:
+      - one_of: {WaveCannon: 3, Tek Laser: 3, Diffuser: 1, Nothing: 2}
+  Nerapa:
+    actions:
+      - one_of: {Battle: 5, Fire 2: 2, Fire Ball: 1, Fire 3: 1, Nothing: 15}
+    reactions:
+      - on: attacked
+        one_of: {Battle: 1, Nothing: 2}
+  AtmaWeapon:
+    actions:
+      - one_of: {Battle: 5, Flare Star: 3, Fire 2: 3, Quartr: 2, Blaze: 2, Special x2: 2, Flare: 2, Rasp: 1, W Wind: 1, Bio: 1, Quake: 1, Meteo: 1, Nothing: 9}
+    reactions:
+      - on: attacked
+        one_of: {Flare: 1, Nothing: 2}
+
+  # Reference heroes, which are ours. Their abilities are never swapped.
+  hero:
+    abstract: true
+    levels: 1..99
+    level: scale_level()
+    ladders: []
+    stats:
+      hp: heroes.hp[level]
+      magic_power: 20
+      battle_power: 40
+      vigor: 60
+      defence: 100
+      magic_defence: 90
+      hit_rate: 150
+      magic_block: 10
+      stamina: 32
+      initiative: 38
+      affinity: 1
+    resources:
+      mp:
+        max: floor(heroes.mp[level])
+  fighter:
+    doc: A hero who only attacks.
+    like: hero
+    stats:
+      battle_power: 70
+      defence: 130
+    actions: [Battle]
+  mage:
+    doc: A hero who casts the best Bolt for the level, or Flare where bolt is of no use.
+    like: hero
+    stats:
+      hp: 85% * heroes.hp[level]
+      magic_defence: 120
+    actions:
+      - use: Bolt 3
+        when: level >= 35 and mp >= 53 and target.affinity[bolt] > 0
+      - use: Bolt 2
+        when: level >= 18 and mp >= 22 and target.affinity[bolt] > 0
+      - use: Bolt
+        when: mp >= 6 and target.affinity[bolt] > 0
+      - use: Flare
+        when: level >= 18 and mp >= 45
+      - Battle
+  healer:
+    doc: A hero who cures anyone under half health.
+    like: hero
+    actions:
+      - use: Cure 3
+        when: level >= 35 and mp >= 40 and target.hp < target.max_hp / 2
+      - use: Cure 2
+        when: level >= 18 and mp >= 25 and target.hp < target.max_hp / 2
+      - use: Cure
+        when: mp >= 5 and target.hp < target.max_hp / 2
+      - Battle
+
+groups:
+  party: [fighter, mage, healer]
+
+rewards:
+  xp: target.xp
+  gold: target.gold
