@@ -17,6 +17,7 @@ type draft struct {
 	parent   *draft
 	aliases  []string
 	abstract bool
+	broken   bool // it could not be read, or what it is like could not, so what it lacks is no news
 	state    int
 }
 
@@ -38,10 +39,10 @@ func (l *loader) readDrafts(n *yamltree.Node, what string, keys []string) *secti
 	s := &section{what: what, keys: keys}
 	var written, fromRows []*draft
 	for _, entry := range l.entries(n, "a section of each "+what+" by name") {
-		if !l.checkKeys(entry.Value, "this "+what, keys) {
-			entry.Value = &yamltree.Node{Kind: yamltree.Map, Span: entry.Span}
-		}
 		d := &draft{Definition: Definition{Name: entry.Key, Span: entry.Span}, node: entry.Value}
+		if !l.checkKeys(entry.Value, "this "+what, keys) {
+			d.node, d.broken = &yamltree.Node{Kind: yamltree.Map, Span: entry.Span}, true
+		}
 		d.abstract = l.flag(d.node.Get("abstract")) || d.node.Get("each") != nil
 		written = append(written, d)
 		fromRows = append(fromRows, l.rowDrafts(d, len(fromRows))...)
@@ -114,12 +115,13 @@ func (l *loader) resolve(s *section, d *draft, depth int) {
 	switch {
 	case err != nil:
 		l.errs.Add(err)
+		d.broken = true
 	case parent.state == resolving || depth >= MaxInheritance:
 		l.errorf(at, "like goes round in a circle here, or further than the limit of %d steps", MaxInheritance)
 	default:
 		l.resolve(s, parent, depth+1)
 		d.parent, d.node = parent, mergeDefinition(parent.node.Without(definitionKeys...), d.node)
-		if d.row == nil {
+		if d.broken = parent.broken; d.row == nil {
 			d.row = parent.row
 		}
 	}

@@ -84,6 +84,10 @@ func (l *loader) readTemplate(t *Template, d *draft, roots ...string) {
 			t.Stats = append(t.Stats, Stat{Named: stat, Roll: key == "rolls"})
 		}
 	}
+	hasHP := slices.ContainsFunc(t.Stats, func(s Stat) bool { return s.Name == HP })
+	if !hasHP && !d.broken && (n.Get("stats") == nil || n.Get("stats").Is(yamltree.Map)) {
+		l.errorf(t.Span, "creature %s has no hp: add it under stats, or mark the creature abstract: true", t.Name)
+	}
 	l.completeStats(t, names)
 	l.readWearing(t, n.Get("with"), context{roots: roots, why: "a condition under with sees only params, tables and the record"})
 
@@ -116,9 +120,6 @@ func (l *loader) completeStats(t *Template, names formula.Names) {
 			l.errorf(stat.Span, "%s is one number that is settled at spawn: put it under stats, without keys", base)
 		}
 		written[stat.Name] = true
-	}
-	if !written[HP] {
-		l.errorf(t.Span, "creature %s has no hp: add it under stats, or mark the creature abstract: true", t.Name)
 	}
 	implicit := func(name, text string) {
 		if !written[name] {

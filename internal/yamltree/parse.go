@@ -140,7 +140,10 @@ func (r *reader) mapping(y *yaml.Node, span diag.Span, inFlow bool, depth int) *
 			empty := r.invalid(keySpan, "%q has no value: give it one, remove the line, or write null to delete what it inherits", key.Value)
 			n.Entries = append(n.Entries, Entry{key.Value, keySpan, empty})
 		default:
-			n.Entries = append(n.Entries, Entry{key.Value, keySpan, r.node(value, inFlow, depth+1)})
+			read := r.node(value, inFlow, depth+1)
+			if n.Entries = append(n.Entries, Entry{key.Value, keySpan, read}); inFlow && read.Kind == Invalid {
+				return &Node{Span: span} // what follows is likely the rest of the same formula
+			}
 		}
 	}
 	return n
