@@ -36,6 +36,7 @@ type loader struct {
 
 	row    *row // what row.x means in the definition being read, if anything
 	parsed map[*yamltree.Node]*formula.Expr
+	checks map[string]rootChecks
 	later  []func() // checks that need every name to be known
 }
 
@@ -53,7 +54,7 @@ func Load(name string, options Options) (*Ruleset, error) {
 			Functions: map[string]*formula.Function{}, Tables: map[string]*formula.Table{},
 		}},
 		options: options, stats: formula.Names{}, resources: formula.Names{},
-		abstract: map[string]formula.Names{}, parsed: map[*yamltree.Node]*formula.Expr{},
+		abstract: map[string]formula.Names{}, parsed: map[*yamltree.Node]*formula.Expr{}, checks: map[string]rootChecks{},
 	}
 	if l.Tree = l.readTree(name, diag.Span{}); l.Tree != nil {
 		l.readSections(l.Tree)

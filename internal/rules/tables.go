@@ -2,6 +2,7 @@ package rules
 
 import (
 	"maps"
+	"strconv"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -29,6 +30,14 @@ func (t *Table) Cell(row, column int) (*formula.Expr, error) {
 			return t.empty, nil
 		}
 		return formula.Failing(cell.Span, "this cell of column "+t.Data.Columns[column].Name+" is empty: fill it in, or give table "+t.Name+" an empty: value"), nil
+	}
+	// Most cells are a whole number or a kind's value, which need no parser.
+	if whole, err := strconv.ParseUint(cell.Text, 10, 32); err == nil {
+		return formula.Number(float64(whole), cell.Span), nil
+	}
+	if _, isKind := t.rules.Kinds.exact[cell.Text]; isKind {
+		value, _ := t.rules.symbol(cell.Text)
+		return formula.Number(value, cell.Span), nil
 	}
 	text, err := t.Data.Formula(cell)
 	if err != nil {

@@ -46,20 +46,31 @@ func isReserved(name string) bool {
 }
 
 func (l *loader) vocabulary(c context) formula.Vocabulary {
-	v := formula.Vocabulary{Bare: c.bare, Roots: make(map[string]func(*formula.Expr) error, len(c.roots))}
-	for _, root := range c.roots {
+	return formula.Vocabulary{Bare: c.bare, Roots: l.checksFor(c.roots), Hint: func(ref *formula.Expr) string { return l.hint(c, ref) }}
+}
+
+// checksFor returns the check for each root. Thousands of formulas share a few lists of roots.
+func (l *loader) checksFor(roots []string) rootChecks {
+	key := strings.Join(roots, " ")
+	if checks, made := l.checks[key]; made {
+		return checks
+	}
+	checks := rootChecks{}
+	for _, root := range roots {
 		switch {
 		case root == "record":
-			v.Roots[root] = func(*formula.Expr) error { return nil } // the bestiary is not known yet
+			checks[root] = func(*formula.Expr) error { return nil } // the bestiary is not known yet
 		case stateNames[root] != nil:
-			v.Roots[root] = checkState
+			checks[root] = checkState
 		default:
-			v.Roots[root] = l.checkStat
+			checks[root] = l.checkStat
 		}
 	}
-	v.Hint = func(ref *formula.Expr) string { return l.hint(c, ref) }
-	return v
+	l.checks[key] = checks
+	return checks
 }
+
+type rootChecks = map[string]func(*formula.Expr) error
 
 func (l *loader) hint(c context, ref *formula.Expr) string {
 	root, dotted := ref.Path[0], len(ref.Path) > 1

@@ -73,6 +73,9 @@ func prepare(src *diag.Source) *csvText {
 func (c *csvText) likeliestSeparator(want []string) rune {
 	best, bestScore := ',', []int{}
 	for _, separator := range separators {
+		if separator != ',' && !bytes.ContainsRune(c.data, separator) {
+			continue
+		}
 		grid, _ := c.split(separator, headerRows)
 		grid = slices.DeleteFunc(grid, func(row Row) bool { return row.width() == 0 })
 		found, at := 1, findHeader(grid, want)

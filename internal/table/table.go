@@ -58,8 +58,12 @@ func ColumnName(header string) string {
 
 // Index returns the position of the named column, or -1.
 func (t *Table) Index(name string) int {
+	isNamed := func(c Column) bool { return c.Name == name }
+	if index := slices.IndexFunc(t.Columns, isNamed); index >= 0 {
+		return index // most names need no tidying, which costs more than the search
+	}
 	name = ColumnName(name)
-	return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name })
+	return slices.IndexFunc(t.Columns, isNamed)
 }
 
 // Names returns the columns' names in order.
