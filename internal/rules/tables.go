@@ -2,7 +2,6 @@ package rules
 
 import (
 	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -31,9 +30,8 @@ func (t *Table) Cell(row, column int) (*formula.Expr, error) {
 		}
 		return formula.Failing(cell.Span, "this cell of column "+t.Data.Columns[column].Name+" is empty: fill it in, or give table "+t.Name+" an empty: value"), nil
 	}
-	// Most cells are a whole number or a kind's value, which need no parser.
-	if whole, err := strconv.ParseUint(cell.Text, 10, 32); err == nil {
-		return formula.Number(float64(whole), cell.Span), nil
+	if whole, ok := plainNumber(cell.Text); ok {
+		return formula.Number(whole, cell.Span), nil
 	}
 	if _, isKind := t.rules.Kinds.exact[cell.Text]; isKind {
 		value, _ := t.rules.symbol(cell.Text)
@@ -213,8 +211,8 @@ func (l *loader) readTableKeys(t *Table) {
 }
 
 func (l *loader) keyNumber(t *Table, cell table.Cell) (float64, bool) {
-	if !strings.ContainsAny(cell.Text, "0123456789") {
-		return 0, false
+	if whole, ok := plainNumber(cell.Text); ok || !strings.ContainsAny(cell.Text, "0123456789") {
+		return whole, ok
 	}
 	text, err := t.Data.Formula(cell)
 	if l.errs.Add(err); err != nil {

@@ -3,6 +3,7 @@ package rules
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -115,6 +116,9 @@ func (l *loader) number(n *yamltree.Node) (value float64, ok bool) {
 		l.wrongKind(n, "a number")
 		return 0, false
 	}
+	if whole, ok := plainNumber(n.Text); ok {
+		return whole, true
+	}
 	value, err := ParseNumber(n.Source())
 	l.errs.Add(err)
 	return value, err == nil
@@ -130,6 +134,15 @@ func (l *loader) whole(n *yamltree.Node, fallback, low, high int) int {
 		return fallback
 	}
 	return int(value)
+}
+
+// plainNumber reads text that is only digits, as most numbers in a table are, without the cost of a formula.
+func plainNumber(text string) (float64, bool) {
+	if text == "" || text[0] < '0' || text[0] > '9' {
+		return 0, false
+	}
+	whole, err := strconv.ParseUint(text, 10, 32)
+	return float64(whole), err == nil
 }
 
 // ParseNumber reads a formula that has no names or chance in it, such as 30% or 1/3.
