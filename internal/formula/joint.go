@@ -132,10 +132,15 @@ func (g *Globals) Distribution(e *Expr) (dist.Dist, error) {
 // Placed gives [ErrTooManyOutcomes] a place and advice. Other errors have theirs already.
 func Placed(err error, at diag.Span) error {
 	if errors.Is(err, ErrTooManyOutcomes) {
-		return at.Errorf("this has %v: the limit is %d values, found in about a second; use fewer or smaller dice", err, MaxOutcomes)
+		return placedError{at.Errorf("this has %v: the limit is %d values, found in about a second; use fewer or smaller dice", ErrTooManyOutcomes, MaxOutcomes)}
 	}
 	return err
 }
+
+// A placedError is still [ErrTooManyOutcomes], for callers that can do without the list.
+type placedError struct{ error }
+
+func (e placedError) Unwrap() []error { return []error{e.error, ErrTooManyOutcomes} }
 
 // Distribution is [Program.Enumerate], with the full budget, for a program with one output.
 func (p *Program) Distribution(vars []float64) (dist.Dist, error) {

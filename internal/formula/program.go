@@ -89,7 +89,7 @@ func (p *Program) trace(env *Env, steps, outputs []Func, results []float64) {
 		value, made := run(steps[i], step.Name)
 		env.Vars[step.Slot] = value
 		if step.Name != "" && (len(made) != 1 || made[0].Value != value) {
-			env.Trace = append(env.Trace, Roll{Name: step.Name, Value: value})
+			env.Trace = append(env.Trace, Roll{Name: step.Name, Value: value, Truth: step.Node.Boolean()})
 		}
 	}
 	for i, output := range outputs {
