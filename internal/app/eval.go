@@ -24,6 +24,7 @@ type EvalRequest struct {
 type EvalResult struct {
 	Formula string `json:"formula"`
 	Distribution
+	Symbols []Share `json:"symbols,omitempty" doc:"For a value of a kind, such as fire, the names of the outcomes."`
 }
 
 // A Range is the average of a number, and the least and the most that it can be.
@@ -66,7 +67,7 @@ func (s *Session) Eval(request EvalRequest) (*EvalResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &EvalResult{request.Formula, distributionOf(withoutRoundoff(d))}, nil
+	return &EvalResult{request.Formula, distributionOf(withoutRoundoff(d)), symbolsOf(r, d)}, nil
 }
 
 // withoutRoundoff merges values such as 0.1+0.2 and 0.3, keeping the one that is shorter to write.

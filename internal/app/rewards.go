@@ -1,0 +1,64 @@
+package app
+
+import (
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// A Reward is what a fight or a run pays the first of the left side, on average.
+type Reward struct {
+	Name       string  `json:"name"`
+	PerVictory float64 `json:"per_victory" doc:"For a run, the sum of what each of its fights pays when it is won."`
+	PerAttempt float64 `json:"per_attempt" doc:"Fights that are not won pay nothing."`
+	PerRound   float64 `json:"per_round" doc:"per_attempt over the mean length."`
+
+	NextLevel        float64 `json:"next_level,omitempty" doc:"How much is needed to gain a level, if the ruleset says."`
+	VictoriesToLevel float64 `json:"victories_to_level,omitempty" doc:"next_level over per_victory."`
+	AttemptsToLevel  float64 `json:"attempts_to_level,omitempty" doc:"next_level over per_attempt."`
+}
+
+// NewRewards returns what a solved plan pays. With an error it still returns all that it could work out.
+func NewRewards(plan *combat.Plan, solved *odds.Result) ([]Reward, error) {
+	rewards := make([]Reward, len(plan.Rules.Rewards))
+	for _, m := range plan.Matchups {
+		pay, err := plan.Rewards(m)
+		if err != nil {
+			return []Reward{}, diag.Note(err, "so the rewards are left out")
+		}
+		won := solved.MatchupWins[m.Index]
+		share := m.Party.P * m.P // of the victories in a stage that has none
+		if stage := solved.Stages[m.Stage]; stage.Win > 1e-200 {
+			share = won / stage.Win
+		}
+		for i := range rewards {
+			rewards[i].PerVictory += share * pay[i]
+			rewards[i].PerAttempt += won * pay[i]
+		}
+	}
+	var errs diag.List
+	for i, definition := range plan.Rules.Rewards {
+		r := &rewards[i]
+		r.Name, r.PerRound = definition.Name, per(r.PerAttempt, solved.Rounds)
+		if definition.NextLevel != nil && r.PerVictory > 0 {
+			var err error
+			r.NextLevel, err = nextLevel(plan, definition)
+			errs.Add(diag.Note(err, "so the %s for the next level is left out", r.Name))
+			r.VictoriesToLevel, r.AttemptsToLevel = per(r.NextLevel, r.PerVictory), per(r.NextLevel, r.PerAttempt)
+		}
+	}
+	return rewards, errs.Err()
+}
+
+func nextLevel(plan *combat.Plan, reward *rules.Reward) (float64, error) {
+	mean := 0.0
+	for _, party := range plan.Parties {
+		d, err := combat.Evaluate(plan.Rules, reward.NextLevel, party.Stages[0][0].Members[0].Sheet.Creature, nil)
+		if err != nil {
+			return 0, err
+		}
+		mean += party.P * d.Mean()
+	}
+	return mean, nil
+}
