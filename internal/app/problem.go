@@ -1,6 +1,10 @@
 package app
 
-import "github.com/steelyard/steelyard/internal/diag"
+import (
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/diag"
+)
 
 // A Problem is something wrong with the input, and where it is.
 type Problem struct {
@@ -23,4 +27,13 @@ func Problems(err error) []Problem {
 		problems = append(problems, problem)
 	}
 	return problems
+}
+
+// String returns the problem on one line.
+func (p Problem) String() string {
+	text := strings.Join(append([]string{p.Message}, p.Notes...), "; ")
+	if p.File == "" {
+		return text
+	}
+	return diag.Position{File: p.File, Line: p.Line, Column: p.Column}.String() + ": " + text
 }

@@ -101,3 +101,13 @@ func (p *program) completeCommonFlags(root *cobra.Command) {
 	completeFlag(root, "encoding", oneOf("utf-8", "utf-16le", "windows-1252", "windows-1251", "shift_jis", "gbk", "euc-kr"))
 	completeFlag(root, "seed", cobra.NoFileCompletions)
 }
+
+// firstArgument completes only a command's first argument.
+func firstArgument(complete cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return complete(cmd, args, typed)
+	}
+}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,7 +29,7 @@ functions. With --self and --target it sees those creatures' stats, as an action
 			if err != nil {
 				return err
 			}
-			request.Setup, request.Formula = p.setup, strings.Join(args, " ")
+			request.Setup, request.Formula = p.setup, strings.TrimSpace(strings.Join(args, " "))
 			result, err := session.Eval(request)
 			if err != nil {
 				return err
@@ -42,3 +44,21 @@ functions. With --self and --target it sees those creatures' stats, as an action
 	completeFlag(cmd, "target", p.completeCreature)
 	return cmd
 }
+
+// withFormulasMarked puts a space before each of eval's arguments that would be taken for a flag, as -2^2 would.
+func withFormulasMarked(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.Name() != "eval" {
+		return args
+	}
+	args = slices.Clone(args)
+	for i := slices.Index(args, cmd.Name()) + 1; i < len(args); i++ {
+		if strings.HasPrefix(args[i], "-") && !flagPattern.MatchString(args[i]) {
+			args[i] = " " + args[i]
+		}
+	}
+	return args
+}
+
+// flagPattern matches long flags, --, and the short flags that eval has.
+var flagPattern = regexp.MustCompile(`^(--([a-zA-Z].*)?|-[hr](=.*)?)$`)

@@ -72,20 +72,45 @@ func (p *Page) Say(tone Tone, format string, args ...any) {
 	if indent != "" {
 		hanging += "  "
 	}
-	line := indent
-	for i, word := range strings.Split(body, " ") {
-		switch {
+	for _, line := range wrap(indent, hanging, body) {
+		p.add(p.paint(tone, line))
+	}
+}
+
+// Noted writes text with a faint note after it. first starts its first line, and hanging any others.
+func (p *Page) Noted(first, hanging, text, note string) {
+	lines, note := wrap(first, hanging, diag.Printable(text)), diag.Printable(note)
+	if last := len(lines) - 1; note != "" && lipgloss.Width(lines[last]+gutter+note) <= Width {
+		lines[last] += gutter + p.paint(Faint, note)
+	} else if note != "" {
+		lines = append(lines, hanging+p.paint(Faint, note))
+	}
+	for _, line := range lines {
+		p.add(line)
+	}
+}
+
+// tie stands for a space at which a line must not be broken.
+const tie = "\u00a0"
+
+func wrap(first, hanging, text string) []string {
+	lines := []string{first}
+	for i, word := range strings.Split(text, " ") {
+		word = strings.ReplaceAll(word, tie, " ")
+		switch line := &lines[len(lines)-1]; {
 		case i == 0:
-			line += word
-		case lipgloss.Width(line)+1+lipgloss.Width(word) > Width:
-			p.add(p.paint(tone, line))
-			line = hanging + word
+			*line += word
+		case lipgloss.Width(*line)+1+lipgloss.Width(word) > Width:
+			lines = append(lines, hanging+word)
 		default:
-			line += " " + word
+			*line += " " + word
 		}
 	}
-	p.add(p.paint(tone, line))
+	return lines
 }
+
+// tied returns text that is wrapped as one word.
+func tied(text string) string { return strings.ReplaceAll(text, " ", tie) }
 
 // Verbatim writes lines without wrapping them, such as those of a diff.
 func (p *Page) Verbatim(tone Tone, text string) {

@@ -1,0 +1,178 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/odds"
+)
+
+// A troop is all the copies of one creature on one side, in every stage.
+type troop struct {
+	label   string
+	side    int
+	block   *app.StatBlock
+	most    int             // copies in any one stage
+	actions []app.ActionUse // summed over the copies, in an average fight or run
+}
+
+func troopsOf(stages []app.Stage) []*troop {
+	var troops []*troop
+	for side := range 2 {
+		for _, stage := range stages {
+			copies := map[*troop]int{}
+			for _, f := range [...]*app.Side{stage.Left, stage.Right}[side].Creatures {
+				label := f.StatBlock.Label
+				at := slices.IndexFunc(troops, func(t *troop) bool { return t.side == side && t.label == label && t.block.ID == f.StatBlock.ID })
+				if at < 0 {
+					at, troops = len(troops), append(troops, &troop{label: label, side: side, block: f.StatBlock})
+				}
+				t := troops[at]
+				copies[t]++
+				if t.most = max(t.most, copies[t]); stage.Reached*f.Present > 0 {
+					t.add(f.Actions, stage.Reached*f.Present)
+				}
+			}
+		}
+	}
+	return troops
+}
+
+func (t *troop) add(actions []app.ActionUse, weight float64) {
+	for _, a := range actions {
+		at := slices.IndexFunc(t.actions, func(sum app.ActionUse) bool { return sum.Name == a.Name && sum.Kind == a.Kind })
+		if at < 0 {
+			at, t.actions = len(t.actions), append(t.actions, app.ActionUse{Name: a.Name, Kind: a.Kind, Unused: a.Unused})
+		}
+		addUse(&t.actions[at], a, weight)
+	}
+}
+
+func addUse(sum *app.ActionUse, a app.ActionUse, weight float64) {
+	sum.Uses, sum.Wasted = sum.Uses+weight*a.Uses, sum.Wasted+weight*a.Wasted
+	sum.Attempts, sum.Hits = sum.Attempts+weight*a.Attempts, sum.Hits+weight*a.Hits
+	sum.Damage, sum.Healing = sum.Damage+weight*a.Damage, sum.Healing+weight*a.Healing
+	sum.LargestHit, sum.LargestIsSeen = max(sum.LargestHit, a.LargestHit), sum.LargestIsSeen || a.LargestIsSeen
+	if a.Unused == "" {
+		sum.Unused = ""
+	}
+}
+
+// name says whether the troop is several, and tells it from its mirror image on the other side.
+func (t *troop) name(all []*troop) string {
+	name := t.label
+	if t.most > 1 {
+		name = "all " + name
+	}
+	if slices.ContainsFunc(all, func(other *troop) bool { return other.side != t.side && other.label == t.label }) {
+		name += " (" + [...]string{app.Left, app.Right}[t.side] + ")"
+	}
+	return name
+}
+
+// statBlocks shows a row for each kind of creature, without the stats that are 0 for all.
+func statBlocks(p *Page, stages []app.Stage) {
+	var blocks []*app.StatBlock
+	for _, t := range troopsOf(stages) {
+		if !slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return b.Label == t.label && b.ID == t.block.ID }) {
+			blocks = append(blocks, t.block)
+		}
+	}
+	names := statsOfAll(blocks)
+	sheet := &Sheet{Columns: append([]string{""}, names...)}
+	for _, block := range blocks {
+		row := []Cell{Text(block.Label)}
+		for _, name := range names {
+			if slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return cmp.Or(statCell(b, name).Text, "0") != "0" }) {
+				row = append(row, statCell(block, name))
+			} else {
+				row = append(row, Cell{})
+			}
+		}
+		sheet.Add(row...)
+	}
+	p.Heading("Stats")
+	p.WideTable(sheet.WithoutEmptyColumns())
+}
+
+var whyUnused = map[string]string{
+	combat.ReasonCondition.String(): "its condition is not met",
+	combat.ReasonCost.String():      "its cost cannot be paid",
+	combat.ReasonCooldown.String():  "it is cooling down",
+	combat.ReasonNotPicked.String(): "one_of picks another",
+	odds.UnusedShadowed:             "it is shadowed by an earlier action",
+	odds.UnusedUntriggered:          "nothing triggers it",
+	odds.UnusedNoTurn:               "the creature never gets a turn",
+}
+
+func actionUses(p *Page, r *app.FightResult) {
+	troops := troopsOf(r.Stages)
+	sheet := &Sheet{Columns: []string{"", "", "uses", "wasted", "hits", "a hit", "largest", "damage", "healing"}}
+	unused := &Sheet{}
+	seen := false
+	for _, t := range troops {
+		name := Text(t.name(troops))
+		for _, a := range t.mainActions() {
+			sheet.Add(append([]Cell{name}, useCells(a)...)...)
+			name, seen = Cell{}, seen || a.LargestIsSeen && a.Hits > 0
+		}
+		for _, a := range t.actions {
+			if a.Unused != "" {
+				unused.Add(Text(t.name(troops)), Text(a.Name), Text(whyUnused[a.Unused]))
+			}
+		}
+	}
+	if len(sheet.Rows) > 0 {
+		p.Heading("Actions in an average %s", map[bool]string{true: "run", false: "fight"}[len(r.Stages) > 1])
+		p.Table(sheet.WithoutEmptyColumns())
+	}
+	if seen {
+		p.Say(Faint, "  + is the largest that was sampled: a larger hit may be possible.")
+	}
+	if len(unused.Rows) > 0 {
+		p.Heading("Never used%s", map[bool]string{true: " in any sample"}[r.Method == odds.Sampled])
+		p.Table(unused)
+	}
+}
+
+// mainActions returns what the troop does, the most damaging first, with a long tail summed in one row.
+func (t *troop) mainActions() []app.ActionUse {
+	const mostRows = 8
+	var own, borne []app.ActionUse
+	for _, a := range t.actions {
+		if a.Kind == combat.CauseStatus || a.Kind == combat.CauseEachTurn {
+			if a.Damage+a.Healing > 0 {
+				a.Name = "(" + a.Name + ", on itself)"
+				borne = append(borne, a)
+			}
+		} else if a.Uses+a.Wasted > 0 {
+			own = append(own, a)
+		}
+	}
+	slices.SortStableFunc(own, func(a, b app.ActionUse) int { return cmp.Compare(b.Damage+b.Healing, a.Damage+a.Healing) })
+	if len(own) > mostRows {
+		others := app.ActionUse{Name: "(" + strconv.Itoa(len(own)-mostRows+1) + " others)"}
+		for _, a := range own[mostRows-1:] {
+			addUse(&others, a, 1)
+		}
+		own = append(own[:mostRows-1], others)
+	}
+	return append(own, borne...)
+}
+
+func useCells(a app.ActionUse) []Cell {
+	var hits, perHit, largest Cell
+	if a.Attempts > 0 {
+		hits = Chance(snapped(a.Hits / a.Attempts))
+	}
+	if a.Hits > 0 {
+		perHit, largest = amount(a.Damage/a.Hits), Value(a.LargestHit)
+		if a.LargestIsSeen {
+			largest.Text += "+"
+		}
+	}
+	return []Cell{Text(a.Name), amount(a.Uses), amount(a.Wasted), hits, perHit, largest, amount(a.Damage), amount(a.Healing)}
+}
