@@ -57,7 +57,7 @@ func Main() {
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	p := &program{stdout: stdout, stderr: stderr}
 	root := p.rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(withFormulasMarked(root, args))
 	err := root.ExecuteContext(ctx)
 	p.endProgress()
 	switch {
@@ -114,8 +114,12 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 	root.AddCommand(
 		p.evalCommand(),
 		// Creatures
+		p.spawnCommand(),
+		p.tableCommand(),
+		p.scaleCommand(),
 
 		// Fights
+		p.fightCommand(),
 
 		// Goals
 
@@ -124,6 +128,7 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 		// The workbench
 
 		// Starting out
+		p.initCommand(),
 	)
 	return root
 }
