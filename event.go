@@ -49,6 +49,7 @@ type Roll struct {
 	Chance  float64 `json:"chance,omitempty"`  // for chance, how likely a yes was
 	Dice    []int   `json:"dice,omitempty"`
 	Value   float64 `json:"value"`
+	Truth   bool    `json:"truth,omitempty"` // the let's value is a yes or a no
 }
 
 // set fills in a zero Event.

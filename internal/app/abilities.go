@@ -91,8 +91,11 @@ func (b *StatBlock) listActions(r *rules.Ruleset, sheet *combat.Sheet) error {
 			slot := slots[len(b.Actions)]
 			line = Line{slot.List, slot.Entry + 1}
 			action := ListedAction{
-				LineShare: LineShare{Share{slot.Action.Name, slot.Share}, line}, On: entry.On,
-				When: conditionsOf(entry.When, option.When), Swaps: swapsOf(slot.Action, slot.Ladder, slot.Swaps),
+				LineShare: LineShare{Share{slot.Action.Name, slot.Share}, line},
+				When:      conditionsOf(entry.When, option.When), Swaps: swapsOf(slot.Action, slot.Ladder, slot.Swaps),
+			}
+			if slot.List == "reactions" {
+				action.On = entry.On
 			}
 			b.Actions = append(b.Actions, action)
 			for _, ability := range action.Abilities {

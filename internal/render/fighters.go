@@ -8,6 +8,7 @@ import (
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // A troop is all the copies of one creature on one side, in every stage.
@@ -73,7 +74,7 @@ func (t *troop) name(all []*troop) string {
 	return name
 }
 
-// statBlocks shows a row for each kind of creature, without the stats that are 0 for all.
+// statBlocks shows a row for each kind of creature, and says once what all have in common, unless it is 0.
 func statBlocks(p *Page, stages []app.Stage) {
 	var blocks []*app.StatBlock
 	for _, t := range troopsOf(stages) {
@@ -81,21 +82,28 @@ func statBlocks(p *Page, stages []app.Stage) {
 			blocks = append(blocks, t.block)
 		}
 	}
-	names := statsOfAll(blocks)
-	sheet := &Sheet{Columns: append([]string{""}, names...)}
+	sheet := &Sheet{Columns: []string{""}}
 	for _, block := range blocks {
-		row := []Cell{Text(block.Label)}
-		for _, name := range names {
-			if slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return cmp.Or(statCell(b, name).Text, "0") != "0" }) {
-				row = append(row, statCell(block, name))
-			} else {
-				row = append(row, Cell{})
+		sheet.Add(Text(block.Label))
+	}
+	var shared []string
+	for _, name := range statsOfAll(blocks) {
+		first := statCell(blocks[0], name)
+		switch {
+		case !slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return cmp.Or(statCell(b, name).Text, "0") != "0" }):
+		case len(blocks) > 1 && name != rules.HP && !slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return statCell(b, name) != first }):
+			shared = append(shared, tied(name+" "+first.Text))
+		default:
+			sheet.Columns = append(sheet.Columns, name)
+			for i, block := range blocks {
+				sheet.Rows[i] = append(sheet.Rows[i], statCell(block, name))
 			}
 		}
-		sheet.Add(row...)
 	}
 	p.Heading("Stats")
-	p.WideTable(sheet.WithoutEmptyColumns())
+	if p.WideTable(sheet); shared != nil {
+		p.Line("  %s have %s.", map[bool]string{true: "Both", false: "All"}[len(blocks) == 2], List(shared))
+	}
 }
 
 var whyUnused = map[string]string{
@@ -145,8 +153,7 @@ func (t *troop) mainActions() []app.ActionUse {
 	for _, a := range t.actions {
 		if a.Kind == combat.CauseStatus || a.Kind == combat.CauseEachTurn {
 			if a.Damage+a.Healing > 0 {
-				a.Name = "(" + a.Name + ", on itself)"
-				borne = append(borne, a)
+				borne = append(borne, app.ActionUse{Name: "(" + a.Name + ", on it)", Damage: a.Damage, Healing: a.Healing})
 			}
 		} else if a.Uses+a.Wasted > 0 {
 			own = append(own, a)

@@ -148,9 +148,11 @@ func (p *Page) WideTable(s *Sheet) {
 		for ; to < len(columns) && (to == from || used+len(gutter)+columns[to].width <= Width); to++ {
 			used += len(gutter) + columns[to].width
 		}
-		block := make([][]Cell, len(grid))
-		for i, row := range grid {
-			block[i] = slices.Concat(row[:1], row[from:to])
+		var block [][]Cell
+		for _, row := range grid {
+			if from == 1 || slices.ContainsFunc(row[from:to], func(c Cell) bool { return c.Text != "" }) {
+				block = append(block, slices.Concat(row[:1], row[from:to]))
+			}
 		}
 		if from > 1 {
 			p.Gap()

@@ -151,7 +151,7 @@ func derivation(p *Page, d *app.Derivation, first, rest string) {
 	}
 	place := ""
 	if d.Place != nil {
-		place = fmt.Sprintf("%s:%d", d.Place.File, d.Place.Line)
+		place = fmt.Sprintf("(%s:%d)", d.Place.File, d.Place.Line)
 	}
 	if len(d.Parts) > 0 {
 		p.Noted(first, rest+"│   ", text, place)

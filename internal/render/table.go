@@ -21,7 +21,7 @@ func Table(p *Page, r *app.TableResult) {
 	for _, name := range chartStats(r) {
 		varies := slices.ContainsFunc(r.Rows, func(row app.StatBlock) bool { return statCell(&row, name) != statCell(&first, name) })
 		if !varies && len(r.Rows) > 1 {
-			fixed = append(fixed, name+" "+statCell(&first, name).Text)
+			fixed = append(fixed, tied(name+" "+statCell(&first, name).Text))
 			continue
 		}
 		addColumn(sheet, r, name, func(row *app.StatBlock) Cell { return statCell(row, name) })
