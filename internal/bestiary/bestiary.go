@@ -51,6 +51,7 @@ type Bestiary struct {
 	Zones    []*Zone
 	Files    []*File  // those that hold the records
 	Columns  []string // of a spreadsheet
+	Partial  bool     // it is one file of a world
 
 	encoding string
 	table    *table.Table
@@ -126,6 +127,9 @@ const (
 	AfterEnd  Kind = "after_end" // records after the end marker, which are not read
 	Overflow  Kind = "overflow"  // a number too large for the server's field
 )
+
+// Kinds lists them all.
+var Kinds = []Kind{Broken, Layout, Syntax, Duplicate, Unindexed, Missing, CutOff, AfterEnd, Overflow}
 
 // A Problem is something wrong in the files.
 type Problem struct {

@@ -133,7 +133,7 @@ func formatOf(file *File) Format {
 
 // keepOnly forgets the other files that were read to arm one file's mobs.
 func (b *Bestiary) keepOnly(file *File) {
-	b.Files = []*File{file}
+	b.Files, b.Partial = []*File{file}, true
 	b.Records = slices.DeleteFunc(b.Records, func(r *Record) bool { return r.File != file })
 	b.Problems = slices.DeleteFunc(b.Problems, func(p Problem) bool { return p.Span.Source != file.source })
 	used := map[*Zone]bool{}

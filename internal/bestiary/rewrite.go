@@ -79,6 +79,29 @@ func (b *Bestiary) Rewrite(changes []Change) ([]Rewritten, error) {
 	return files, nil
 }
 
+// With returns a copy of the record that has the changed values, as it would read once they were written.
+func (r *Record) With(changes []Change) *Record {
+	changed := *r
+	changed.Fields = slices.Clone(r.Fields)
+	set := func(name, text string, dice ...Dice) {
+		if field := changed.Field(name); field != nil {
+			field.Text, field.Dice, field.Word = text, dice, false
+		}
+	}
+	for _, change := range changes {
+		terms := parseDice(change.Value)
+		set(change.Field, change.Value, terms...)
+		if field := r.Field(change.Field); field != nil && field.slot != nil && field.slot.shape == dice && len(terms) == 1 {
+			for i, part := range [...]int64{terms[0].Count, terms[0].Sides, terms[0].Bonus} {
+				set(field.slot.parts[i].name, strconv.FormatInt(part, 10))
+			}
+			unbonused := diceField("", terms[0], field.Span)
+			set(change.Field+diceSuffix, unbonused.Text, unbonused.Dice...)
+		}
+	}
+	return &changed
+}
+
 // mobEdits turns a mob's changes into edits of single numbers, and checks what results.
 func mobEdits(record *Record, changes []Change) ([]textfile.Edit, error) {
 	values := map[string]int64{}

@@ -124,6 +124,8 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 		// Goals
 
 		// Worlds
+		p.auditCommand(),
+		p.relevelCommand(),
 
 		// The workbench
 
@@ -136,9 +138,13 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 // open loads the ruleset and the bestiary that the common flags name, and warns of records that were left out.
 func (p *program) open() (*app.Session, error) {
 	session, err := app.Open(p.options)
-	if err != nil || session.Bestiary == nil {
-		return session, err
+	if err == nil && session.Bestiary != nil {
+		p.warnOfProblems(session)
 	}
+	return session, err
+}
+
+func (p *program) warnOfProblems(session *app.Session) {
 	const shown = 5
 	problems := session.Bestiary.Problems
 	for _, problem := range problems[:min(len(problems), shown)] {
@@ -147,7 +153,6 @@ func (p *program) open() (*app.Session, error) {
 	if len(problems) > shown {
 		p.warn("warning: … and %d more problems, which steelyard audit lists", len(problems)-shown)
 	}
-	return session, nil
 }
 
 // warn writes one line to standard error.

@@ -141,3 +141,11 @@ func (p *Page) paint(tone Tone, text string) string {
 	}
 	return styles[tone].Render(text)
 }
+
+// Patch writes a unified diff.
+func (p *Page) Patch(diff string) {
+	tones := map[byte]Tone{'+': Good, '-': Bad, '@': Accent}
+	for line := range strings.Lines(diff) {
+		p.Verbatim(tones[line[0]], line)
+	}
+}

@@ -299,6 +299,27 @@ bestiary:
     dex: 11
     int: 11
     wis: 11
+  # What audit compares with the standard mob, and relevel writes back.
+  fields:
+    hp:
+      standard: hp
+      min: chart.hp_min[level]
+      max: chart.hp_max[level]
+      offset: multiply
+    thac0: thac0
+    ac: ac
+    damage:
+      standard: damage
+      offset: multiply
+    exp:
+      standard: exp
+      offset: multiply
+    gold:
+      derive: gold
+  reward: exp
+  unpriced:
+    a special procedure: flag(record.action, 0)
+    triggers: record.triggers
 
 goals:
   warrior_is_even:

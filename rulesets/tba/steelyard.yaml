@@ -32,6 +32,13 @@ creatures:
     locked:
       gold: it follows from the mob's level by the admin's rule; change the level, or gold_per_level
 
+bestiary:
+  # The mob editor writes these very dice, so any others are a builder's own.
+  fields:
+    hp: {compare: dice, min: null, max: null}
+    damage: {compare: dice}
+    exp: {compare: none}
+
 goals:
   warrior_is_even: null
   warrior_prevails:

@@ -1,0 +1,144 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/audit"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/textfile"
+)
+
+var errNoBestiary = errors.New("this needs a world or a spreadsheet: give its path with --bestiary")
+
+// OpenWorld is [Open] for jobs on a whole bestiary. If no ruleset is named and the current folder
+// has none, it takes the built-in that the bestiary follows best, and reports that it chose.
+func OpenWorld(o Options) (s *Session, chose bool, err error) {
+	if s, err = Open(o); err != nil || s.Bestiary == nil || o.Rules != "" || o.RulesetName() != DefaultRuleset {
+		return s, false, err
+	}
+	fits := audit.Fits(s.Bestiary.Records)
+	if len(fits) == 0 {
+		return s, false, nil
+	}
+	s.Rules, err = rules.Load(fits[0].Ruleset, rules.Options{})
+	return s, true, err
+}
+
+// withFit adds to an error which built-in could read the bestiary, if the ruleset cannot.
+func (s *Session) withFit(r *rules.Ruleset, err error) error {
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || audit.Reads(r, s.Bestiary.Records) {
+		return err
+	}
+	if fits := audit.Fits(s.Bestiary.Records); len(fits) > 0 {
+		return diag.Note(err, "the built-in %s fits these creatures: add --rules %[1]s", fits[0].Ruleset)
+	}
+	return diag.Note(err, "a ruleset's bestiary section says what each column means; examples/rulesets/d20 is one to copy")
+}
+
+// A Selection picks those of a bestiary's creatures that meet all of its parts.
+type Selection struct {
+	IDs    []string          `json:"ids,omitempty" doc:"Ids, ranges of ids such as 3000..3010, or names."`
+	Zones  []string          `json:"zones,omitempty" doc:"Zones, by number or name."`
+	Levels string            `json:"levels,omitempty" doc:"A range of stated levels, such as 10..20."`
+	Allow  map[string]string `json:"allow,omitempty" doc:"Deliberate exceptions besides the ruleset's: the reason for each id, range or name."`
+
+	// Listed are further exceptions, from [ReadAllowList].
+	Listed []rules.Exception `json:"-"`
+}
+
+// ReadAllowList reads a CSV file of deliberate exceptions.
+func ReadAllowList(path, encoding string) ([]rules.Exception, error) {
+	data, err := textfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	src, err := textfile.Decode(path, data, encoding)
+	if err != nil {
+		return nil, err
+	}
+	return audit.ParseAllow(src)
+}
+
+func (s Selection) parse() (picked audit.Selection, allow []rules.Exception, err error) {
+	picked, allow = audit.Selection{IDs: s.IDs, Zones: s.Zones}, slices.Clone(s.Listed)
+	if len(s.IDs)+len(s.Zones)+len(s.Allow) > audit.MaxListed {
+		return picked, nil, audit.ErrTooManyListed
+	}
+	for _, who := range slices.Sorted(maps.Keys(s.Allow)) {
+		at := diag.NewSource("allow", who).All()
+		if s.Allow[who] == "" {
+			return picked, nil, at.Errorf("each entry of an allow list needs a reason")
+		}
+		allow = append(allow, rules.Exception{Who: who, Reason: s.Allow[who], Span: at})
+	}
+	if s.Levels != "" {
+		levels, err := rules.ParseLevels(diag.NewSource("levels", s.Levels).All())
+		if err != nil {
+			return picked, nil, err
+		}
+		picked.Levels = &levels
+	}
+	return picked, allow, nil
+}
+
+// A ChartRequest asks for a level chart fitted to the session's bestiary.
+type ChartRequest struct {
+	Selection          // its levels are the chart's rows
+	LevelColumn string `json:"level_column,omitempty" doc:"The field that holds levels. The default is the ruleset's, or else level."`
+}
+
+// A ChartResult is a level chart that only rises or only falls, fitted by medians.
+type ChartResult struct {
+	Creatures int        `json:"creatures" doc:"How many have one of the chart's levels."`
+	Fields    []string   `json:"fields" doc:"The chart's columns, in order."`
+	Rows      []ChartRow `json:"rows"`
+}
+
+// A ChartRow is one level of a fitted chart.
+type ChartRow struct {
+	Level     float64              `json:"level"`
+	Creatures int                  `json:"creatures" doc:"How many have this level. With none, the row is interpolated."`
+	Stats     map[string]ChartStat `json:"stats"`
+}
+
+// A ChartStat is a field's typical value at a level.
+type ChartStat struct {
+	Value string   `json:"value" doc:"A number or dice."`
+	Mean  float64  `json:"mean"`
+	Min   *float64 `json:"min,omitempty" doc:"With max, the band for a creature's mean, if the ruleset gives the field one."`
+	Max   *float64 `json:"max,omitempty"`
+}
+
+// Chart fits a level chart to the bestiary. Its columns are the ruleset's fields, if it has any that
+// the creatures have, and otherwise every column of numbers or dice.
+func (s *Session) Chart(request ChartRequest) (*ChartResult, error) {
+	if s.Bestiary == nil {
+		return nil, errNoBestiary
+	}
+	o := audit.ChartOptions{LevelField: request.LevelColumn}
+	var err error
+	if o.Selection, o.Allow, err = request.parse(); err != nil {
+		return nil, err
+	}
+	chart, err := audit.FitChart(s.Rules, s.Bestiary, o)
+	if err != nil {
+		return nil, err
+	}
+	result := &ChartResult{Fields: chart.Fields}
+	for _, row := range chart.Rows {
+		stats := map[string]ChartStat{}
+		for i, cell := range row.Cells {
+			stat := ChartStat{Value: cell.Text, Mean: cell.Mean}
+			if cell.Banded {
+				stat.Min, stat.Max = &cell.Min, &cell.Max
+			}
+			stats[chart.Fields[i]] = stat
+		}
+		result.Creatures, result.Rows = result.Creatures+row.Creatures, append(result.Rows, ChartRow{row.Level, row.Creatures, stats})
+	}
+	return result, nil
+}

@@ -1,0 +1,289 @@
+// Package audit holds a game's own creatures to a ruleset's standard, and restats them from it.
+//
+// [Run] compares each record's fields with the standard for its level (standard.go), finds its
+// effective level from solved fights (effective.go), and turns both into findings (findings.go).
+// Records with the same numbers are measured once. [Relevel] works out new values for records,
+// [FitChart] draws a level chart through a world that has none, and [Fits] says which built-in
+// ruleset a world follows best.
+//
+// Which fields matter, and how much they may differ, is all in the ruleset's bestiary section.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/steelyard/steelyard/internal/bestiary"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// Options say what to audit, and how. The zero value takes every record.
+type Options struct {
+	Selection
+	Allow []rules.Exception // besides the ruleset's own
+
+	// Solving is for each fight, but for Workers and Progress, which are for the whole audit.
+	Solving odds.Options
+}
+
+// A Report is an audit's result.
+type Report struct {
+	Creatures []*Creature // worst first
+	Problems  []Problem   // worst first
+
+	Lowest, Highest float64 // the levels of the standard
+	Sampled         bool    // some fights were sampled rather than solved exactly
+}
+
+// A Creature is one record, measured and judged.
+type Creature struct {
+	Record *bestiary.Record
+	*Measure
+	Unpriced []string
+	Findings []Finding // worst first
+	Allowed  string    // the allow list's reason, if it is on it
+}
+
+// A Measure is what follows from a record's numbers alone. Records with the same numbers share one.
+type Measure struct {
+	Level    float64
+	Standard string       // the creature that it is held to, with its roles: mob+warrior
+	Charted  bool         // the standard exists at Level
+	Fields   []Comparison // empty unless Charted
+	Extras   []string     // traits and optional fields that the standard lacks: "sanctuary", "weapon 3d8"
+	Strength
+
+	findings []Finding
+}
+
+// Matches reports whether every compared field is within the standard.
+func (m *Measure) Matches() bool {
+	return m.Charted && !slices.ContainsFunc(m.Fields, func(c Comparison) bool { return c.Departs })
+}
+
+// A Problem is something wrong with the files, rather than with a creature's balance.
+type Problem struct {
+	bestiary.Problem
+	Severity Severity
+}
+
+// Run audits a bestiary.
+func Run(ctx context.Context, r *rules.Ruleset, b *bestiary.Bestiary, o Options) (*Report, error) {
+	y, err := newYardstick(r)
+	if err != nil {
+		return nil, err
+	}
+	records, err := o.pick(y, b)
+	if err != nil {
+		return nil, err
+	}
+	lines, lineOf := y.statLines(records)
+	if err := y.measureAll(ctx, lines, o.Solving); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(lines, func(l *statLine) bool { return l.err == nil }) {
+		return nil, lines[0].err
+	}
+	report := &Report{Lowest: y.levels[0], Highest: y.levels[len(y.levels)-1]}
+	problems := o.problemsOf(b, records)
+	allowed, stale := allowList(b, slices.Concat(r.Bestiary.Allow, o.Allow))
+	if !b.Partial {
+		problems = append(problems, stale...)
+	}
+	for i, record := range records {
+		c := &Creature{Record: record, Measure: lineOf[i].measure, Allowed: allowed[record]}
+		err := lineOf[i].err
+		if err == nil {
+			err = y.complete(c)
+		}
+		if err != nil {
+			problems = append(problems, unmeasured(record, err))
+			continue
+		}
+		report.Creatures, report.Sampled = append(report.Creatures, c), report.Sampled || c.Sampled
+	}
+	report.addProblems(problems)
+	for _, c := range report.Creatures {
+		slices.SortStableFunc(c.Findings, worseFinding)
+	}
+	slices.SortStableFunc(report.Creatures, worseCreature)
+	return report, nil
+}
+
+// A statLine is the numbers that some records have in common.
+type statLine struct {
+	first   *bestiary.Record
+	measure *Measure
+	err     error
+}
+
+// statLines groups records that would measure alike, and returns each record's group too.
+func (y *yardstick) statLines(records []*bestiary.Record) (lines, lineOf []*statLine) {
+	byKey := map[string]*statLine{}
+	for _, record := range records {
+		key := y.keyOf(record)
+		if byKey[key] == nil {
+			byKey[key] = &statLine{first: record}
+			lines = append(lines, byKey[key])
+		}
+		lineOf = append(lineOf, byKey[key])
+	}
+	return lines, lineOf
+}
+
+// keyOf spells out all of a record that bears on its measure. Of flags, only the traits that they give count.
+func (y *yardstick) keyOf(record *bestiary.Record) string {
+	var key strings.Builder
+	for _, name := range y.measured {
+		if field := cmp.Or(record.Field(name), record.Field(strings.TrimSuffix(name, "_dice"))); field != nil {
+			key.WriteString(field.Text)
+			for _, term := range field.Dice {
+				key.WriteString(term.Type + ",")
+			}
+		}
+		key.WriteByte(0)
+	}
+	for _, w := range y.With {
+		if w.When != nil {
+			holds, err := y.holds(w.When, record)
+			fmt.Fprint(&key, holds, err != nil)
+		}
+	}
+	return key.String()
+}
+
+func (y *yardstick) measureAll(ctx context.Context, lines []*statLine, solving odds.Options) error {
+	if solving.Workers < 0 || solving.Workers > odds.MaxWorkers {
+		return fmt.Errorf("the number of workers must be from 1 to %d", odds.MaxWorkers)
+	}
+	var next, done atomic.Int64
+	var crew sync.WaitGroup
+	for range min(len(lines), cmp.Or(solving.Workers, runtime.GOMAXPROCS(0))) {
+		crew.Go(func() {
+			ring := &ring{ctx: ctx, rules: y.rules, solving: solving}
+			for i := next.Add(1) - 1; i < int64(len(lines)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				lines[i].measure, lines[i].err = y.measure(ring, lines[i].first)
+				if solving.Progress != nil {
+					solving.Progress(done.Add(1), int64(len(lines)))
+				}
+			}
+		})
+	}
+	crew.Wait()
+	return ctx.Err()
+}
+
+func (y *yardstick) measure(ring *ring, record *bestiary.Record) (*Measure, error) {
+	s, err := y.subject(record)
+	if err != nil {
+		return nil, err
+	}
+	m := &Measure{Level: s.level, Standard: s.scale.name, Extras: y.extras(s)}
+	if own := s.scale.at(s.level); own.err == nil {
+		m.Charted = true
+		if m.Fields, err = own.compare(record); err != nil {
+			return nil, err
+		}
+	}
+	if m.Strength, err = ring.strength(s, m.Matches()); err != nil {
+		return nil, err
+	}
+	return m, y.judge(m, s)
+}
+
+// complete adds what is the record's own, rather than its stat line's.
+func (y *yardstick) complete(c *Creature) error {
+	c.Findings = append(slices.Clone(c.findings), outsideZone(c)...)
+	for _, gap := range y.Unpriced {
+		holds, err := y.holds(gap.When, c.Record)
+		if err != nil {
+			return err
+		}
+		if holds {
+			c.Unpriced = append(c.Unpriced, describeGap(gap, c.Record))
+		}
+	}
+	for i := range c.Findings {
+		c.Findings[i].Allowed = c.Allowed != ""
+	}
+	return nil
+}
+
+// describeGap names what is unpriced, with the record's own word for it if it has one.
+func describeGap(gap rules.Gap, record *bestiary.Record) string {
+	_, tested := rules.MentionedFields(gap.When)
+	for _, name := range tested {
+		if field := record.Field(name); field != nil && field.Word {
+			return gap.What + " (" + field.Text + ")"
+		}
+	}
+	return gap.What
+}
+
+// unmeasured is the problem of a record that the ruleset can make nothing of.
+func unmeasured(record *bestiary.Record, err error) bestiary.Problem {
+	p := bestiary.Problem{Span: record.Span, Kind: bestiary.Kind(Unmeasured), ID: record.ID}
+	cause := diag.Flatten(err)[0]
+	for _, field := range record.Fields {
+		if at := cause.Span.InFile(); at.Source == field.Span.Source && field.Span.Start <= at.Start && at.Start < field.Span.End {
+			p.Span = field.Span
+		}
+	}
+	p.Message = record.Name + " is left out: " + cause.Message
+	return p
+}
+
+// addProblems keeps the problems, and gives each that is in a creature to it as a finding too.
+func (r *Report) addProblems(problems []bestiary.Problem) {
+	byID := map[string][]*Creature{}
+	for _, c := range r.Creatures {
+		byID[c.Record.ID] = append(byID[c.Record.ID], c)
+	}
+	for _, p := range problems {
+		problem := Problem{p, severityOf(p)}
+		r.Problems = append(r.Problems, problem)
+		// Of records that share an id, it is in the last that starts before it.
+		sharing := byID[p.ID]
+		for i := len(sharing) - 1; i >= 0 && Kind(p.Kind) != Unmeasured; i-- {
+			if c := sharing[i]; c.Record.Span.Source == p.Span.Source && c.Record.Span.Start <= p.Span.Start {
+				c.Findings = append(c.Findings, Finding{Kind: Kind(p.Kind), Severity: problem.Severity, Message: p.Message, InFile: true})
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(r.Problems, func(a, b Problem) int {
+		return cmp.Or(compareBools(b.StopsBoot, a.StopsBoot), cmp.Compare(b.Severity, a.Severity))
+	})
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// Keep drops the findings and problems of other kinds, and the creatures that are left with none.
+func (r *Report) Keep(kinds []Kind) {
+	r.Creatures = slices.DeleteFunc(r.Creatures, func(c *Creature) bool {
+		c.Findings = slices.DeleteFunc(c.Findings, func(f Finding) bool { return !slices.Contains(kinds, f.Kind) })
+		return len(c.Findings) == 0
+	})
+	slices.SortStableFunc(r.Creatures, worseCreature)
+	r.Problems = slices.DeleteFunc(r.Problems, func(p Problem) bool { return !slices.Contains(kinds, Kind(p.Kind)) })
+}
+
+// round1 writes a level for a message.
+func round1(level float64) string { return formula.Format(roundTo(level, 0.1)) }

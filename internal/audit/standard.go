@@ -1,0 +1,266 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/steelyard/steelyard/internal/bestiary"
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// A yardstick is a ruleset's bestiary section, ready for use. It is safe for concurrent use.
+type yardstick struct {
+	*rules.Bestiary
+	rules  *rules.Ruleset
+	levels []float64 // at which the standard is fought
+
+	measured []string // the fields that a measure depends on, those of conditions aside
+	optional []string // those of them that a record may lack
+
+	scales     memo[string, *scale]
+	conditions memo[condition, verdict]
+	readBy     memo[*formula.Expr, []string]
+}
+
+// A memo works out each key's value once.
+type memo[K comparable, V any] struct{ values sync.Map }
+
+func (m *memo[K, V]) get(key K, work func() V) V {
+	value, known := m.values.Load(key)
+	if !known {
+		value, _ = m.values.LoadOrStore(key, sync.OnceValue(work))
+	}
+	return value.(func() V)()
+}
+
+func newYardstick(r *rules.Ruleset) (*yardstick, error) {
+	b := r.Bestiary
+	switch {
+	case b == nil:
+		return nil, fmt.Errorf("ruleset %s has no bestiary section to say what a record's fields mean", r.Name)
+	case b.Standard == nil:
+		return nil, fmt.Errorf("ruleset %s has no standard to hold records to: name that creature with like: in its bestiary section", r.Name)
+	case b.Levels == nil:
+		return nil, b.Standard.Span.Errorf("records are measured against %s, so it needs its range of levels, as in levels: 1..30", b.Standard.Name)
+	}
+	y := &yardstick{Bestiary: b, rules: r, levels: b.Levels.Values()}
+	formulas := slices.DeleteFunc(slices.Clone(r.Formulas), func(e *formula.Expr) bool {
+		return slices.ContainsFunc(b.With, func(w rules.Wearing) bool { return w.When == e }) ||
+			slices.ContainsFunc(b.Unpriced, func(gap rules.Gap) bool { return gap.When == e })
+	})
+	read, tested := rules.MentionedFields(formulas...)
+	y.measured = slices.Concat(read, tested)
+	for _, field := range b.Fields {
+		y.measured = append(y.measured, field.Name)
+	}
+	for _, name := range read {
+		if b.Field(name) == nil && (slices.Contains(tested, name) || b.Defaults[name] != nil) {
+			y.optional = append(y.optional, name)
+		}
+	}
+	slices.Sort(y.measured)
+	y.measured = slices.Compact(y.measured)
+	return y, nil
+}
+
+type condition struct {
+	when   *formula.Expr
+	fields string
+}
+
+type verdict struct {
+	holds bool
+	err   error
+}
+
+// holds tests a condition on a record. A world has few distinct flag words, so answers are kept.
+func (y *yardstick) holds(when *formula.Expr, record *bestiary.Record) (bool, error) {
+	key := condition{when: when}
+	for _, name := range y.readBy.get(when, func() []string { return slices.Concat(rules.MentionedFields(when)) }) {
+		text, _, _ := record.ForRules().Field(name)
+		key.fields += text + "\x00"
+	}
+	v := y.conditions.get(key, func() verdict {
+		holds, err := y.rules.Holds(when, record.ForRules())
+		return verdict{holds, err}
+	})
+	return v.holds, v.err
+}
+
+// A subject is a record as a creature, with the scale that it is read on.
+type subject struct {
+	record   *bestiary.Record
+	creature *rules.Creature
+	level    float64
+	scale    *scale
+}
+
+func (y *yardstick) subject(record *bestiary.Record) (*subject, error) {
+	creature, err := y.rules.RecordCreature(record.ForRules(), rules.Spec{})
+	if err != nil {
+		return nil, err
+	}
+	sheet, err := combat.NewSheet(y.rules, creature)
+	if err != nil {
+		return nil, err
+	}
+	levels, err := sheet.Dist(creature.Stat(rules.Level))
+	if err != nil {
+		return nil, err
+	}
+	scale := y.scaleWhere(func(role *rules.Trait) bool { return slices.Contains(creature.Traits, role) })
+	return &subject{record, creature, levels.Mean(), scale}, nil
+}
+
+// extras lists what makes a subject differ from the standard besides the compared fields.
+func (y *yardstick) extras(s *subject) (extras []string) {
+	for _, w := range y.With {
+		if w.When != nil && slices.Contains(s.creature.Traits, w.Trait) && !slices.Contains(y.Roles, w.Trait) {
+			extras = append(extras, w.Trait.Name)
+		}
+	}
+	for _, name := range y.optional {
+		if field, usual := s.record.Field(name), y.Defaults[name]; field != nil && (usual == nil || usual.String() != field.Text) {
+			extras = append(extras, name+" "+field.Text)
+		}
+	}
+	return extras
+}
+
+// A scale is the standard creature, in one set of roles, at every level.
+type scale struct {
+	*yardstick
+	name      string
+	spec      rules.Spec
+	standards memo[float64, *standard]
+	steps     memo[int, float64]
+}
+
+func (y *yardstick) scaleWhere(wears func(role *rules.Trait) bool) *scale {
+	spec, name := rules.Spec{Name: y.Standard.Name, Span: y.Standard.Span}, y.Standard.Name
+	for _, role := range y.Roles {
+		if wears(role) {
+			spec.Traits, name = append(spec.Traits, rules.Named{Name: role.Name, Span: role.Span}), name+"+"+role.Name
+		}
+	}
+	return y.scales.get(name, func() *scale { return &scale{yardstick: y, name: name, spec: spec} })
+}
+
+// A standard is the standard creature at one level. If it has no such level, err says why.
+type standard struct {
+	creature *rules.Creature
+	targets  []target // of the fields that have a standard value
+	err      error
+}
+
+// A target is what one field should be.
+type target struct {
+	*rules.StandardField
+	value
+	low, high float64 // of its average
+}
+
+func (s *scale) at(level float64) *standard {
+	return s.standards.get(level, func() *standard {
+		made := &standard{}
+		if made.creature, made.err = s.rules.Creature(s.spec, rules.Casting{}.AtLevel(level)); made.err == nil {
+			_, made.err = combat.NewSheet(s.rules, made.creature)
+		}
+		for i := 0; i < len(s.Fields) && made.err == nil; i++ {
+			if s.Fields[i].Standard != nil {
+				var t target
+				t, made.err = targetOf(s.rules, &s.Fields[i], made.creature)
+				made.targets = append(made.targets, t)
+			}
+		}
+		return made
+	})
+}
+
+func targetOf(r *rules.Ruleset, field *rules.StandardField, creature *rules.Creature) (t target, err error) {
+	t.StandardField = field
+	if t.value, err = evaluate(r, field.Standard, creature); err != nil {
+		return t, err
+	}
+	ends := [2]float64{t.mean, t.mean}
+	for i, e := range [...]*formula.Expr{field.Min, field.Max} {
+		if e != nil {
+			d, err := combat.Evaluate(r, e, creature, nil)
+			if err != nil {
+				return t, err
+			}
+			ends[i] = d.Mean()
+		}
+	}
+	t.low, t.high = min(ends[0], ends[1]), max(ends[0], ends[1])
+	return t, nil
+}
+
+func (s *standard) target(field string) *target {
+	if i := slices.IndexFunc(s.targets, func(t target) bool { return t.Name == field }); i >= 0 {
+		return &s.targets[i]
+	}
+	return nil
+}
+
+// A Comparison is one field of a record beside the standard's.
+type Comparison struct {
+	Name               string
+	Value, Standard    string // a number or dice
+	Mean, StandardMean float64
+	Min, Max           float64 // the band for Mean
+	Departs            bool
+}
+
+// Expected returns the standard as a builder would quote it: its band, if it has one.
+func (c Comparison) Expected() string {
+	if c.Min < c.Max {
+		return formula.Format(c.Min) + ".." + formula.Format(c.Max)
+	}
+	return c.Standard
+}
+
+func (s *standard) compare(record *bestiary.Record) (all []Comparison, err error) {
+	for _, t := range s.targets {
+		field := record.Field(t.Name)
+		if field == nil {
+			continue
+		}
+		own, err := fieldValue(field)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, Comparison{t.Name, own.text, t.text, own.mean, t.mean, t.low, t.high, t.Compare != rules.CompareNone && !t.admits(own)})
+	}
+	return all, nil
+}
+
+func (t *target) admits(v value) bool {
+	if t.Compare == rules.CompareDice && t.dice != nil && v.dice != nil {
+		return t.dice.Count == v.dice.Count && t.dice.Sides == v.dice.Sides && t.dice.Bonus == v.dice.Bonus
+	}
+	slack := 1e-9 * max(1, math.Abs(v.mean))
+	return t.low-slack <= v.mean && v.mean <= t.high+slack
+}
+
+// departures lists the fields that depart, for a message.
+func departures(fields []Comparison) (list []string) {
+	for _, c := range fields {
+		if c.Departs {
+			list = append(list, c.Name+" "+c.Value+" (standard "+c.Expected()+")")
+		}
+	}
+	return list
+}
+
+// firstLine is an error's message without its place.
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(diag.Flatten(err)[0].Message, "\n")
+	return line
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/audit"
+	"github.com/steelyard/steelyard/internal/render"
+)
+
+func (p *program) auditCommand() *cobra.Command {
+	var request app.AuditRequest
+	var world *worldFlags
+	var export *exportFlags
+	view := render.AuditView{Top: render.DefaultTop}
+	cmd := &cobra.Command{
+		Use:   "audit PATH [ID…]",
+		Short: "Measure every creature of a world or bestiary against its level",
+		Long: `Measure every creature of a MUD's world or a spreadsheet against the ruleset's standard for its
+level, and find its effective level: the one at which the standard is an even match.
+
+With ids, ranges of ids or names, it shows those creatures in detail. Without --rules or a
+./steelyard.yaml, it takes the built-in that the world follows best.`,
+		Example: `  steelyard audit lib/world
+  steelyard -r diku audit lib/world 3060
+  steelyard -r tba audit lib/world --zone 30 --kind too_strong --all
+  steelyard -r rom audit area --allow allow.csv --fail-on warning -o audit.xlsx`,
+		Args: p.worldArguments(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			session, err := p.openWorld(world, args)
+			if err != nil {
+				return err
+			}
+			request.Setup = p.setup
+			result, err := session.Audit(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			view.Path, view.Detail, view.Kinds, view.Checked = p.options.Bestiary, len(request.IDs) > 0, len(request.Kinds) > 0, len(request.FailOn) > 0
+			view.Rules = p.options.Rules
+			format, _ := p.formatOf(export) // checked before the command ran
+			err = p.export(export, result, func(page *render.Page) { render.Audit(page, result, view) },
+				func() []*render.Sheet { return render.AuditSheets(result, format) })
+			if err == nil && !result.OK {
+				return errCheckFailed
+			}
+			return err
+		},
+	}
+	world = p.worldFlags(cmd, &request.Selection)
+	kindFlag(cmd, &request.Kinds, "show only these `KINDS` of finding: too_strong,reward_high")
+	cmd.Flags().StringSliceVar(&request.FailOn, "fail-on", nil, "exit with status 1 on these `KINDS`, or on a severity or worse: note, warning, error")
+	cmd.Flags().Var(countValue[int]{&view.Top}, "top", "how many rows each list shows")
+	cmd.Flags().BoolVar(&view.All, "all", false, "list every finding and every zone")
+	completeFlag(cmd, "fail-on", oneOf(append(audit.Kinds(), audit.Severities...)...))
+	p.solvingFlags(cmd, &request.Solving)
+	cmd.Flags().Lookup("margin").Usage = "sample fights that need it until the chance to win is known this closely (default 1%)"
+	cmd.Flags().Lookup("ties").Hidden = true
+	export = p.exportFlags(cmd)
+	return cmd
+}
+
+func kindFlag(cmd *cobra.Command, kinds *[]string, usage string) {
+	cmd.Flags().StringSliceVar(kinds, "kind", nil, usage)
+	completeFlag(cmd, "kind", oneOf(audit.Kinds()...))
+}
+
+// worldFlags are those that select a bestiary's creatures.
+type worldFlags struct {
+	selection *app.Selection
+	allowPath string
+}
+
+func (p *program) worldFlags(cmd *cobra.Command, selection *app.Selection) *worldFlags {
+	w := &worldFlags{selection: selection}
+	cmd.Flags().StringSliceVar(&selection.Zones, "zone", nil, "only these `ZONES`, by number or name")
+	if cmd.Flags().Lookup("levels") == nil {
+		cmd.Flags().StringVar(&selection.Levels, "levels", "", "only creatures whose level is in a `RANGE`: 10..20")
+	}
+	cmd.Flags().StringVar(&w.allowPath, "allow", "", "a CSV `FILE` of deliberate exceptions, with the columns id and reason")
+	return w
+}
+
+// worldArguments requires a path, unless --bestiary gives it.
+func (p *program) worldArguments() cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if p.options.Bestiary != "" {
+			return nil
+		}
+		return arguments(1, -1, "the path of a world or a spreadsheet")(cmd, args)
+	}
+}
+
+// openWorld loads the world that the first argument or --bestiary names, and selects the other arguments.
+func (p *program) openWorld(w *worldFlags, args []string) (*app.Session, error) {
+	if p.options.Bestiary == "" {
+		p.options.Bestiary, args = args[0], args[1:]
+	}
+	w.selection.IDs = args
+	session, chose, err := app.OpenWorld(p.options)
+	if err != nil {
+		return nil, err
+	}
+	if chose {
+		p.warn("Using --rules %s, the built-in that fits best.", session.Rules.Name)
+	}
+	if w.allowPath != "" {
+		w.selection.Listed, err = app.ReadAllowList(w.allowPath, p.options.Encoding)
+	}
+	return session, err
+}
