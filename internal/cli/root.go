@@ -122,6 +122,8 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 		p.fightCommand(),
 
 		// Goals
+		p.checkCommand(),
+		p.tuneCommand(),
 
 		// Worlds
 		p.auditCommand(),

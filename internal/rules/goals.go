@@ -74,6 +74,12 @@ func (b Band) IsShare() bool {
 	return slices.Contains(FightMeasures, b.Measure) && !strings.HasPrefix(b.Measure, MeasureRounds)
 }
 
+// InPercent reports whether the band's numbers read best as percentages: it is of a share, or a value's band is written so.
+func (b Band) InPercent() bool {
+	text := strings.TrimRight(b.Span.Text(), `. "'`)
+	return b.IsShare() || strings.HasSuffix(text, "%") && !strings.ContainsAny(text, "*(") && !strings.HasPrefix(b.Measure, MeasureRounds)
+}
+
 // At returns the band's ends for a casting's level. One that is not given is infinite.
 func (b Band) At(r *Ruleset, casting Casting) (low, high float64, err error) {
 	ends := [2]float64{math.Inf(-1), math.Inf(1)}

@@ -27,8 +27,9 @@ type Options struct {
 // A loader holds what is needed only while one ruleset is read.
 type loader struct {
 	*Ruleset
-	options Options
-	errs    diag.List
+	options  Options
+	builtins func(path string) ([]byte, error)
+	errs     diag.List
 
 	stats     formula.Names // of every creature, resources included
 	resources formula.Names
@@ -48,12 +49,16 @@ func Load(name string, options Options) (*Ruleset, error) {
 			name = filepath.Join(name, rulesets.Main)
 		}
 	}
+	return load(name, options, func(path string) ([]byte, error) { return textfile.ReadFS(rulesets.FS(), filepath.ToSlash(path)) })
+}
+
+func load(name string, options Options, builtins func(path string) ([]byte, error)) (*Ruleset, error) {
 	l := &loader{
-		Ruleset: &Ruleset{Globals: &formula.Globals{
+		Ruleset: &Ruleset{loadedAs: name, encoding: options.Encoding, Globals: &formula.Globals{
 			Params: map[string]float64{}, Symbols: &formula.Symbols{},
 			Functions: map[string]*formula.Function{}, Tables: map[string]*formula.Table{},
 		}},
-		options: options, stats: formula.Names{}, resources: formula.Names{},
+		options: options, builtins: builtins, stats: formula.Names{}, resources: formula.Names{},
 		abstract: map[string]formula.Names{}, parsed: map[*yamltree.Node]*formula.Expr{}, checks: map[string]rootChecks{},
 	}
 	if l.Tree = l.readTree(name, diag.Span{}); l.Tree != nil {
@@ -89,7 +94,7 @@ func (l *loader) fill(file *File, at diag.Span) (err error) {
 	shown := file.Path
 	if file.Builtin {
 		shown = "builtin:" + filepath.ToSlash(file.Path)
-		file.Data, err = textfile.ReadFS(rulesets.FS(), filepath.ToSlash(file.Path))
+		file.Data, err = l.builtins(file.Path)
 	} else {
 		file.Data, err = l.options.Read(file.Path)
 	}

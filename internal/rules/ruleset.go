@@ -66,6 +66,8 @@ type Ruleset struct {
 
 	// Formulas lists every formula of the ruleset, for questions such as whether a param is used.
 	Formulas []*formula.Expr
+
+	loadedAs, encoding string
 }
 
 // A File is one file of a ruleset, as it was when it was read.

@@ -74,16 +74,16 @@ func (t *Table) cells(column string) ([]*formula.Expr, error) {
 	return cells, errs.Err()
 }
 
-// WithCells returns the ruleset with numbers, by row, in place of some cells of one column.
+// WithCells returns the ruleset with formulas, by row, in place of some cells of one column.
 // Lookups see them; definitions that were made from the table's rows do not.
-func (r *Ruleset) WithCells(t *Table, column string, values map[int]float64) *Ruleset {
+func (r *Ruleset) WithCells(t *Table, column string, values map[int]*formula.Expr) *Ruleset {
 	old := r.Globals.Tables[t.Name]
 	lookup := *old
 	lookup.Cells = func(name string) ([]*formula.Expr, error) {
 		cells, err := old.Cells(name)
 		if err == nil && name == column {
 			for row, value := range values {
-				cells[row] = formula.Number(value, cells[row].Span)
+				cells[row] = value
 			}
 		}
 		return cells, err

@@ -1,0 +1,136 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/textfile"
+	"github.com/steelyard/steelyard/internal/tune"
+)
+
+// A TuneRequest asks for numbers that meet the goals. A varied param that Setup sets starts from that value.
+type TuneRequest struct {
+	Setup
+	Solving
+	Vary       []string `json:"vary" doc:"What may change: param, mode.param, table.column, table.a+b, or table.column[5..30]; each may end in =low..high."`
+	Goals      []string `json:"goals,omitempty" doc:"The goals to meet; all by default."`
+	Separately bool     `json:"separately,omitempty" doc:"Solve each column of a table by itself. By default they are scaled by one factor a row."`
+	NoMonotone bool     `json:"no_monotone,omitempty" doc:"Let a rising column fall, and a falling one rise."`
+}
+
+// A TuneResult is the numbers that meet the goals, or else come closest. Nothing is written until [TuneResult.Write].
+type TuneResult struct {
+	OK        bool               `json:"ok" doc:"Whether no goal is missed with these numbers."`
+	Params    map[string]float64 `json:"params" doc:"The value of each varied param, changed or not."`
+	Changes   []TunedNumber      `json:"changes" doc:"Each number that differs from what the files have."`
+	Files     []TunedFile        `json:"files" doc:"Each file that holds one of those."`
+	Before    []CheckedGoal      `json:"before" doc:"The goals at the start."`
+	Goals     []CheckedGoal      `json:"goals" doc:"The goals with the new numbers, as check would find them."`
+	Obstacles []Obstacle         `json:"obstacles" doc:"Why goals are still missed."`
+	Notes     []string           `json:"notes"`
+	Written   bool               `json:"written" doc:"Whether the files were saved."`
+
+	Trials     int     `json:"trials" doc:"How many fights and values the search worked out."`
+	SearchSeed *uint64 `json:"search_seed,omitempty" doc:"Present if the search sampled. The goals were then confirmed on the request's seed, which is another."`
+
+	rewrites []rules.Rewrite
+}
+
+// A TunedNumber is a param or a cell, and what it becomes.
+type TunedNumber struct {
+	Name     string  `json:"name" doc:"A param, or table.column."`
+	Row      string  `json:"row,omitempty" doc:"For a cell, its row: level 12."`
+	From     float64 `json:"from" doc:"Of dice, the mean."`
+	To       float64 `json:"to"`
+	FromText string  `json:"from_text" doc:"As it is written."`
+	ToText   string  `json:"to_text"`
+	File     string  `json:"file"`
+	Line     int     `json:"line"`
+	Column   int     `json:"column"`
+}
+
+// A TunedFile is a file of the ruleset with the new numbers in it.
+type TunedFile struct {
+	File    string `json:"file"`
+	Builtin bool   `json:"builtin" doc:"If so it cannot be written: copy the ruleset with init first."`
+	Diff    string `json:"diff" doc:"A unified diff."`
+	Text    string `json:"text" doc:"All of its new text."`
+}
+
+// An Obstacle is why a goal cannot be met.
+type Obstacle struct {
+	Kind    string   `json:"kind" enum:"conflict,monotone,limit,step,unaffected,out_of_reach"`
+	Goals   []string `json:"goals"`
+	Message string   `json:"message"`
+}
+
+// Tune searches for numbers that meet the goals.
+func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, error) {
+	goals, o, err := s.goalsToJudge(request.Goals, request.Solving)
+	if err != nil {
+		return nil, err
+	}
+	found, err := tune.Solve(ctx, tune.Request{
+		Rules: s.Rules, Modes: request.Modes, Settings: request.Settings(), Goals: goals, Casting: s.Casting(nil),
+		Vary: request.Vary, Separately: request.Separately, NoMonotone: request.NoMonotone, Options: o,
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := &TuneResult{
+		Params: found.Params, Changes: []TunedNumber{}, Files: []TunedFile{}, Obstacles: []Obstacle{}, Notes: append([]string{}, found.Notes...),
+		Before: checkedGoals(found.Before, false), Goals: checkedGoals(found.After, false), Trials: found.Trials, rewrites: found.Rewrites,
+	}
+	if result.OK = allOK(result.Goals); found.Sampled {
+		result.SearchSeed = &found.SearchSeed
+	}
+	for _, c := range found.Changes {
+		at := c.Span.Position()
+		result.Changes = append(result.Changes, TunedNumber{c.Name, c.Row, c.From, c.To, c.Old, c.New, at.File, at.Line, at.Column})
+	}
+	for _, w := range found.Rewrites {
+		source := w.File.Source
+		result.Files = append(result.Files, TunedFile{source.Name, w.File.Builtin, textfile.Diff(source.Name, source.Text, w.Text), w.Text})
+	}
+	for _, obstacle := range found.Obstacles {
+		result.Obstacles = append(result.Obstacles, Obstacle(obstacle))
+	}
+	return result, nil
+}
+
+// Write saves the new numbers, each file atomically. It writes nothing if any of the files is built in,
+// is read-only, or has changed since it was read, in which case the error is [textfile.ErrChanged].
+func (r *TuneResult) Write() error {
+	for _, w := range r.rewrites {
+		if w.File.Builtin {
+			name := path.Dir(filepath.ToSlash(w.File.Path))
+			return diag.Note(fmt.Errorf("cannot write %s: it is built in", w.File.Source.Name),
+				"make a copy with steelyard init %s and tune that; or, in a ruleset that extends it, give the param or table a definition of its own", name)
+		}
+		current, err := textfile.Read(w.File.Path)
+		if err != nil {
+			return err
+		}
+		if !bytes.Equal(current, w.File.Data) {
+			return fmt.Errorf("cannot write %s: %w; run tune again", w.File.Path, textfile.ErrChanged)
+		}
+	}
+	for i, w := range r.rewrites {
+		if err := textfile.Replace(w.File.Path, w.File.Data, w.Data); err != nil {
+			// The numbers only work together, so those already saved are taken back.
+			for _, saved := range r.rewrites[:i] {
+				if undoErr := textfile.Replace(saved.File.Path, saved.Data, saved.File.Data); undoErr != nil {
+					err = diag.Note(err, "%s keeps its new numbers: %v", saved.File.Path, undoErr)
+				}
+			}
+			return err
+		}
+	}
+	r.Written = len(r.rewrites) > 0
+	return nil
+}

@@ -1,0 +1,170 @@
+// Package lint finds what is almost always a mistake in a ruleset, though it loads and plays.
+//
+// It would rather miss a doubtful case than cry wolf, so it judges strength by playing and not by
+// reading formulas: a level fights the one below it (levels.go), and each ability of a ladder is used
+// on dummies (tiers.go). costs.go finds abilities that cannot be paid for, and this file params that
+// nothing uses. Whatever fails to spawn or fight is passed over, since other commands report that.
+package lint
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/balance"
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// The kinds of warning.
+const (
+	WeakerLevel  = "weaker_level"
+	WeakerTier   = "weaker_tier"
+	Unaffordable = "unaffordable"
+	UnusedParam  = "unused_param"
+)
+
+// mostSpecimens is how many creatures at a level are looked at. Past it, later creatures get fewer levels.
+const mostSpecimens = 5000
+
+// A Warning is one likely mistake.
+type Warning struct {
+	Kind    string
+	Span    diag.Span
+	Message string
+}
+
+// A specimen is a creature at one level.
+type specimen struct {
+	level    float64
+	creature *rules.Creature
+	stats    []float64 // the mean of each
+	slots    []combat.Slot
+}
+
+// A species is one of the ruleset's creatures, by rising level.
+type species struct {
+	*rules.Template
+	specimens []*specimen
+}
+
+// Warnings looks a ruleset over. Of o it uses the seed and the workers.
+func Warnings(ctx context.Context, r *rules.Ruleset, o odds.Options) ([]Warning, error) {
+	o = odds.Options{Seed: o.Seed, Workers: o.Workers}
+	templates := r.Creatures.All()
+	all := make([]species, len(templates))
+	costs := make([][]Warning, len(templates))
+	err := balance.Each(ctx, len(templates), o, func(i int, _ odds.Options) error {
+		all[i] = collect(r, templates[i], max(2, mostSpecimens/len(templates)))
+		costs[i] = unaffordable(r, all[i])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	levels, err := weakerLevels(ctx, r, all, o)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(levels, weakerTiers(ctx, r, all, o.Seed), slices.Concat(costs...), unusedParams(r)), ctx.Err()
+}
+
+// levelsOf returns the levels that a creature is meant for, or else those of a table keyed by level.
+func levelsOf(r *rules.Ruleset, t *rules.Template) rules.Range {
+	if t.Levels != nil {
+		return *t.Levels
+	}
+	for _, table := range r.Tables.All() {
+		if low, high, ok := r.Globals.Tables[table.Name].Range(); ok && slices.Contains(table.Keys, rules.Level) {
+			return rules.Range{Low: low, High: min(high, low+rules.MaxLevels)}
+		}
+	}
+	return rules.Range{Low: 1, High: 20}
+}
+
+func collect(r *rules.Ruleset, t *rules.Template, most int) species {
+	s, levels := species{Template: t}, levelsOf(r, t).Values()
+	count := min(most, len(levels))
+	for i := range count {
+		level := levels[i*(len(levels)-1)/max(1, count-1)]
+		if one, err := spawn(r, t, level); err == nil {
+			s.specimens = append(s.specimens, one)
+		}
+	}
+	return s
+}
+
+func spawn(r *rules.Ruleset, t *rules.Template, level float64) (*specimen, error) {
+	c, err := r.Creature(rules.Spec{Name: t.Name, Span: t.Span}, rules.Casting{}.AtLevel(level))
+	if err != nil {
+		return nil, err
+	}
+	sheet, err := combat.NewSheet(r, c)
+	if err != nil {
+		return nil, err
+	}
+	s := &specimen{level: level, creature: c, stats: make([]float64, len(c.Stats))}
+	for i := range c.Stats {
+		values, err := sheet.Dist(&c.Stats[i])
+		if err != nil {
+			return nil, err
+		}
+		s.stats[i] = values.Mean()
+	}
+	s.slots, err = sheet.Slots(r)
+	return s, err
+}
+
+// neutral returns the creature without its special resistances, which would hide how hard it is hit.
+func neutral(c *rules.Creature) *rules.Creature {
+	plain := *c
+	plain.Stats = slices.Clone(c.Stats)
+	for i, stat := range c.Stats {
+		if base := c.Stat(rules.BaseName(stat.Name)); base != nil && base.Name != stat.Name {
+			plain.Stats[i].Formula, plain.Stats[i].Changes = base.Formula, base.Changes
+		}
+	}
+	return &plain
+}
+
+// stage prepares a fight of at most some rounds, in which a coin decides who is first.
+func stage(r *rules.Ruleset, rounds int, left *rules.Creature, right ...*rules.Creature) (*combat.Plan, error) {
+	short := *r
+	short.MaxRounds = min(r.MaxRounds, rounds)
+	return combat.Prepare(&short, &rules.Encounter{
+		Left:   []rules.Lineup{{P: 1, Creatures: []*rules.Creature{left}}},
+		Stages: []rules.Stage{{Lineups: []rules.Lineup{{P: 1, Creatures: right}}}},
+	}, combat.Options{Ties: rules.TiesRandom})
+}
+
+func unusedParams(r *rules.Ruleset) []Warning {
+	used := formula.Names{}
+	note := func(e *formula.Expr, hidden []string) {
+		e.Walk(func(part *formula.Expr) {
+			if part.IsRef() && len(part.Path) == 1 && !slices.Contains(hidden, part.Path[0]) {
+				used[part.Path[0]] = true
+			}
+		})
+	}
+	bodies := map[*formula.Expr]bool{}
+	for _, f := range r.Globals.Functions {
+		note(f.Body, f.Args)
+		bodies[f.Body] = true
+	}
+	for _, e := range r.Formulas {
+		if !bodies[e] {
+			note(e, nil)
+		}
+	}
+	var warnings []Warning
+	for _, p := range r.Params.All() {
+		// One that came with a built-in, and that a ruleset has no more need of, is not that ruleset's mistake.
+		if file := r.FileOf(p.ValueSpan); !used[p.Name] && (file == r.Files[0] || file != nil && !file.Builtin) {
+			warnings = append(warnings, Warning{UnusedParam, p.Span, fmt.Sprintf("nothing uses param %s, so changing it does nothing", p.Name)})
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,225 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/balance"
+	"github.com/steelyard/steelyard/internal/formula"
+)
+
+var (
+	verdictMet    = balance.Met.String()
+	verdictClose  = balance.TooClose.String()
+	verdictMissed = balance.Missed.String()
+
+	verdictCells = map[string]Cell{
+		verdictMet: Text("met").In(Good), verdictClose: Text("close").In(Warning), verdictMissed: Text("MISSED").In(Bad),
+	}
+)
+
+// Check lays out the verdicts on a ruleset's goals, and then each level that is not met, or with all, every level.
+func Check(p *Page, r *app.CheckResult, all bool) {
+	if len(r.Goals) == 0 {
+		p.Lead("%s has no goals. docs/goals.md shows how to write them.", r.Ruleset)
+		return
+	}
+	p.Lead("%s.", goalTally(r.Goals))
+	p.Gap()
+	goalTable(p, r.Goals, nil)
+	goalDetails(p, r.Goals, all)
+}
+
+func goalTally(goals []app.CheckedGoal) string {
+	count := map[string]int{}
+	for _, g := range goals {
+		count[g.Verdict]++
+	}
+	are := func(n int) string { return map[bool]string{true: "is", false: "are"}[n == 1] }
+	switch {
+	case len(goals) == 1:
+		return "The goal is " + map[string]string{verdictMet: "met", verdictClose: "too close to call", verdictMissed: "missed"}[goals[0].Verdict]
+	case count[verdictMet] == 2 && len(goals) == 2:
+		return "Both goals are met"
+	case count[verdictMet] == len(goals):
+		return fmt.Sprintf("All %d goals are met", len(goals))
+	case count[verdictMissed] == 0:
+		return fmt.Sprintf("No goal is missed, but %d of %d %s too close to call", count[verdictClose], len(goals), are(count[verdictClose]))
+	}
+	return fmt.Sprintf("%d of %d goals %s missed", count[verdictMissed], len(goals), are(count[verdictMissed]))
+}
+
+// goalTable gives each band a row. before, if it is not nil, is the same goals at an earlier time.
+func goalTable(p *Page, goals, before []app.CheckedGoal) {
+	sheet := &Sheet{Columns: []string{"", "goal", "levels", "measure", "was", "is", "wanted"}}
+	for i, g := range goals {
+		for j, band := range g.Bands {
+			var name, levels, was Cell
+			if first, last := band.Readings[0].Level, band.Readings[len(band.Readings)-1].Level; j == 0 && first != nil {
+				levels = Figure(Range(*first, *last))
+			}
+			if j == 0 {
+				name = Text(g.Name)
+			}
+			if before != nil {
+				was = Figure(valuesText(before[i].Bands[j])).In(Faint)
+			}
+			sheet.Add(verdictCells[band.Verdict], name, levels, Text(band.Measure), was, Figure(valuesText(band)), Text(wantedText(band)))
+		}
+	}
+	p.Table(sheet.WithoutEmptyColumns())
+}
+
+func goalDetails(p *Page, goals []app.CheckedGoal, all bool) {
+	for _, g := range goals {
+		if g.Verdict == verdictMet && !all {
+			continue
+		}
+		p.Heading("%s (%s:%d): %s", g.Name, g.File, g.Line, cmp.Or(g.Fight, g.Value))
+		for _, band := range g.Bands {
+			if band.Verdict != verdictMet {
+				p.Line("  %s", missText(band))
+			}
+			if levelled := len(band.Readings) > 1; all || levelled && band.Verdict != verdictMet {
+				readingTable(p, band, all)
+			}
+		}
+	}
+}
+
+func readingTable(p *Page, band app.CheckedBand, all bool) {
+	const most = 10
+	shown := band.Readings
+	if !all {
+		shown = slices.DeleteFunc(slices.Clone(shown), func(r app.BandReading) bool { return r.Verdict == verdictMet })
+		if len(shown) == 1 || len(shown) > most {
+			return // the sentence has said it
+		}
+	}
+	sheet := &Sheet{Columns: []string{"", "level", band.Measure, "wanted", "off by", "fights"}}
+	for _, r := range shown {
+		var level, off, fights Cell
+		if r.Level != nil {
+			level = Value(*r.Level)
+		}
+		if r.Off != 0 {
+			off = Text(offText(band, r))
+		}
+		if r.Fights > 0 {
+			fights = Value(float64(r.Fights)).In(Faint)
+		}
+		sheet.Add(verdictCells[r.Verdict], level, Figure(readingText(band, r)), Text(bandText(band, r)), off, fights)
+	}
+	p.Table(sheet.WithoutEmptyColumns())
+}
+
+// missText says where a band is missed, or too close to call, and by how much.
+func missText(band app.CheckedBand) string {
+	var levels []float64
+	var worst *app.BandReading
+	for i, r := range band.Readings {
+		if r.Verdict != band.Verdict {
+			continue
+		}
+		if worst == nil || math.Abs(r.Off) > math.Abs(worst.Off) {
+			worst = &band.Readings[i]
+		}
+		if r.Level != nil {
+			levels = append(levels, *r.Level)
+		}
+	}
+	text := fmt.Sprintf("%s is %s", band.Measure, readingText(band, *worst))
+	if worst.Level != nil {
+		text += " at level " + formula.Format(*worst.Level)
+	}
+	if band.Verdict == verdictMissed {
+		text += fmt.Sprintf(": %s for %s.", offText(band, *worst), bandText(band, *worst))
+	} else {
+		text += fmt.Sprintf(" after %s: too close to call for %s.", Count(float64(worst.Fights), "fight"), bandText(band, *worst))
+	}
+	if len(levels) > 1 {
+		text += " That is the worst of " + balance.Spans("level", levels) + "."
+	}
+	return text
+}
+
+// measureText writes a number with as many digits as tell it from the ends of its band.
+func measureText(band app.CheckedBand, r app.BandReading, value float64) string {
+	plain, scale, suffix := Number, 1.0, ""
+	if band.Percent {
+		plain, scale, suffix = func(p float64) string { return Fixed(100*p, 1) + "%" }, 100, "%"
+		if value >= 0 && value <= 1 {
+			plain = Percent
+		}
+	}
+	text := plain(value)
+	for _, end := range []*float64{r.Low, r.High} {
+		if r.Off != 0 && end != nil && value != *end && text == plain(*end) {
+			places := 1 - int(math.Floor(math.Log10(math.Abs(value-*end)*scale)))
+			return Decimals(value*scale, min(12, max(2, places))) + suffix
+		}
+	}
+	return text
+}
+
+func readingText(band app.CheckedBand, r app.BandReading) string {
+	text := measureText(band, r, r.Value)
+	switch {
+	case r.Margin > 0 && band.Percent:
+		return text + " ± " + twoDigits(100*r.Margin)
+	case r.Margin > 0:
+		return text + " ± " + twoDigits(r.Margin)
+	}
+	return text
+}
+
+func twoDigits(x float64) string {
+	return Decimals(x, min(12, max(0, 1-int(math.Floor(math.Log10(x))))))
+}
+
+func offText(band app.CheckedBand, r app.BandReading) string {
+	amount := twoDigits(math.Abs(r.Off))
+	if band.Percent {
+		amount = twoDigits(100*math.Abs(r.Off)) + " points"
+	}
+	if r.Off < 0 {
+		return amount + " too low"
+	}
+	return amount + " too high"
+}
+
+// valuesText gives the lowest and highest of a band's readings.
+func valuesText(band app.CheckedBand) string {
+	byValue := func(a, b app.BandReading) int { return cmp.Compare(a.Value, b.Value) }
+	lowest, highest := slices.MinFunc(band.Readings, byValue), slices.MaxFunc(band.Readings, byValue)
+	return strings.Join(slices.Compact([]string{measureText(band, lowest, lowest.Value), measureText(band, highest, highest.Value)}), " to ")
+}
+
+// bandText writes a band as a ruleset would.
+func bandText(band app.CheckedBand, r app.BandReading) string {
+	end := func(value *float64) string {
+		switch {
+		case value == nil:
+			return ""
+		case band.Percent:
+			return Decimals(100**value, 4) + "%"
+		}
+		return Decimals(*value, 6)
+	}
+	return end(r.Low) + ".." + end(r.High)
+}
+
+func wantedText(band app.CheckedBand) string {
+	first, last := bandText(band, band.Readings[0]), bandText(band, band.Readings[len(band.Readings)-1])
+	switch {
+	case first != last:
+		return first + " → " + last
+	case slices.ContainsFunc(band.Readings, func(r app.BandReading) bool { return bandText(band, r) != first }):
+		return "by level"
+	}
+	return first
+}

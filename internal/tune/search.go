@@ -1,0 +1,241 @@
+package tune
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/balance"
+	"github.com/steelyard/steelyard/internal/dist"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/textfile"
+)
+
+// How many fights a sampled case gets in a search, unless the request says.
+const (
+	fewestFights = 1000
+	mostFights   = 50_000
+	allowedNoise = 0.07 // the standard error to aim for, in widths of a band
+)
+
+// A search is one request being worked on. Once its context ends every setting is invalid, so its loops run out at once.
+type search struct {
+	Request
+	ctx context.Context
+
+	dials   []*dial
+	series  []*series
+	reloads bool         // whether a setting can only be tried by loading the files again
+	cases   []*trialCase // those that some dial moves
+
+	seed     uint64
+	trials   int
+	reported int64
+}
+
+// A trialCase is a goal at one level, as the search tries it.
+type trialCase struct {
+	goal, level int // its place in a check's results
+	before      *balance.CaseResult
+	heldAtStart bool
+	targets     []target
+	dials       []*dial // those that move it
+
+	sampled bool
+	options odds.Options
+	known   map[string][]mark // by the values of its dials; nil where the rules fail
+}
+
+func (c *trialCase) in(results []balance.GoalResult) *balance.CaseResult {
+	return results[c.goal].Cases[c.level]
+}
+
+func (c *trialCase) key(x setting) string {
+	values := make([]float64, len(c.dials))
+	for i, d := range c.dials {
+		values[i] = x[d.index]
+	}
+	return string(formula.AppendKey(nil, values))
+}
+
+// measure takes the case's readings under r, which may be a reloaded copy of the request's ruleset.
+func (s *search) measure(r *rules.Ruleset, c *trialCase, o odds.Options) (*balance.CaseResult, error) {
+	goal, _ := r.Goals.Get(c.before.Goal.Name)
+	return balance.Case{Goal: goal, Level: c.before.Level}.Measure(s.ctx, r, s.Casting, o)
+}
+
+func (s *search) start() setting {
+	x := make(setting, len(s.dials))
+	for i, d := range s.dials {
+		x[i] = d.start
+	}
+	return x
+}
+
+// sampleAfresh chooses how each case is solved. Every setting meets the same fights, so that their
+// differences are not noise. Each later try has another seed and four times as many.
+func (s *search) sampleAfresh(try int) {
+	stream := dist.Stream(s.Options.Seed, uint64(try))
+	s.seed = s.Options.Seed ^ (stream.Uint64()>>33 | 1)
+	for _, c := range s.cases {
+		needed := float64(fewestFights)
+		for _, reading := range c.before.Readings {
+			needed = max(needed, math.Pow(ruler(c.before, reading).noise/allowedNoise, 2))
+		}
+		c.known, c.options = map[string][]mark{}, odds.Options{Method: s.Options.Method, Seed: s.seed}
+		if c.options.Fights = s.Options.Fights; c.options.Fights == 0 {
+			c.options.Fights = int64(min(needed, mostFights))
+		}
+		c.options.Fights = min(odds.MaxFights, c.options.Fights<<(2*try))
+		// Solving states exactly costs more than the few fights that a wide band needs.
+		cheaper := c.solver() == odds.States && needed < mostFights && try == 0 && s.Options.Method != odds.Exact
+		if c.sampled = cheaper || c.solver() == odds.Sampled; c.sampled {
+			c.options.Method = odds.Sampled
+		}
+	}
+}
+
+func (c *trialCase) solver() string {
+	if c.before.Odds == nil {
+		return ""
+	}
+	return c.before.Odds.Solver
+}
+
+// score tries a setting on some cases.
+func (s *search) score(x setting, cases []*trialCase) score {
+	s.learn(x, slices.DeleteFunc(slices.Clone(cases), func(c *trialCase) bool {
+		_, known := c.known[c.key(x)]
+		return known
+	}))
+	var total score
+	for _, c := range cases {
+		marks := c.known[c.key(x)]
+		if marks == nil {
+			return score{cost: math.Inf(1), misses: math.MaxInt}
+		}
+		for i, m := range marks {
+			if total.cost += c.targets[i].cost(m.at); m.missed {
+				total.misses++
+			}
+		}
+		total.marks = append(total.marks, marks...)
+	}
+	return total
+}
+
+func (s *search) learn(x setting, cases []*trialCase) {
+	for i, result := range s.try(x, cases, func(c *trialCase) odds.Options { return c.options }) {
+		var marks []mark
+		if result != nil {
+			for _, reading := range result.Readings {
+				marks = append(marks, mark{ruler(result, reading).at, reading.Off() != 0})
+			}
+		}
+		cases[i].known[cases[i].key(x)] = marks
+	}
+}
+
+// try measures cases under a setting, on all cores. Where the rules fail under it, the result is nil.
+func (s *search) try(x setting, cases []*trialCase, options func(*trialCase) odds.Options) []*balance.CaseResult {
+	results := make([]*balance.CaseResult, len(cases))
+	if len(cases) == 0 || s.ctx.Err() != nil {
+		return results
+	}
+	s.trials += len(cases)
+	if r, err := s.ruleset(x); err == nil {
+		_ = balance.Each(s.ctx, len(cases), odds.Options{Workers: s.Options.Workers}, func(i int, share odds.Options) error {
+			o := options(cases[i])
+			o.Workers = share.Workers
+			results[i], _ = s.measure(r, cases[i], o)
+			return nil
+		})
+	}
+	return results
+}
+
+// ruleset returns the rules under a setting.
+func (s *search) ruleset(x setting) (*rules.Ruleset, error) {
+	if s.reloads {
+		rewrites, err := s.rewrites(x)
+		if err != nil {
+			return nil, err
+		}
+		return s.reloaded(rewrites)
+	}
+	type column struct {
+		table *rules.Table
+		name  string
+	}
+	settings, cells := slices.Clone(s.Settings), map[column]map[int]*formula.Expr{}
+	for i, d := range s.dials {
+		if d.param != nil {
+			settings = append(settings, rules.Setting{Name: d.param.Name, Value: x[i]})
+		}
+		if x[i] == d.start {
+			continue
+		}
+		for _, c := range d.cells {
+			at := column{d.series.table, c.column}
+			if cells[at] == nil {
+				cells[at] = map[int]*formula.Expr{}
+			}
+			var err error
+			if cells[at][d.row], err = c.expr(c.follow(x[i])); err != nil {
+				return nil, err
+			}
+		}
+	}
+	r := s.Rules
+	for at, values := range cells {
+		r = r.WithCells(at.table, at.name, values)
+	}
+	return r.With(s.Modes, settings)
+}
+
+func (s *search) changes(x setting) []Change {
+	var changes []Change
+	for i, d := range s.dials {
+		changes = append(changes, d.changes(x[i])...)
+	}
+	return changes
+}
+
+func (s *search) rewrites(x setting) ([]rules.Rewrite, error) {
+	var edits []textfile.Edit
+	for _, change := range s.changes(x) {
+		edits = append(edits, textfile.Edit{Span: change.Span, Text: change.New})
+	}
+	return s.Rules.Rewrite(edits)
+}
+
+// reloaded returns the rules as rewritten, under the request's modes and its settings of other params.
+func (s *search) reloaded(rewrites []rules.Rewrite) (*rules.Ruleset, error) {
+	r, err := s.Rules.Reload(rewrites)
+	if err != nil {
+		return nil, err
+	}
+	return r.With(s.Modes, s.otherSettings())
+}
+
+func (s *search) otherSettings() []rules.Setting {
+	return slices.DeleteFunc(slices.Clone(s.Settings), func(setting rules.Setting) bool {
+		param, _ := s.Rules.Params.Get(setting.Name)
+		return slices.ContainsFunc(s.dials, func(d *dial) bool { return d.name == param.Name })
+	})
+}
+
+// live returns the dials that move some target.
+func (s *search) live() []*dial {
+	return slices.DeleteFunc(slices.Clone(s.dials), func(d *dial) bool { return len(d.cases) == 0 })
+}
+
+func targetsOf(cases []*trialCase) []target {
+	var targets []target
+	for _, c := range cases {
+		targets = append(targets, c.targets...)
+	}
+	return targets
+}
