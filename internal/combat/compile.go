@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -15,14 +16,14 @@ type compiler struct {
 	b       *formula.Builder
 	err     error
 
-	possible [2][]*rules.Status // the statuses that each side may come to bear
-	read     map[int]bool       // the variables that some formula reads
-	changing map[int]bool       // those whose value carries from one turn to the next
-	domains  map[int][]float64  // the values that a variable can take, if they are few
-	onces    []formula.Step
-	rolls    []*roll
-	all      []*body
-	causes   map[causeKey]*Cause
+	possible      [2][]*rules.Status // the statuses that each side may come to bear
+	read          map[int]bool       // the variables that some formula reads
+	changing      map[int]bool       // those whose value carries from one turn to the next
+	domains       map[int][]float64  // the values that a variable can take, if they are few
+	parts, tables int                // made so far
+	rolls         []*roll
+	all           []*body
+	causes        map[causeKey]*Cause
 
 	m *Matchup // the one being compiled
 }
@@ -44,6 +45,18 @@ func newCompiler(p *Plan) *compiler {
 func (c *compiler) fail(err error) {
 	if c.err == nil {
 		c.err = err
+	}
+}
+
+// Limits on one plan. docs/limits.md states them for users.
+const (
+	MaxParts    = 150_000 // pairings of an action and a target, over all line-ups
+	MaxStatuses = 200     // that can land on one side
+)
+
+func (c *compiler) grow(parts int) {
+	if c.parts += parts; c.parts > MaxParts && c.err == nil {
+		c.err = fmt.Errorf("this fight has more than the limit of %d pairings of an action and a target: use fewer creatures, actions or line-ups", MaxParts)
 	}
 }
 
@@ -77,7 +90,10 @@ func (c *compiler) findStatuses(e *rules.Encounter) {
 	var note func(side int, effects *rules.Effects)
 	note = func(side int, effects *rules.Effects) {
 		for _, application := range effects.Apply {
-			if status := application.Status; !slices.Contains(c.possible[side], status) {
+			if status := application.Status; c.err == nil && !slices.Contains(c.possible[side], status) {
+				if len(c.possible[side]) == MaxStatuses {
+					c.fail(status.Span.Errorf("with this one, a side can bear more than the limit of %d different statuses", MaxStatuses))
+				}
 				c.possible[side] = append(c.possible[side], status)
 				note(side, &status.Effects)
 			}
@@ -135,8 +151,8 @@ func (c *compiler) bodies(creatures []*rules.Creature, side int) []*body {
 	var bodies []*body
 	for _, creature := range creatures {
 		sheet, err := newSheet(c.b, creature)
-		if err != nil {
-			c.fail(err)
+		c.fail(err)
+		if c.grow(len(c.possible[side])); c.err != nil {
 			return nil
 		}
 		b := &body{Sheet: sheet, side: side, hp: c.state(), cooldowns: map[*rules.Action]int{}}
@@ -190,6 +206,9 @@ func (c *compiler) matchup(m *Matchup, right []*body, rests []*rules.Rest) {
 		m.sides[b.side] |= 1 << i
 	}
 	for _, a := range m.actors {
+		if c.grow(len(a.statuses)); c.err != nil {
+			return
+		}
 		c.actor(a)
 		if a.side == Left {
 			for _, rest := range rests {

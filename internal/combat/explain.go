@@ -66,9 +66,7 @@ func (s *Sheet) explain(r *rules.Ruleset, stat *rules.Stat, opened map[string]bo
 
 func (s *Sheet) explainUse(r *rules.Ruleset, use formula.Use) *Derivation {
 	d := &Derivation{Kind: use.Kind, Name: use.Name}
-	if len(formula.NewProgram(s.b.Rolled, use.Node).Inputs) == 0 {
-		d.Value, _ = s.distribution(use.Node, diag.Span{}) // a part too large to list goes without a value
-	}
+	d.Value, _ = s.distribution(use.Node, diag.Span{}) // a part that depends on an argument, or is too large to list, goes without
 	if param, ok := r.Params.Get(use.Name); ok && use.Kind == formula.UseParam && param.Value == d.Value.Min() {
 		d.Span = param.ValueSpan
 	}

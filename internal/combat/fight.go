@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"cmp"
 	"errors"
 	"sync/atomic"
 
@@ -31,6 +32,7 @@ type Mode struct {
 	Record bool       // keep Events
 	Trace  bool       // keep Events, with their rolls
 	Walk   *dist.Walk // takes every branch, in place of a seeded stream
+	Work   int        // for a walk, the budget for enumerating one roll; 0 for [formula.FullWork]
 	Direct bool       // roll every die rather than draw from tables; it is what tables are tested against
 	Stop   *atomic.Bool
 }
@@ -79,6 +81,7 @@ type Fight struct {
 func (p *Plan) NewFight(mode Mode) *Fight {
 	// Spare room at the end keeps one worker's variables off another's cache line.
 	const padding = 16
+	mode.Work = cmp.Or(mode.Work, formula.FullWork)
 	return &Fight{
 		plan: p, mode: mode, recording: mode.Record || mode.Trace,
 		quiet: !mode.Record && !mode.Trace && !mode.Direct && mode.Walk == nil,

@@ -131,15 +131,8 @@ func (d *draft) damage(target *actor, parts []rules.Damage) *formula.Node {
 
 // neverNegative reports whether n is sure to be 0 or more, from what is known at spawn.
 func (c *compiler) neverNegative(n *formula.Node) bool {
-	if value, constant := n.Constant(); constant {
-		return value >= 0
-	}
-	p := formula.NewProgram(c.b.Rolled, n)
-	if len(p.Inputs) > 0 {
-		return false
-	}
-	joint, err := p.Enumerate(make([]float64, c.b.Vars()), leastWork)
-	return err == nil && joint.Column(0).Min() >= 0
+	d, err := c.b.Distribution(n, leastWork)
+	return err == nil && d.Min() >= 0
 }
 
 func (d *draft) besidesDamage(on *actor, effects *rules.Effects) {

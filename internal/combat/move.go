@@ -91,6 +91,9 @@ func (c *compiler) entries(a *actor, list []rules.Entry, reacting bool) []entry 
 			shared = nil
 		}
 		for _, option := range source.Options {
+			if c.grow(1 + len(c.m.actors)/8); c.err != nil {
+				return nil
+			}
 			cause := c.cause(a, option.Action.Name, causeKind(reacting))
 			compiled, usable := c.option(a, option, shared, own, possible)
 			if cause.Listed, cause.Never = true, !usable && (cause.Never || !cause.Listed); usable {
@@ -269,12 +272,12 @@ func (c *compiler) prelude(a *actor, m *move, shared scene) {
 	steps := shared.lets.rolled()
 	var outputs []*formula.Node
 	for _, step := range steps {
-		if c.read[step.Slot] {
+		if c.b.Define(step); c.read[step.Slot] {
 			m.once.slots, outputs = append(m.once.slots, step.Slot), append(outputs, formula.Var(step.Slot))
 		}
 	}
 	if len(outputs) > 0 {
-		m.once.roll, c.onces = c.roll(formula.NewProgram(steps, outputs...)), append(c.onces, steps...)
+		m.once.roll = c.roll(formula.NewProgram(steps, outputs...))
 	}
 }
 
@@ -300,6 +303,9 @@ func (c *compiler) ladder(a *actor, source rules.Option, own scene) *ladder {
 		}
 	}
 	for _, action := range reachable {
+		if c.err != nil {
+			return nil
+		}
 		l.moves[action] = c.move(a, action, own.reacting)
 	}
 	return l

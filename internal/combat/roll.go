@@ -40,10 +40,11 @@ type table struct {
 var untabled = &table{}
 
 const (
-	maxDomain = 128     // values of one input
-	maxTables = 4096    // combinations of inputs
-	tableWork = 200_000 // the budget for enumerating a roll, shared among its tables
-	leastWork = 5_000
+	maxDomain     = 128  // values of one input
+	maxTables     = 4096 // combinations of inputs
+	maxPlanTables = 1 << 22
+	tableWork     = 200_000 // the budget for enumerating a roll, shared among its tables
+	leastWork     = 5_000
 )
 
 var counting = func() []float64 {
@@ -65,6 +66,7 @@ func (c *compiler) roll(p *formula.Program) *roll {
 		c.b.NewVar()
 	}
 	c.rolls = append(c.rolls, r)
+	c.grow(1)
 	return r
 }
 
@@ -76,12 +78,13 @@ func (c *compiler) key(r *roll) {
 	count := 1
 	for _, slot := range r.program.Inputs {
 		values := c.domain(slot)
-		if count *= len(values); count == 0 || count > maxTables {
+		if count *= len(values); count == 0 || count > min(maxTables, max(1, maxPlanTables-c.tables)) {
 			r.keys = nil
 			return
 		}
 		r.keys = append(r.keys, key{slot, values})
 	}
+	c.tables += count
 	r.tables = make([]atomic.Pointer[table], count)
 }
 
@@ -91,11 +94,9 @@ func (c *compiler) domain(slot int) []float64 {
 	if known || c.changing[slot] {
 		return values
 	}
-	if p := formula.NewProgram(slices.Concat(c.b.Rolled, c.onces), formula.Var(slot)); len(p.Inputs) == 0 {
-		if joint, err := p.Enumerate(make([]float64, c.b.Vars()), leastWork); err == nil && len(joint.P) <= maxDomain {
-			for _, o := range joint.Column(0) {
-				values = append(values, o.Value)
-			}
+	if d, err := c.b.Distribution(formula.Var(slot), leastWork); err == nil && len(d) <= maxDomain {
+		for _, o := range d {
+			values = append(values, o.Value)
 		}
 	}
 	c.domains[slot] = values
@@ -201,7 +202,7 @@ func (f *Fight) enumerate(r *roll) *table {
 	if t := f.enumerated[r][string(f.key)]; t != nil {
 		return t
 	}
-	joint, err := r.program.Enumerate(f.env.Vars, formula.FullWork)
+	joint, err := r.program.Enumerate(f.env.Vars, f.mode.Work)
 	if err != nil {
 		f.env.Fail(err)
 		return nil

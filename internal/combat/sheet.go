@@ -64,7 +64,8 @@ func (s *Sheet) value(stat *rules.Stat) (*formula.Node, error) {
 	}
 	if !n.Settled() {
 		step := formula.Step{Name: stat.Name, Slot: s.b.NewVar(), Node: n}
-		s.rolled, s.b.Rolled = append(s.rolled, step), append(s.b.Rolled, step)
+		s.rolled = append(s.rolled, step)
+		s.b.Define(step)
 		n = formula.Var(step.Slot)
 	}
 	s.stats[stat.Name] = n
@@ -189,10 +190,7 @@ func (s *Sheet) keyed(ref *formula.Expr, name string, keys []*formula.Node, furt
 }
 
 func (s *Sheet) distribution(n *formula.Node, at diag.Span) (dist.Dist, error) {
-	if value, constant := n.Constant(); constant {
-		return dist.Point(value), nil
-	}
-	d, err := formula.NewProgram(s.b.Rolled, n).Distribution(make([]float64, s.b.Vars()))
+	d, err := s.b.Distribution(n, formula.FullWork)
 	return d, formula.Placed(err, at)
 }
 

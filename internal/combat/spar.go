@@ -13,7 +13,7 @@ type Build struct {
 
 // Builds lists the ways that a creature of the matchup can spawn, as far as they matter to the fight.
 func (f *Fight) Builds(m *Matchup, creature int) ([]Build, error) {
-	joint, err := m.actors[creature].spawn.roll.program.Enumerate(f.env.Vars, formula.FullWork)
+	joint, err := m.actors[creature].spawn.roll.program.Enumerate(f.env.Vars, f.mode.Work)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -15,9 +16,8 @@ type Builder struct {
 	Globals *Globals
 	OnUse   func(Use) // if set, hears of each param, cell and function that a formula draws on
 
-	// Rolled are the steps that give variables their values before anything else runs. mean averages over them.
-	Rolled []Step
-
+	defined           map[int]Step
+	scratch           []float64
 	vars              int
 	depth             int
 	built, builtAtTop int
@@ -174,11 +174,10 @@ func (b *Builder) mean(e *Expr, n *Node) (*Node, error) {
 	if n.op == opConst {
 		return n, nil
 	}
-	p := NewProgram(b.Rolled, n)
-	if len(p.Inputs) > 0 {
+	d, err := b.Distribution(n, FullWork)
+	if errors.Is(err, ErrUndefined) {
 		return nil, e.Span.Errorf("mean takes dice and stats, not what changes in a fight or was rolled by a let or an argument")
 	}
-	d, err := p.Distribution(make([]float64, b.vars))
 	if err != nil {
 		return nil, Placed(err, e.Span)
 	}

@@ -125,7 +125,7 @@ func (g *Globals) Distribution(e *Expr) (dist.Dist, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := NewProgram(nil, n).Distribution(make([]float64, b.Vars()))
+	d, err := b.Distribution(n, FullWork)
 	return d, Placed(err, e.Span)
 }
 
@@ -141,12 +141,3 @@ func Placed(err error, at diag.Span) error {
 type placedError struct{ error }
 
 func (e placedError) Unwrap() []error { return []error{e.error, ErrTooManyOutcomes} }
-
-// Distribution is [Program.Enumerate], with the full budget, for a program with one output.
-func (p *Program) Distribution(vars []float64) (dist.Dist, error) {
-	joint, err := p.Enumerate(vars, FullWork)
-	if err != nil {
-		return nil, err
-	}
-	return joint.Column(0), nil
-}

@@ -67,13 +67,19 @@ var ErrTooLarge = errors.New("this fight has too many states to solve exactly: u
 type budget struct {
 	paths int // runs of the turn function
 	flow  int // multiplications that move probability
+
+	// caution multiplies the guess at how many states there are, which leaves out the unlikely ones.
+	caution float64
 }
+
+// perRoll is how much of the budget the outcomes of one roll may take.
+func (b budget) perRoll() int { return b.paths / 4 }
 
 var (
 	// autoBudget is about what sampling to the default margin would cost anyway.
-	autoBudget  = budget{paths: 1_500_000, flow: 100_000_000}
+	autoBudget  = budget{paths: 1_000_000, flow: 100_000_000, caution: 4}
 	quickBudget = budget{paths: 150_000, flow: 10_000_000}
-	fullBudget  = budget{paths: 10_000_000, flow: 600_000_000}
+	fullBudget  = budget{paths: 10_000_000, flow: 600_000_000, caution: 1}
 )
 
 // Check returns an error if an option is out of its range.

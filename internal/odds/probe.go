@@ -1,18 +1,24 @@
 package odds
 
-import "github.com/steelyard/steelyard/internal/combat"
+import (
+	"errors"
+
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/dist"
+	"github.com/steelyard/steelyard/internal/formula"
+)
 
 // mayFit guesses, from a few played fights, whether the states solver is worth starting.
 // If few states ever come up twice, there are far more than were seen; Chao's estimator
 // says how many at least.
 func mayFit(plan *combat.Plan, limit budget) bool {
-	const leastBranching = 4
+	const fewestToJudge = 8
 	states, f := newStateSet(), plan.NewFight(combat.Mode{})
 	var visits []int32
 	var buffer []float64
-	steps := limit.paths / 100
-	for index := 0; index < limit.paths/5000 && steps > 0; index++ {
-		f.Seed(0, uint64(index))
+	fights, steps := 0, limit.paths/100
+	for ; fights < limit.paths/5000 && steps > 0; fights++ {
+		f.Seed(0, uint64(fights))
 		for f.Start(); steps > 0 && (f.Outcome == combat.Ongoing || f.HasNextStage()); steps-- {
 			if f.HasNextStage() {
 				f.NextStage()
@@ -26,9 +32,6 @@ func mayFit(plan *combat.Plan, limit budget) bool {
 			visits[id]++
 			f.Step()
 		}
-		if index < 8 && steps == 0 {
-			return true // too few fights to judge by
-		}
 	}
 	var seen [3]float64
 	for _, count := range visits {
@@ -36,6 +39,28 @@ func mayFit(plan *combat.Plan, limit budget) bool {
 			seen[count]++
 		}
 	}
-	estimate := float64(len(visits)) + seen[1]*(seen[1]-1)/(2*(seen[2]+1))
-	return estimate*leastBranching <= float64(limit.paths)
+	estimate := float64(len(visits))
+	if fights >= fewestToJudge {
+		estimate += seen[1] * (seen[1] - 1) / (2 * (seen[2] + 1))
+	}
+	estimate *= limit.caution
+	return estimate <= float64(limit.paths) && estimate*branching(plan, states, limit) <= float64(limit.paths)
+}
+
+// branching returns how many ways a step can go, on average over a few of the states.
+func branching(plan *combat.Plan, states *stateSet, limit budget) float64 {
+	const tried = 16
+	var walk dist.Walk
+	var buffer []float64
+	f, paths := plan.NewFight(combat.Mode{Walk: &walk, Work: limit.perRoll()}), 0
+	for i := 0; i < tried && states.len() > 0; i++ {
+		buffer = states.get(int32((2*i+1)*states.len()/(2*tried)), buffer[:0])
+		for walk.Start(); walk.Next() && paths < limit.paths/100; paths++ {
+			f.Load(buffer)
+			if f.Step(); errors.Is(f.Err(), formula.ErrTooManyOutcomes) {
+				return float64(limit.paths + 1)
+			}
+		}
+	}
+	return float64(paths) / tried
 }

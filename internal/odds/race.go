@@ -28,8 +28,8 @@ func solveRace(ctx context.Context, plan *combat.Plan, detail bool, limit budget
 			return nil, ErrTooLarge
 		}
 	}
-	r := &race{ctx: ctx, plan: plan, tally: newTally(plan, detail), left: budget{limit.paths / 4, limit.flow * raceSpeed}}
-	r.fight = plan.NewFight(combat.Mode{Walk: &r.walk, Record: detail})
+	r := &race{ctx: ctx, plan: plan, tally: newTally(plan, detail), left: budget{paths: limit.paths / 4, flow: limit.flow * raceSpeed}}
+	r.fight = plan.NewFight(combat.Mode{Walk: &r.walk, Work: limit.perRoll(), Record: detail})
 	for _, m := range plan.Matchups {
 		if err := r.matchup(m); err != nil {
 			return nil, exactError(err)

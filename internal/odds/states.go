@@ -2,6 +2,7 @@ package odds
 
 import (
 	"context"
+	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/dist"
@@ -56,7 +57,7 @@ type edge struct {
 
 func solveStates(ctx context.Context, plan *combat.Plan, detail bool, limit budget) (*Result, error) {
 	s := &stateSolver{ctx: ctx, plan: plan, tally: newTally(plan, detail), left: limit}
-	s.fight = plan.NewFight(combat.Mode{Walk: &s.walk})
+	s.fight = plan.NewFight(combat.Mode{Walk: &s.walk, Work: limit.perRoll()})
 	g := &graph{stateSet: newStateSet()}
 	err := s.open(g, 1, s.fight.Start)
 	for stage := 0; err == nil; stage++ {
@@ -83,7 +84,7 @@ func solveStates(ctx context.Context, plan *combat.Plan, detail bool, limit budg
 func (s *stateSolver) branch(g *graph, run func()) (int32, error) {
 	f := s.fight
 	run()
-	s.left.paths, f.Work = s.left.paths-1-f.Work/4, 0
+	s.left.paths, f.Work = s.left.paths-1-len(s.to)/32-f.Work/4, 0
 	switch {
 	case f.Outcome == combat.Failed:
 		return 0, exactError(f.Err())
@@ -145,6 +146,9 @@ func (s *stateSolver) nextStage(g *graph) (*graph, error) {
 // expand finds where one step leads from a state.
 func (s *stateSolver) expand(g *graph, id int32) error {
 	f, first, round := s.fight, len(g.edges), 0
+	if cap(g.edges)-first < 256 {
+		g.edges = slices.Grow(g.edges, max(first, 1024)) // append alone grows a large slice in many small steps
+	}
 	s.from = g.get(id, s.from[:0])
 	step := func() {
 		f.Load(s.from)

@@ -40,7 +40,11 @@ func (l *loader) readDrafts(n *yamltree.Node, what string, keys []string) *secti
 	var written, fromRows []*draft
 	for _, entry := range l.entries(n, "a section of each "+what+" by name") {
 		d := &draft{Definition: Definition{Name: entry.Key, Span: entry.Span}, node: entry.Value}
-		if !l.checkKeys(entry.Value, "this "+what, keys) {
+		tooLarge := size(entry.Value) > MaxValues
+		if tooLarge {
+			l.errorf(entry.Span, "this %s has more than the limit of %d values: move its data to a table", what, MaxValues)
+		}
+		if tooLarge || !l.checkKeys(entry.Value, "this "+what, keys) {
 			d.node, d.broken = &yamltree.Node{Kind: yamltree.Map, Span: entry.Span}, true
 		}
 		d.abstract = l.flag(d.node.Get("abstract")) || d.node.Get("each") != nil
@@ -84,6 +88,9 @@ func (l *loader) rowDrafts(d *draft, already int) []*draft {
 	}
 	drafts, node := make([]*draft, len(t.Rows)), d.node.Without("each", "abstract")
 	for i := range drafts {
+		if !l.inherits(node, d.Span) {
+			return nil
+		}
 		drafts[i] = &draft{node: node, row: &row{t, i}}
 		drafts[i].Name, drafts[i].Span = drafts[i].row.name()
 	}
@@ -91,7 +98,7 @@ func (l *loader) rowDrafts(d *draft, already int) []*draft {
 }
 
 func (l *loader) resolve(s *section, d *draft, depth int) {
-	if d.state != unresolved {
+	if d.state != unresolved || l.hopeless() {
 		return
 	}
 	d.state = resolving
@@ -119,12 +126,38 @@ func (l *loader) resolve(s *section, d *draft, depth int) {
 	case parent.state == resolving || depth >= MaxInheritance:
 		l.errorf(at, "like goes round in a circle here, or further than the limit of %d steps", MaxInheritance)
 	default:
-		l.resolve(s, parent, depth+1)
+		if l.resolve(s, parent, depth+1); !l.inherits(parent.node, at) {
+			d.broken = true
+			return
+		}
 		d.parent, d.node = parent, mergeDefinition(parent.node.Without(definitionKeys...), d.node)
 		if d.broken = parent.broken; d.row == nil {
 			d.row = parent.row
 		}
 	}
+}
+
+// inherits counts what is about to be copied, and reports whether that is within the limit.
+func (l *loader) inherits(n *yamltree.Node, at diag.Span) bool {
+	before := l.inherited
+	if l.inherited += size(n); before <= MaxInherited && l.inherited > MaxInherited {
+		l.errorf(at, "with like and each written out, this ruleset has more than the limit of %d values; a bestiary can be larger", MaxInherited)
+	}
+	return l.inherited <= MaxInherited
+}
+
+func size(n *yamltree.Node) int {
+	total := 1
+	if n.Kind == yamltree.Scalar {
+		total += len(n.Text) / 16 // a long formula is checked again wherever it is inherited
+	}
+	for _, entry := range n.Entries {
+		total += size(entry.Value)
+	}
+	for _, item := range n.Items {
+		total += size(item)
+	}
+	return total
 }
 
 // define adds an item for each draft that is not abstract, and then fills them in, so that they can name each other.
@@ -141,7 +174,9 @@ func define[T any](l *loader, s *section, catalog *Catalog[*T], fill func(item *
 		return
 	}
 	for i, d := range drafts {
-		l.row = d.row
+		if l.row = d.row; l.hopeless() {
+			break
+		}
 		fill(catalog.items[i], d)
 	}
 	l.row = nil

@@ -35,10 +35,11 @@ type loader struct {
 	resources formula.Names
 	abstract  map[string]formula.Names // by section, to explain why they cannot be named
 
-	row    *row // what row.x means in the definition being read, if anything
-	parsed map[*yamltree.Node]*formula.Expr
-	checks map[string]rootChecks
-	later  []func() // checks that need every name to be known
+	row       *row // what row.x means in the definition being read, if anything
+	parsed    map[*yamltree.Node]*formula.Expr
+	checks    map[string]rootChecks
+	inherited int
+	later     []func() // checks that need every name to be known
 }
 
 // Load reads a built-in ruleset by name, or a file, or a folder with a steelyard.yaml.

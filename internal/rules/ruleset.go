@@ -22,14 +22,14 @@ const Format = 1
 const (
 	DefaultMaxRounds = 1000
 	MaxRounds        = 100_000
-	MaxCreatures     = 64     // in one fight
-	MaxLineups       = 512    // ways that random groups can fall out, summed over a run
-	MaxStages        = 100    // fights in a run
-	MaxDefinitions   = 20_000 // creatures, actions, statuses and traits, with table rows counted
-	MaxInheritance   = 32     // steps of extends, like, or groups within groups
-	MaxLevels        = 10_000 // levels in a range
-
-	maxFormulas = 1_000_000 // formulas read, with inherited ones counted each time
+	MaxCreatures     = 64      // in one fight
+	MaxLineups       = 512     // ways that random groups can fall out, summed over a run
+	MaxStages        = 100     // fights in a run
+	MaxDefinitions   = 20_000  // creatures, actions, statuses and traits, with table rows counted
+	MaxInheritance   = 32      // steps of extends, like, or groups within groups
+	MaxLevels        = 10_000  // levels in a range
+	MaxValues        = 5000    // in one definition, as it is written
+	MaxInherited     = 500_000 // values that like and each copy
 )
 
 // Who strikes first between equal initiatives.

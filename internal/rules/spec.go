@@ -171,7 +171,7 @@ func parseSide(text diag.Span) (specs []Spec, rest diag.Span, err error) {
 			return nil, rest, err
 		}
 		if specs = append(specs, spec); len(specs) > MaxCreatures {
-			return nil, rest, word.Errorf("a fight has at most %d creatures", MaxCreatures)
+			return nil, rest, word.Errorf("this is past the limit of %d creatures in a fight", MaxCreatures)
 		}
 	}
 	if len(specs) == 0 {

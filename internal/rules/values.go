@@ -19,7 +19,7 @@ func (l *loader) errorf(at diag.Span, format string, args ...any) {
 }
 
 // hopeless reports that there are more errors than anyone would read, so the rest need not be found.
-func (l *loader) hopeless() bool { return len(l.errs) > 20*diag.MaxShown }
+func (l *loader) hopeless() bool { return len(l.errs) > 8*diag.MaxShown || l.inherited > MaxInherited }
 
 func (l *loader) wrongKind(n *yamltree.Node, wanted string) {
 	switch {
@@ -203,10 +203,6 @@ func (l *loader) formula(n *yamltree.Node, c context) *formula.Expr {
 
 func (l *loader) admit(e *formula.Expr, c context) *formula.Expr {
 	if e == nil || l.hopeless() {
-		return nil
-	}
-	if len(l.Formulas) >= maxFormulas {
-		l.errorf(e.Span, "with what is inherited written out, this ruleset has more than the limit of %d formulas", maxFormulas)
 		return nil
 	}
 	if l.row != nil {

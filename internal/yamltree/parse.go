@@ -85,7 +85,7 @@ func (r *reader) invalid(span diag.Span, format string, args ...any) *Node {
 func (r *reader) node(y *yaml.Node, inFlow bool, depth int) *Node {
 	span := r.at(y.Line, y.Column)
 	before := r.nodes
-	r.nodes += max(1, r.anchors[y.Alias].size)
+	r.nodes += max(1+len(y.Value)/16, r.anchors[y.Alias].size) // a long text counts as many values
 	var n *Node
 	switch {
 	case before > MaxNodes:
