@@ -29,28 +29,30 @@ const duelist = "creatures:\n  a: {stats: {hp: 9}, actions: [hit]}\n"
 func hitFor(damage string) string { return duelist + "actions:\n  hit:\n    damage: " + damage + "\n" }
 
 // excesses are rulesets and fights that are each past one limit.
-var excesses = []struct{ name, rules, fight string }{
-	{"file size", repeated(200_000, "# comment %[1]d\n"), "a vs a"},
-	{"aliases", "doc:\n  k0: &k0 [1, 2]\n" + repeated(40, "  k%[2]d: &k%[2]d [*k%[1]d, *k%[1]d]\n"), "a vs a"},
-	{"nesting", hitFor(strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000)), "a vs a"},
-	{"dice", hitFor("1000000d6"), "a vs a"},
-	{"function expansion", hitFor("f0(1)") + "functions:\n  f60(x): x\n" + repeated(60, "  f%[1]d(x): f%[2]d(x) + f%[2]d(x)\n"), "a vs a"},
-	{"roll expansion", "creatures:\n  a:\n    stats: {hp: 1}\n    rolls:\n      r60: d6\n" + repeated(60, "      r%[1]d: r%[2]d + r%[2]d\n"), "a vs a"},
-	{"stats", "creatures:\n  a:\n    stats:\n      hp: 1\n" + repeated(50_000, "      s%[1]d: 1\n"), "a vs a"},
-	{"inheritance", "creatures:\n  a:\n    stats:\n      hp: 1\n" + repeated(2000, "      s%[1]d: 1\n") + repeated(15_000, "  c%[1]d: {like: a, stats: {x: 1}}\n"), "a vs a"},
-	{"like chain", "creatures:\n" + repeated(5000, "  c%[1]d: {like: c%[2]d}\n") + "  c5000: {stats: {hp: 1}}\n", "c0 vs c0"},
-	{"definitions", "creatures:\n" + repeated(25_000, "  c%[1]d: {stats: {hp: 1}}\n"), "c0 vs c0"},
-	{"creatures", hitFor("1"), "a vs " + repeated(64, "a ")},
-	{"groups of groups", hitFor("1") + "groups:\n  g30: [a]\n" + repeated(30, "  g%[1]d: {one_of: [g%[2]d, g%[2]d]}\n"), "a vs g0"},
-	{"line-ups", hitFor("1") + "groups:\n  g: [{creature: a, count: 1d4}]\n", "a vs g g g g g g"},
-	{"stages", hitFor("1") + "runs:\n  r20: [a]\n" + repeated(20, "  r%[1]d: [r%[2]d, r%[2]d]\n"), "a vs r0"},
-	{"rounds", "max_rounds: 1000000\n" + hitFor("0"), "a vs a"},
-	{
-		"pairings", "creatures:\n  a:\n    stats: {hp: 1}\n    actions:\n" + repeated(1000, "      - m%[1]d\n") + "actions:\n" + repeated(1000, "  m%[1]d: {damage: 1d6}\n"),
-		repeated(32, "a ") + "vs " + repeated(32, "a "),
-	},
-	{"statuses", duelist + "actions:\n  hit: {apply: s0}\nstatuses:\n  s999: {}\n" + repeated(999, "  s%[1]d: {apply: s%[2]d}\n"), "a vs a"},
-	{"repeats", duelist + "actions:\n  hit: {repeat: 1e9}\n", "a vs a"},
+func excesses() []struct{ name, rules, fight string } {
+	return []struct{ name, rules, fight string }{
+		{"file size", repeated(200_000, "# comment %[1]d\n"), "a vs a"},
+		{"aliases", "doc:\n  k0: &k0 [1, 2]\n" + repeated(40, "  k%[2]d: &k%[2]d [*k%[1]d, *k%[1]d]\n"), "a vs a"},
+		{"nesting", hitFor(strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000)), "a vs a"},
+		{"dice", hitFor("1000000d6"), "a vs a"},
+		{"function expansion", hitFor("f0(1)") + "functions:\n  f60(x): x\n" + repeated(60, "  f%[1]d(x): f%[2]d(x) + f%[2]d(x)\n"), "a vs a"},
+		{"roll expansion", "creatures:\n  a:\n    stats: {hp: 1}\n    rolls:\n      r60: d6\n" + repeated(60, "      r%[1]d: r%[2]d + r%[2]d\n"), "a vs a"},
+		{"stats", "creatures:\n  a:\n    stats:\n      hp: 1\n" + repeated(50_000, "      s%[1]d: 1\n"), "a vs a"},
+		{"inheritance", "creatures:\n  a:\n    stats:\n      hp: 1\n" + repeated(2000, "      s%[1]d: 1\n") + repeated(15_000, "  c%[1]d: {like: a, stats: {x: 1}}\n"), "a vs a"},
+		{"like chain", "creatures:\n" + repeated(5000, "  c%[1]d: {like: c%[2]d}\n") + "  c5000: {stats: {hp: 1}}\n", "c0 vs c0"},
+		{"definitions", "creatures:\n" + repeated(25_000, "  c%[1]d: {stats: {hp: 1}}\n"), "c0 vs c0"},
+		{"creatures", hitFor("1"), "a vs " + repeated(64, "a ")},
+		{"groups of groups", hitFor("1") + "groups:\n  g30: [a]\n" + repeated(30, "  g%[1]d: {one_of: [g%[2]d, g%[2]d]}\n"), "a vs g0"},
+		{"line-ups", hitFor("1") + "groups:\n  g: [{creature: a, count: 1d4}]\n", "a vs g g g g g g"},
+		{"stages", hitFor("1") + "runs:\n  r20: [a]\n" + repeated(20, "  r%[1]d: [r%[2]d, r%[2]d]\n"), "a vs r0"},
+		{"rounds", "max_rounds: 1000000\n" + hitFor("0"), "a vs a"},
+		{
+			"pairings", "creatures:\n  a:\n    stats: {hp: 1}\n    actions:\n" + repeated(1000, "      - m%[1]d\n") + "actions:\n" + repeated(1000, "  m%[1]d: {damage: 1d6}\n"),
+			repeated(32, "a ") + "vs " + repeated(32, "a "),
+		},
+		{"statuses", duelist + "actions:\n  hit: {apply: s0}\nstatuses:\n  s999: {}\n" + repeated(999, "  s%[1]d: {apply: s%[2]d}\n"), "a vs a"},
+		{"repeats", duelist + "actions:\n  hit: {repeat: 1e9}\n", "a vs a"},
+	}
 }
 
 func attempt(tb testing.TB, text, fight string) error {
@@ -74,7 +76,7 @@ func attempt(tb testing.TB, text, fight string) error {
 }
 
 func TestInputPastALimitIsRefused(t *testing.T) {
-	for _, c := range excesses {
+	for _, c := range excesses() {
 		err := attempt(t, c.rules, c.fight)
 		if err == nil || !strings.Contains(err.Error(), "limit of") && !strings.Contains(err.Error(), "limit is") && !strings.Contains(err.Error(), "from 1 to") {
 			t.Errorf("%s: got %.300v", c.name, err)
@@ -83,7 +85,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 }
 
 func BenchmarkRefusal(b *testing.B) {
-	for _, c := range excesses {
+	for _, c := range excesses() {
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
