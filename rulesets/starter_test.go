@@ -3,6 +3,8 @@ package rulesets_test
 import (
 	"fmt"
 	"testing"
+
+	"github.com/steelyard/steelyard/internal/odds"
 )
 
 func TestStarterFightsAreShortAndInDoubt(t *testing.T) {
@@ -30,4 +32,12 @@ func TestStarterSoftCaps(t *testing.T) {
 	near(t, "block between equals", g.value("block_chance(65, 65)"), 0.2, 1e-12)
 	near(t, "resist between equals", g.value("resisted(65, 65)"), 0.2, 1e-12)
 	between(t, "resist far past the opponent's pierce", g.value("resisted(65000, 65)"), 0.59, 0.5999)
+}
+
+func TestStarterLadderIsTheSameInEachSolver(t *testing.T) {
+	g := load(t, "starter").at(7)
+	exact := g.solve("mage vs caster", odds.Options{Method: odds.Exact})
+	sampled := g.sample("mage vs caster", 50_000)
+	near(t, "win", sampled.Win, exact.Win, 2*sampled.Margin)
+	near(t, "rounds", sampled.Rounds, exact.Rounds, 2*sampled.RoundsMargin)
 }

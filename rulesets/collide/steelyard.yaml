@@ -269,7 +269,7 @@ creatures:
     actions:
       - one_of:
           Battle: 2
-          Special: {when: scale_abilities, modifier: 1} # the randomizer adds this
+          Special: {weight: scale_abilities, modifier: 1} # the randomizer adds this
   Rizopas:
     actions:
       - one_of: {Battle: 4, Ice: 2, Special: 1, Mega Volt: 1, El Nino: 1}
