@@ -67,7 +67,7 @@ func (s species) uneven(at int) bool {
 
 // fight plays more and more fights for as long as the higher level may be the weaker.
 func (s *step) fight(ctx context.Context, r *rules.Ruleset, o odds.Options) {
-	plan, err := stage(r, mirrorRounds, neutral(s.to.creature), neutral(s.from.creature))
+	plan, err := stage(r, mirrorRounds, s.to.neutral(), s.from.neutral())
 	if err != nil {
 		return
 	}

@@ -7,6 +7,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -118,13 +119,26 @@ func spawn(r *rules.Ruleset, t *rules.Template, level float64) (*specimen, error
 	return s, err
 }
 
-// neutral returns the creature without its special resistances, which would hide how hard it is hit.
-func neutral(c *rules.Creature) *rules.Creature {
+// neutral returns the creature without its special resistances, which would hide how hard it is hit:
+// every key of a stat gets the default, or failing that the middle one of their values.
+func (s *specimen) neutral() *rules.Creature {
+	c := s.creature
+	keys := map[string][]int{}
+	for i, stat := range c.Stats {
+		if base := rules.BaseName(stat.Name); base != stat.Name {
+			keys[base] = append(keys[base], i)
+		}
+	}
 	plain := *c
 	plain.Stats = slices.Clone(c.Stats)
-	for i, stat := range c.Stats {
-		if base := c.Stat(rules.BaseName(stat.Name)); base != nil && base.Name != stat.Name {
-			plain.Stats[i].Formula, plain.Stats[i].Changes = base.Formula, base.Changes
+	for base, places := range keys {
+		slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(s.stats[a], s.stats[b]) })
+		usual := c.Stat(base)
+		if usual == nil || usual.Implicit && base != rules.DamageTaken {
+			usual = &c.Stats[places[len(places)/2]]
+		}
+		for _, i := range places {
+			plain.Stats[i].Formula, plain.Stats[i].Changes = usual.Formula, usual.Changes
 		}
 	}
 	return &plain

@@ -42,7 +42,7 @@ func weakerTiers(ctx context.Context, r *rules.Ruleset, all []species, seed uint
 		if caster == nil {
 			continue
 		}
-		f := &firingRange{r, neutral(caster.creature), seed, map[*rules.Action]*force{}}
+		f := &firingRange{r, caster.neutral(), seed, map[*rules.Action]*force{}}
 		for _, class := range ladder.Classes.All() {
 			for i := 1; i < len(class.Pools) && ctx.Err() == nil; i++ {
 				if why := f.compare(class.Pools[i-1], class.Pools[i]); why != "" {

@@ -26,8 +26,9 @@ type Obstacle struct {
 	Message string
 }
 
-// obstacles explains the worst level of each goal that is missed. unordered is what x would have been if columns were free.
-func (s *search) obstacles(x, unordered setting, after []balance.GoalResult) []Obstacle {
+// obstacles explains the worst level of each goal that is missed.
+func (s *search) obstacles(found answer, after []balance.GoalResult) []Obstacle {
+	x, unordered, needed := found.best, found.unordered, disorder(found.cut, found.unordered)
 	var obstacles []Obstacle
 	var helped []string // by letting columns out of order
 	for i, goal := range after {
@@ -39,7 +40,7 @@ func (s *search) obstacles(x, unordered setting, after []balance.GoalResult) []O
 		if levels := unmoved(goal, own); levels != "" {
 			obstacles = append(obstacles, Obstacle{Unaffected, []string{name}, "nothing that is varied affects " + levels})
 		}
-		if s.disorder(unordered) != "" && !s.NoMonotone && s.score(unordered, own).misses < s.score(x, own).misses {
+		if needed != "" && !s.NoMonotone && s.score(unordered, own).misses < s.score(x, own).misses {
 			helped = append(helped, name)
 		}
 		explained := slices.ContainsFunc(obstacles, func(o Obstacle) bool { return o.Kind == Conflict && slices.Contains(o.Goals, name) })
@@ -48,7 +49,7 @@ func (s *search) obstacles(x, unordered setting, after []balance.GoalResult) []O
 		}
 	}
 	if len(helped) > 0 {
-		message := fmt.Sprintf("%s needs %s: allow that with --no-monotone", strings.Join(helped, ", "), s.disorder(unordered))
+		message := fmt.Sprintf("%s needs %s: allow that with --no-monotone", strings.Join(helped, ", "), needed)
 		obstacles = append(obstacles, Obstacle{Monotone, helped, message})
 	}
 	return obstacles
@@ -163,9 +164,9 @@ func (s *search) separatelyHint() string {
 }
 
 // disorder says where x takes columns the wrong way, as in "chart.hp to fall at level 21", or returns "".
-func (s *search) disorder(x setting) string {
+func disorder(chains []chain, x setting) string {
 	var places []string
-	for _, c := range s.chains(x) {
+	for _, c := range chains {
 		if rows := c.breaks(x); len(rows) > 0 {
 			way := map[float64]string{1: "fall", -1: "rise"}[c.direction]
 			places = append(places, fmt.Sprintf("%s to %s at %s", rows[0].name, way, rowSpans(rows)))
@@ -188,8 +189,17 @@ func (s *search) notes(x setting) []string {
 	if idle := s.idleMessage(); idle != "" {
 		notes = append(notes, idle)
 	}
-	if disorder := s.disorder(x); disorder != "" && s.NoMonotone && !slices.Equal(x, s.start()) {
-		notes = append(notes, "this allows "+disorder)
+	chains := s.chains(x)
+	for i, c := range chains {
+		chains[i].links = nil
+		for j := 1; j < len(c.dials); j++ {
+			if a, b := c.dials[j-1], c.dials[j]; c.inOrder(a, a.start, b, b.start) {
+				chains[i].links = append(chains[i].links, [2]*dial{a, b})
+			}
+		}
+	}
+	if places := disorder(chains, x); places != "" {
+		notes = append(notes, "this allows "+places)
 	}
 	for _, series := range s.series {
 		following := slices.DeleteFunc(slices.Clone(series.dials), func(d *dial) bool { return len(d.cases) > 0 || x[d.index] == d.start })

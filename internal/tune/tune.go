@@ -7,7 +7,7 @@
 // [Solve] learns which dials move which targets (probe.go), so that a row is only ever tried on the
 // fights that read it. It then searches along one dial at a time, which gets across plateaus and
 // steps (line.go), and moves all together, which shares out the change and keeps columns smooth
-// and in order (joint.go, series.go). Last it rounds (round.go), checks the rewritten files on a
+// and in order (joint.go, series.go, chain.go). Last it rounds (round.go), checks the rewritten files on a
 // seed that the search never saw, and says what stands in the way of any goal still missed (obstacle.go).
 //
 // Nothing here writes a file, and no result depends on timing or on the number of workers.
@@ -89,12 +89,12 @@ func Solve(ctx context.Context, q Request) (*Result, error) {
 	const tries = 3
 	for try := range tries {
 		s.sampleAfresh(try)
-		x, unordered := s.solve()
-		if err := s.confirm(result, x); err != nil {
+		found := s.solve()
+		if err := s.confirm(result, found.best); err != nil {
 			return nil, err
 		}
-		if try == tries-1 || !s.misled(x, result.After) {
-			result.Obstacles, result.Notes = s.obstacles(x, unordered, result.After), s.notes(x)
+		if try == tries-1 || !s.misled(found.best, result.After) {
+			result.Obstacles, result.Notes = s.obstacles(found, result.After), s.notes(found.best)
 			break
 		}
 	}
@@ -103,31 +103,47 @@ func Solve(ctx context.Context, q Request) (*Result, error) {
 	return result, ctx.Err()
 }
 
-// solve returns the best setting, and the one that it would have been if columns could be out of order.
-func (s *search) solve() (x, unordered setting) {
+// An answer is the best setting that a search found.
+type answer struct {
+	best      setting
+	unordered setting // what it would have been if columns could go any way
+	cut       []chain // the places where that would have helped
+}
+
+func (s *search) solve() answer {
 	start := s.start()
 	if !slices.ContainsFunc(s.cases, func(c *trialCase) bool { return !c.heldAtStart }) {
-		return start, start
+		return answer{best: start, unordered: start}
 	}
 	if x, ok := s.oneParam(start, s.phase(0.25, 0.4)); ok {
 		x = s.round(x, nil, s.phase(0.4, 0.9))
-		return x, x
+		return answer{best: x, unordered: x}
 	}
-	unordered = s.descend(start, s.phase(0.4, 0.7))
-	unordered = s.restart(unordered)
-	x = unordered
-	var chains []chain
-	if !s.NoMonotone {
-		chains = s.chains(unordered)
-		if slices.ContainsFunc(chains, func(c chain) bool { return len(c.breaks(x)) > 0 }) {
-			x = s.polish(putInOrder(s.joint(x, chains), chains), chains)
+	a := answer{unordered: s.restart(s.descend(start, s.phase(0.4, 0.7)))}
+	chains := s.chains(a.unordered)
+	x := s.inOrder(a.unordered, chains)
+	if fewest := s.score(a.unordered, s.cases).misses; s.score(x, s.cases).misses > fewest {
+		var loose []chain
+		if loose, a.cut = s.loosen(chains, x, a.unordered); s.NoMonotone {
+			// Even then a column goes the wrong way only where it must.
+			if x, chains = s.inOrder(a.unordered, loose), loose; s.score(x, s.cases).misses > fewest {
+				x, chains = a.unordered, nil
+			}
 		}
 	}
-	x = s.round(x, chains, s.phase(0.8, 0.9))
-	if !s.score(x, s.cases).beats(s.score(start, s.cases)) {
-		return start, unordered
+	a.best = s.fill(s.round(x, chains, s.phase(0.8, 0.9)), chains)
+	if !s.score(a.best, s.cases).beats(s.score(start, s.cases)) {
+		a.best = start
 	}
-	return s.fill(x, chains), unordered
+	return a
+}
+
+// inOrder returns the best setting near x that keeps to some chains.
+func (s *search) inOrder(x setting, chains []chain) setting {
+	if !slices.ContainsFunc(chains, func(c chain) bool { return len(c.breaks(x)) > 0 }) {
+		return x
+	}
+	return s.polish(putInOrder(s.joint(x, chains), chains), chains)
 }
 
 // check judges the request's goals in r, which may be a reloaded copy of the request's ruleset.
