@@ -92,6 +92,7 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 		Example: `  steelyard eval 4d6kh3
   steelyard -r diku fight warrior@10 vs mob@10
   steelyard init`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

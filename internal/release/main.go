@@ -1,0 +1,167 @@
+// Release builds the archives that users download, and their checksums. Run it from the repository's root:
+//
+//	go run ./internal/release
+//
+// docs/releasing.md has the rest of the procedure.
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	module      = "github.com/steelyard/steelyard"
+	mainPackage = "./cmd/steelyard"
+)
+
+var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+
+func main() {
+	log.SetFlags(0)
+	out := flag.String("out", "dist", "the `folder` to write to")
+	only := flag.String("platforms", strings.Join(platforms, ","), "what to build, as `os/arch,…`")
+	flag.Parse()
+	if err := release(*out, strings.Split(*only, ",")); err != nil {
+		log.Fatal("release: ", err)
+	}
+}
+
+func release(out string, platforms []string) error {
+	version, when, err := describe()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(out, 0o777); err != nil {
+		return err
+	}
+	var sums bytes.Buffer
+	for _, platform := range platforms {
+		system, arch, _ := strings.Cut(platform, "/")
+		files, err := contents(system, arch, version)
+		if err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		folder := strings.Join([]string{"steelyard", strings.TrimPrefix(version, "v"), system, arch}, "_")
+		name, pack := folder+".tar.gz", packTar
+		if system == "windows" {
+			name, pack = folder+".zip", packZip
+		}
+		var archive bytes.Buffer
+		if err := pack(&archive, folder, files, when); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(out, name), archive.Bytes(), 0o666); err != nil {
+			return err
+		}
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
+		log.Println(filepath.Join(out, name))
+	}
+	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o666)
+}
+
+// describe returns the version of the checkout, and the time of its commit, which makes archives repeatable.
+func describe() (version string, when time.Time, err error) {
+	if version, err = output(nil, "git", "describe", "--tags", "--match", "v[0-9]*", "--always", "--dirty"); err != nil {
+		return "", when, err
+	}
+	if !strings.HasPrefix(version, "v") {
+		version = "v0.0.0-g" + version
+	}
+	stamp, err := output(nil, "git", "log", "-1", "--format=%ct")
+	if err != nil {
+		return "", when, err
+	}
+	seconds, err := strconv.ParseInt(stamp, 10, 64)
+	return version, time.Unix(seconds, 0).UTC(), err
+}
+
+// contents builds the program for one platform, and returns it with the files that go beside it.
+func contents(system, arch, version string) ([]file, error) {
+	scratch, err := os.MkdirTemp("", "steelyard-release")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	env, program := []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}, filepath.Join(scratch, "steelyard")
+	if system == "windows" {
+		program += ".exe"
+	}
+	linking := "-s -w -X " + module + "/internal/cli.releaseVersion=" + version
+	if _, err := output(env, "go", "build", "-trimpath", "-ldflags", linking, "-o", program, mainPackage); err != nil {
+		return nil, err
+	}
+	notices, err := notices(env)
+	if err != nil {
+		return nil, err
+	}
+	files := []file{{"NOTICES.txt", 0o644, notices}}
+	docs, _ := filepath.Glob("docs/*.md") // the pattern is well formed
+	for _, path := range slices.Concat([]string{program, "LICENSE", "README.md"}, docs) {
+		one := file{name: filepath.ToSlash(path), mode: 0o644}
+		if path == program {
+			one = file{name: filepath.Base(path), mode: 0o755}
+		}
+		if one.data, err = os.ReadFile(path); err != nil {
+			return nil, err
+		}
+		files = append(files, one)
+	}
+	return files, nil
+}
+
+var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|unlicense|copying|notice)(\.(txt|md))?$`)
+
+// notices returns the licences of Go and of every module that is linked in.
+func notices(env []string) ([]byte, error) {
+	goroot, err := output(nil, "go", "env", "GOROOT")
+	if err != nil {
+		return nil, err
+	}
+	linked, err := output(env, "go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", mainPackage)
+	if err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	text.WriteString("Steelyard includes this software, under these licences.\n")
+	for _, line := range slices.Compact(slices.Sorted(strings.SplitSeq("Go "+goroot+"\n"+linked, "\n"))) {
+		name, folder, _ := strings.Cut(line, " ")
+		entries, err := os.ReadDir(folder)
+		if err != nil {
+			return nil, err
+		}
+		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !licenceName.MatchString(e.Name()) })
+		if len(entries) == 0 {
+			return nil, fmt.Errorf("found no licence for %s in %s", name, folder)
+		}
+		for _, entry := range entries {
+			licence, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+			if err != nil {
+				return nil, err
+			}
+			fmt.Fprintf(&text, "\n== %s\n\n%s", name, licence)
+		}
+	}
+	return text.Bytes(), nil
+}
+
+func output(env []string, command string, args ...string) (string, error) {
+	cmd := exec.Command(command, args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
+	text, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s %s: %w", command, args[0], err)
+	}
+	return strings.TrimSpace(string(text)), nil
+}
