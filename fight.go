@@ -114,6 +114,7 @@ func (r *Ruleset) gather(creatures []*Creature, left int, at combat.Position) (*
 		return nil, exported(err)
 	}
 	f := &Fight{ruleset: r, creatures: creatures, left: left, engine: plan.NewFight(combat.Mode{Record: true})}
+	f.events = make([]Event, 0, 8)
 	if err := f.engine.Gather(at); err != nil {
 		return nil, exported(err)
 	}
@@ -122,6 +123,9 @@ func (r *Ruleset) gather(creatures []*Creature, left int, at combat.Position) (*
 
 // KeepRolls says whether later events list the dice behind them. That is slower, and changes no outcome.
 func (f *Fight) KeepRolls(keep bool) { f.engine.Trace(keep) }
+
+// Ruleset returns the rules that the fight is played under.
+func (f *Fight) Ruleset() *Ruleset { return f.ruleset }
 
 // Outcome returns how the fight stands.
 func (f *Fight) Outcome() Outcome { return outcomes[f.engine.Outcome] }

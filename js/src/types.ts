@@ -1,0 +1,129 @@
+// The plain data that goes in and out. Field names are those of the Go package's JSON.
+
+/** A choice of params: modes, applied from first to last, and then single values. */
+export interface Setup {
+  modes?: readonly string[];
+  set?: Readonly<Record<string, number>>;
+}
+
+/** A creature as the game's own data has it. The ruleset's bestiary section says what the fields mean. */
+export interface CreatureRecord {
+  name: string;
+  /** Numbers, dice or words, as in a bestiary's cells: 12, "3d8+20", "undead". */
+  fields: Readonly<Record<string, string | number | boolean>>;
+  /** What may follow a creature's name: "@12+elite:hp=300". */
+  variant?: string;
+}
+
+export interface Status {
+  name: string;
+  stacks: number;
+  /** How many more it starts with; -1 if it does not run out. */
+  turns: number;
+  /** The damage that it can still soak up. */
+  absorb: number;
+}
+
+/** An action that a creature can use now. */
+export interface Choice {
+  action: string;
+  targets: number[];
+  /** It takes all of the targets, rather than one. */
+  all: boolean;
+}
+
+/** How a fight stands for the left side. It has failed if a formula has. */
+export type Outcome = "ongoing" | "win" | "loss" | "draw" | "failed";
+
+/** Later releases may add kinds, so pass over any that you do not know. */
+export type EventKind =
+  | "entered"
+  | "initiative"
+  | "changed"
+  | "skipped"
+  | "passed"
+  | "waited"
+  | "used"
+  | "wasted"
+  | "paid"
+  | "hit"
+  | "healed"
+  | "applied"
+  | "ended"
+  | "fell";
+
+/** One thing that happened. docs/embedding.md says which fields count for each kind. */
+export interface FightEvent {
+  kind: EventKind;
+  round: number;
+  /** A creature's index in the fight. */
+  actor: number;
+  /** Likewise, or NOBODY. */
+  target: number;
+  /** The action behind it, or the status, or "each_turn". */
+  action?: string;
+  /** The ability that was chosen, if a ladder then picked the action. */
+  named?: string;
+  /** A status or a resource. */
+  name?: string;
+  reason?: "condition" | "cost" | "cooldown" | "not_picked";
+  amount: number;
+  left: number;
+  absorbed?: number;
+  /** Only after keepRolls(true). */
+  rolls?: Roll[];
+}
+
+/** One piece of chance as it fell or, without a formula, the value that a let came to. */
+export interface Roll {
+  name?: string;
+  formula?: string;
+  chance?: number;
+  dice?: number[];
+  value: number;
+}
+
+export interface ScaleOptions {
+  level: number;
+  /** In place of the ability's own. */
+  modifier?: number;
+}
+
+/** One thing that an ability can become on its ladder. */
+export interface Swap {
+  ability: string;
+  class: string;
+  tier: number;
+  p: number;
+}
+
+export interface OddsOptions {
+  method?: "auto" | "exact" | "sampled";
+  seed?: number;
+  /** How many to sample, in place of a margin. */
+  fights?: number;
+  margin?: number;
+}
+
+/** How a fight goes for the left side when every creature follows its priority list. */
+export interface Odds {
+  method: "exact" | "sampled";
+  win: number;
+  loss: number;
+  draw: number;
+  mean_rounds: number;
+  /** Exact: the probability left over. */
+  unresolved: number;
+  /** Sampled: half the 95% interval on win. */
+  margin: number;
+  /** Sampled: how many. */
+  fights: number;
+}
+
+/** One fault. Line and column count from 1, and are 0 if it has no place. */
+export interface Problem {
+  file: string;
+  line: number;
+  column: number;
+  message: string;
+}
