@@ -12,10 +12,10 @@ const (
 	Initiative EventKind = "initiative" // rolled Amount for this round
 	Changed    EventKind = "changed"    // its resource Name, by Amount, to Left
 	Skipped    EventKind = "skipped"    // its turn, because of the status Name
-	Passed     EventKind = "passed"     // over Action because of a roll; only with [Fight.KeepRolls]
+	Passed     EventKind = "passed"     // over the action Cause because of a roll; only with [Fight.KeepRolls]
 	Waited     EventKind = "waited"     // rather than act
-	Used       EventKind = "used"       // Action, on Target if it has just one
-	Wasted     EventKind = "wasted"     // Action, which came to nothing, for Reason
+	Used       EventKind = "used"       // the action Cause, on Target if it has just one
+	Wasted     EventKind = "wasted"     // the action Cause, which came to nothing, for Reason
 	Paid       EventKind = "paid"       // Amount of the resource Name, and keeps Left
 	Hit        EventKind = "hit"        // Target for Amount, 0 being a miss; shields Absorbed some; Target has Left hit points
 	Healed     EventKind = "healed"     // Target by Amount, to Left
@@ -31,10 +31,11 @@ type Event struct {
 	Actor  int       `json:"actor"`  // a creature's index in the fight
 	Target int       `json:"target"` // likewise, or [Nobody]
 
-	Action string `json:"action,omitempty"` // the action behind it, or the status, or "each_turn"
-	Named  string `json:"named,omitempty"`  // the ability that was chosen, if a ladder then picked Action
-	Name   string `json:"name,omitempty"`   // a status or a resource
-	Reason string `json:"reason,omitempty"` // "condition", "cost" or "cooldown"
+	Cause     string `json:"cause,omitempty"`      // the action or status at work
+	CauseKind string `json:"cause_kind,omitempty"` // "action", "reaction", "status" or "each_turn"
+	Named     string `json:"named,omitempty"`      // the ability that was chosen, if a ladder then picked Cause
+	Name      string `json:"name,omitempty"`       // a status or a resource
+	Reason    string `json:"reason,omitempty"`     // "condition", "cost" or "cooldown"
 
 	Amount   float64 `json:"amount"`
 	Left     float64 `json:"left"`
@@ -49,18 +50,19 @@ type Roll struct {
 	Chance  float64 `json:"chance,omitempty"`  // for chance, how likely a yes was
 	Dice    []int   `json:"dice,omitempty"`
 	Value   float64 `json:"value"`
-	Truth   bool    `json:"truth,omitempty"` // the let's value is a yes or a no
+	Symbol  string  `json:"symbol,omitempty"` // the name of Value, if it is one of a kind
+	Truth   bool    `json:"truth,omitempty"`  // the let's value is a yes or a no
 }
 
 // set fills in a zero Event.
-func (e *Event) set(from *combat.Event) {
+func (e *Event) set(from *combat.Event, r *Ruleset) {
 	e.Kind, e.Round, e.Actor, e.Target = EventKind(from.Kind.String()), from.Round, from.Actor.Index, Nobody
 	e.Name, e.Amount, e.Left, e.Absorbed = from.Name, from.Amount, from.Left, from.Absorbed
 	if from.Target != nil {
 		e.Target = from.Target.Index
 	}
 	if from.Cause != nil {
-		e.Action = from.Cause.Name
+		e.Cause, e.CauseKind = from.Cause.Name, from.Cause.Kind
 	}
 	if from.Named != nil {
 		e.Named = from.Named.Name
@@ -69,6 +71,7 @@ func (e *Event) set(from *combat.Event) {
 		e.Reason = from.Reason.String()
 	}
 	for _, roll := range from.Rolls {
-		e.Rolls = append(e.Rolls, Roll(roll))
+		symbol, _ := r.KindName(roll.Value)
+		e.Rolls = append(e.Rolls, Roll{roll.Name, roll.Formula, roll.Chance, roll.Dice, roll.Value, symbol, roll.Truth})
 	}
 }

@@ -306,7 +306,7 @@ func (f *Fight) report() ([]Event, error) {
 	for i := range recorded {
 		if e := &recorded[i]; e.Kind != combat.Passed || len(e.Rolls) > 0 {
 			f.events = append(f.events, Event{})
-			f.events[len(f.events)-1].set(e)
+			f.events[len(f.events)-1].set(e, f.ruleset)
 		}
 	}
 	if err := f.engine.Err(); err != nil {

@@ -118,10 +118,10 @@ func TestResolveTakesNoTurn(t *testing.T) {
 		t.Errorf("acting before the first step: got %v", err)
 	}
 	expect(t, "a blow and its answer", must(f.Resolve(0, "slash", 1, nil)), []steelyard.Event{
-		{Kind: steelyard.Used, Actor: 0, Target: 1, Action: "slash"},
-		{Kind: steelyard.Hit, Actor: 0, Target: 1, Action: "slash", Amount: 10, Left: 40},
-		{Kind: steelyard.Used, Actor: 1, Target: 0, Action: "slash"},
-		{Kind: steelyard.Hit, Actor: 1, Target: 0, Action: "slash", Amount: 3, Left: 97},
+		{Kind: steelyard.Used, Actor: 0, Target: 1, Cause: "slash", CauseKind: "action"},
+		{Kind: steelyard.Hit, Actor: 0, Target: 1, Cause: "slash", CauseKind: "action", Amount: 10, Left: 40},
+		{Kind: steelyard.Used, Actor: 1, Target: 0, Cause: "slash", CauseKind: "reaction"},
+		{Kind: steelyard.Hit, Actor: 1, Target: 0, Cause: "slash", CauseKind: "reaction", Amount: 3, Left: 97},
 	})
 	expect(t, "mana", f.Creature(0).Resources()["mana"], 4)
 	must(f.Resolve(0, "daze", 1, nil))

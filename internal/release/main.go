@@ -8,8 +8,10 @@ package main
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -24,9 +26,10 @@ import (
 const (
 	module      = "github.com/steelyard/steelyard"
 	mainPackage = "./cmd/steelyard"
+	javaScript  = "js/wasm"
 )
 
-var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64", javaScript}
 
 func main() {
 	log.SetFlags(0)
@@ -49,14 +52,16 @@ func release(out string, platforms []string) error {
 	var sums bytes.Buffer
 	for _, platform := range platforms {
 		system, arch, _ := strings.Cut(platform, "/")
-		files, err := contents(system, arch, version)
-		if err != nil {
-			return fmt.Errorf("%s: %w", platform, err)
-		}
 		folder := strings.Join([]string{"steelyard", strings.TrimPrefix(version, "v"), system, arch}, "_")
-		name, pack := folder+".tar.gz", packTar
+		name, pack, gather := folder+".tar.gz", packTar, programFiles
 		if system == "windows" {
 			name, pack = folder+".zip", packZip
+		} else if platform == javaScript {
+			name, folder, gather = folder+".tgz", "package", packageFiles // as npm expects
+		}
+		files, err := gather([]string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}, version)
+		if err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
 		}
 		var archive bytes.Buffer
 		if err := pack(&archive, folder, files, when); err != nil {
@@ -87,36 +92,54 @@ func describe() (version string, when time.Time, err error) {
 	return version, time.Unix(seconds, 0).UTC(), err
 }
 
-// contents builds the program for one platform, and returns it with the files that go beside it.
-func contents(system, arch, version string) ([]file, error) {
+// programFiles builds the program for one platform, and returns it with the files that go beside it.
+func programFiles(env []string, version string) ([]file, error) {
 	scratch, err := os.MkdirTemp("", "steelyard-release")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	env, program := []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}, filepath.Join(scratch, "steelyard")
-	if system == "windows" {
-		program += ".exe"
-	}
 	linking := "-s -w -X " + module + "/internal/cli.releaseVersion=" + version
-	if _, err := output(env, "go", "build", "-trimpath", "-ldflags", linking, "-o", program, mainPackage); err != nil {
+	if _, err := output(env, "go", "build", "-trimpath", "-ldflags", linking, "-o", scratch, mainPackage); err != nil {
 		return nil, err
 	}
-	notices, err := notices(env)
+	program, programErr := read(os.DirFS(scratch), 0o755, "steelyard*")
+	manual, manualErr := read(os.DirFS("."), 0o644, "LICENSE", "README.md", "docs/*.md")
+	notices, err := notices(env, mainPackage)
+	return slices.Concat(program, manual, []file{notices}), errors.Join(programErr, manualErr, err)
+}
+
+// packageFiles builds the JavaScript package.
+func packageFiles(env []string, version string) ([]file, error) {
+	for _, args := range [][]string{{"ci"}, {"run", "build"}} {
+		if _, err := output(nil, "npm", append(args, "--prefix", "js")...); err != nil {
+			return nil, err
+		}
+	}
+	files, err := read(os.DirFS("js"), 0o644, "package.json", "dist/*")
 	if err != nil {
 		return nil, err
 	}
-	files := []file{{"NOTICES.txt", 0o644, notices}}
-	docs, _ := filepath.Glob("docs/*.md") // the pattern is well formed
-	for _, path := range slices.Concat([]string{program, "LICENSE", "README.md"}, docs) {
-		one := file{name: filepath.ToSlash(path), mode: 0o644}
-		if path == program {
-			one = file{name: filepath.Base(path), mode: 0o755}
+	files[0].data = bytes.Replace(files[0].data, []byte(`"0.0.0"`), strconv.AppendQuote(nil, strings.TrimPrefix(version, "v")), 1)
+	licence, licenceErr := read(os.DirFS("."), 0o644, "LICENSE")
+	notices, err := notices(env, "./js/wasm")
+	return slices.Concat(files, licence, []file{notices}), errors.Join(licenceErr, err)
+}
+
+// read returns the files that match patterns.
+func read(folder fs.FS, mode fs.FileMode, patterns ...string) (files []file, err error) {
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(folder, pattern) // the patterns are well formed
+		if len(names) == 0 {
+			return nil, fmt.Errorf("there is no %s", pattern)
 		}
-		if one.data, err = os.ReadFile(path); err != nil {
-			return nil, err
+		for _, name := range names {
+			data, err := fs.ReadFile(folder, name)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file{name, mode, data})
 		}
-		files = append(files, one)
 	}
 	return files, nil
 }
@@ -124,14 +147,14 @@ func contents(system, arch, version string) ([]file, error) {
 var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|unlicense|copying|notice)(\.(txt|md))?$`)
 
 // notices returns the licences of Go and of every module that is linked in.
-func notices(env []string) ([]byte, error) {
+func notices(env []string, program string) (file, error) {
 	goroot, err := output(nil, "go", "env", "GOROOT")
 	if err != nil {
-		return nil, err
+		return file{}, err
 	}
-	linked, err := output(env, "go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", mainPackage)
+	linked, err := output(env, "go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", program)
 	if err != nil {
-		return nil, err
+		return file{}, err
 	}
 	var text bytes.Buffer
 	text.WriteString("Steelyard includes this software, under these licences.\n")
@@ -139,21 +162,21 @@ func notices(env []string) ([]byte, error) {
 		name, folder, _ := strings.Cut(line, " ")
 		entries, err := os.ReadDir(folder)
 		if err != nil {
-			return nil, err
+			return file{}, err
 		}
 		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !licenceName.MatchString(e.Name()) })
 		if len(entries) == 0 {
-			return nil, fmt.Errorf("found no licence for %s in %s", name, folder)
+			return file{}, fmt.Errorf("found no licence for %s in %s", name, folder)
 		}
 		for _, entry := range entries {
 			licence, err := os.ReadFile(filepath.Join(folder, entry.Name()))
 			if err != nil {
-				return nil, err
+				return file{}, err
 			}
 			fmt.Fprintf(&text, "\n== %s\n\n%s", name, licence)
 		}
 	}
-	return text.Bytes(), nil
+	return file{"NOTICES.txt", 0o644, text.Bytes()}, nil
 }
 
 func output(env []string, command string, args ...string) (string, error) {

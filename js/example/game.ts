@@ -28,9 +28,9 @@ function describe(fight: Fight, e: FightEvent): string | undefined {
   switch (e.kind) {
     case "hit":
       if (e.actor === e.target) {
-        return `${target} takes ${e.amount} (${e.action}).`;
+        return `${target} takes ${e.amount} (${e.cause}).`;
       }
-      return e.amount > 0 ? `${actor} hits ${target} for ${e.amount} (${e.action}).` : `${actor} misses ${target}.`;
+      return e.amount > 0 ? `${actor} hits ${target} for ${e.amount} (${e.cause}).` : `${actor} misses ${target}.`;
     case "healed":
       return `${actor} heals ${target} for ${e.amount}.`;
     case "applied":

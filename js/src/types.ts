@@ -60,9 +60,10 @@ export interface FightEvent {
   actor: number;
   /** Likewise, or NOBODY. */
   target: number;
-  /** The action behind it, or the status, or "each_turn". */
-  action?: string;
-  /** The ability that was chosen, if a ladder then picked the action. */
+  /** The action or status at work. */
+  cause?: string;
+  cause_kind?: "action" | "reaction" | "status" | "each_turn";
+  /** The ability that was chosen, if a ladder then picked the cause. */
   named?: string;
   /** A status or a resource. */
   name?: string;
@@ -81,6 +82,10 @@ export interface Roll {
   chance?: number;
   dice?: number[];
   value: number;
+  /** The name of the value, if it is one of a kind. */
+  symbol?: string;
+  /** The let's value is a yes or a no. */
+  truth?: boolean;
 }
 
 export interface ScaleOptions {

@@ -55,7 +55,8 @@ test("the player chooses, and wounds carry over", async () => {
     round: 1,
     actor: 0,
     target: 1,
-    action: "blast",
+    cause: "blast",
+    cause_kind: "action",
     amount: 7,
     left: 15,
   });
