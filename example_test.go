@@ -58,7 +58,7 @@ func Example() {
 		if fight.Current() == 0 {
 			choices := fight.Choices(0)
 			choice := choices[len(choices)-1] // a real game would ask the player
-			events, err = fight.Act(choice.Cause, choice.Targets[0], random)
+			events, err = fight.Act(choice.Action, choice.Targets[0], random)
 		} else {
 			events, err = fight.Step(random)
 		}
@@ -67,7 +67,7 @@ func Example() {
 		}
 		for _, e := range events {
 			if e.Kind == steelyard.Hit {
-				fmt.Printf("%s: %s for %v\n", fight.Creature(e.Actor).Name(), e.Action, e.Amount)
+				fmt.Printf("%s: %s for %v\n", fight.Creature(e.Actor).Name(), e.Cause, e.Amount)
 			}
 		}
 	}
