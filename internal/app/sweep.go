@@ -37,6 +37,7 @@ type SweepResult struct {
 	Standings []SweepStanding `json:"standings" doc:"The traits, or a matrix's creatures, best first."`
 	Leads     []SweepLead     `json:"leads" doc:"Which trait is best where, if one other thing varies."`
 	Skipped   int             `json:"skipped" doc:"Points with no row, since the gap takes a foe to a level that it cannot have."`
+	Warnings  []Problem       `json:"warnings,omitempty" doc:"Why a reward could not be worked out, for the first row where one could not."`
 	Partial   bool            `json:"partial,omitempty" doc:"The sweep was stopped early, and these rows were done."`
 }
 
@@ -59,6 +60,7 @@ type SweepRow struct {
 	Foe      string             `json:"foe,omitempty"`
 	At       []int              `json:"at" doc:"Its index along each axis."`
 	Odds
+	Rewards []Reward `json:"rewards"`
 }
 
 // A SweepFeature is a stretch of a sweep that is worth a look. None is within sampling noise.
@@ -103,9 +105,10 @@ func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]SweepRow, grid.Len())
+	rows, unpaid := make([]SweepRow, grid.Len()), make([]error, grid.Len())
 	survey, err := balance.Sweep(ctx, grid, options, func(cell int, plan *combat.Plan, result *odds.Result) (err error) {
 		rows[cell], err = newSweepRow(grid, cell, plan, result)
+		rows[cell].Rewards, unpaid[cell] = NewRewards(plan, result)
 		return err
 	})
 	if survey == nil {
@@ -113,6 +116,9 @@ func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult
 	}
 	result := newSweepResult(survey, rows)
 	result.Fight, result.Partial = strings.Join(strings.Fields(request.Fight), " "), err != nil
+	if warning := cmp.Or(unpaid...); warning != nil {
+		result.Warnings = Problems(warning)
+	}
 	if len(result.Rows) == 0 {
 		return nil, err
 	}

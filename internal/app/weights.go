@@ -25,7 +25,7 @@ type WeightsResult struct {
 	Creature string       `json:"creature" doc:"Whose stats these are."`
 	Side     string       `json:"side" enum:"left,right"`
 	Method   string       `json:"method" enum:"exact,sampled"`
-	Fights   int          `json:"fights,omitempty" doc:"Sampled only: how many were played at each point, on the same seeds."`
+	Fights   int          `json:"fights,omitempty" doc:"Sampled only: the most that were played at a point, on the same seeds."`
 	Base     Outlook      `json:"base" doc:"The fight as it stands."`
 	Stats    []StatWeight `json:"stats" doc:"The most valuable first."`
 }
@@ -38,6 +38,7 @@ type Outlook struct {
 	RoundsMargin float64  `json:"rounds_margin,omitempty"`
 	HPLeft       *float64 `json:"hp_left,omitempty" doc:"The left side's mean total at the end, counting any but a win as 0."`
 	HPLeftMargin float64  `json:"hp_left_margin,omitempty"`
+	FoeHPLeft    *float64 `json:"foe_hp_left,omitempty" doc:"The right side's, counting any but a loss as 0."`
 }
 
 // A StatWeight is what one stat is worth.
@@ -99,7 +100,7 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 
 func newOutlook(o balance.Outlook) Outlook {
 	outlook := scoreOutlook(o.Score)
-	outlook.HPLeft, outlook.HPLeftMargin = &o.HPLeft, o.HPLeftMargin
+	outlook.HPLeft, outlook.HPLeftMargin, outlook.FoeHPLeft = &o.HPLeft, o.HPLeftMargin, &o.FoeHPLeft
 	return outlook
 }
 

@@ -203,10 +203,14 @@ func paramAxis(param *rules.Param, hasRange bool, text diag.Span) (Axis, error) 
 		text = diag.NewSource("--vary", formula.Format(param.Min)+".."+formula.Format(param.Max)).All()
 	}
 	values, err := parseValues(text, func(r rules.Range) float64 {
-		if param.Step == 0 {
-			return naturalStep(r)
+		step := naturalStep(r)
+		if r.High > r.Low && (!isWhole(param.Value) || !isWhole(param.Step)) {
+			step = roundStep((r.High - r.Low) / 20)
 		}
-		return param.Step * max(1, math.Round(naturalStep(r)/param.Step))
+		if param.Step == 0 {
+			return step
+		}
+		return param.Step * max(1, math.Round(step/param.Step))
 	})
 	for _, value := range values {
 		err = cmp.Or(err, param.Check(value, text))

@@ -1,11 +1,14 @@
 package balance
 
 import (
+	"context"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -40,7 +43,7 @@ func (b Bout) atLevels(levels []float64) []Bout {
 
 // chooseBouts returns the fights that the user names, or else those of the goals and one for each creature
 // that they leave out. With EveryMode, those that are in no mode are fought again in each.
-func chooseBouts(before, after *rules.Ruleset, o DiffOptions, withTraits bool) []Bout {
+func chooseBouts(ctx context.Context, before, after *rules.Ruleset, o DiffOptions, changes []RuleChange) []Bout {
 	var plain, inModes []Bout
 	empty := emptyModes(before, after)
 	for _, fight := range o.Fights {
@@ -48,14 +51,14 @@ func chooseBouts(before, after *rules.Ruleset, o DiffOptions, withTraits bool) [
 	}
 	if len(o.Fights) == 0 {
 		for _, b := range goalBouts(before, after, o.Levels) {
-			if b.Modes = slices.DeleteFunc(slices.Clone(b.Modes), func(mode string) bool { return slices.Contains(empty, mode) }); len(b.Modes) == 0 {
+			if !slices.ContainsFunc(b.Modes, func(mode string) bool { return !slices.Contains(empty, mode) }) {
 				b.Modes = nil
 				plain = append(plain, b)
 			} else {
 				inModes = append(inModes, b)
 			}
 		}
-		plain = append(plain, sampleBouts(after, o, plain, withTraits)...)
+		plain = append(plain, sampleBouts(ctx, before, o, plain, changes)...)
 	}
 	bouts := slices.Clone(plain)
 	for _, mode := range after.Modes.All() {
@@ -70,15 +73,14 @@ func chooseBouts(before, after *rules.Ruleset, o DiffOptions, withTraits bool) [
 	return append(bouts, inModes...)
 }
 
-// emptyModes returns the modes that set nothing in either ruleset.
+// emptyModes returns the modes that leave the params of both rulesets as they are.
 func emptyModes(before, after *rules.Ruleset) []string {
-	var names []string
-	for _, mode := range after.Modes.All() {
-		if old, had := before.Modes.Get(mode.Name); had && len(mode.Settings)+len(old.Settings) == 0 {
-			names = append(names, mode.Name)
-		}
-	}
-	return names
+	return slices.DeleteFunc(slices.Clone(after.Modes.Names()), func(mode string) bool {
+		return slices.ContainsFunc([]*rules.Ruleset{before, after}, func(r *rules.Ruleset) bool {
+			in, err := r.With([]string{mode}, nil)
+			return err != nil || !maps.Equal(in.Globals.Params, r.Globals.Params)
+		})
+	})
 }
 
 func goalBouts(before, after *rules.Ruleset, levels []float64) []Bout {
@@ -102,37 +104,68 @@ func goalBouts(before, after *rules.Ruleset, levels []float64) []Bout {
 	return bouts
 }
 
-// sampleBouts sets each creature that is in none of covered, and perhaps each trait, against the ruleset's first creatures.
-func sampleBouts(r *rules.Ruleset, o DiffOptions, covered []Bout, withTraits bool) []Bout {
-	all := r.Creatures.All()
-	if len(all) == 0 {
-		return nil
-	}
+// sampleBouts gives a fight to each creature that is in none of covered, and to each trait if they may have changed.
+func sampleBouts(ctx context.Context, r *rules.Ruleset, o DiffOptions, covered []Bout, changes []RuleChange) []Bout {
 	seen := creaturesIn(r, o.Casting, covered)
 	var bouts []Bout
 	count := 0
-	add := func(left string, foe *rules.Template, levels []float64) {
-		fight, err := rules.ParseFight(diag.NewSource("fight", rules.JoinWords([]string{left, "vs", foe.Name})))
-		if count++; err == nil && count <= mostSamples {
-			if o.Levels != nil {
-				levels = o.Levels
+	add := func(name string, t *rules.Template, levels []float64) {
+		if o.Levels != nil {
+			levels = o.Levels
+		}
+		if count++; count <= mostSamples {
+			if b, ok := closestBout(ctx, r, o.Casting, name, t, levels); ok {
+				bouts = append(bouts, b.atLevels(levels)...)
 			}
-			bouts = append(bouts, Bout{Fight: fight, ties: rules.TiesRandom}.atLevels(levels)...)
 		}
 	}
-	first := all[0]
-	for _, t := range all[min(1, len(all)-1):] {
-		if !seen[t] || !seen[first] {
-			add(first.Name, t, someLevels(first, t))
-			seen[first] = true
+	for _, t := range r.Creatures.All() {
+		if !seen[t] {
+			add(t.Name, t, someLevels(r, t, changes))
 		}
 	}
-	if levels := someLevels(first, first); withTraits {
+	withTraits := slices.ContainsFunc(changes, func(c RuleChange) bool {
+		return c.level == nil && (strings.HasPrefix(c.Path, "traits.") || strings.HasPrefix(c.Path, "tables."))
+	})
+	if all := r.Creatures.All(); withTraits && len(all) > 0 {
+		levels := someLevels(r, all[0], nil)
 		for _, trait := range r.Traits.All() {
-			add(first.Name+"+"+trait.Name, first, levels[len(levels)/2:min(len(levels), len(levels)/2+1)])
+			add(all[0].Name+"+"+trait.Name, all[0], levels[len(levels)/2:min(len(levels), len(levels)/2+1)])
 		}
 	}
 	return bouts
+}
+
+// closestBout finds the opponent that gives a creature its evenest fight, since a foregone one would hide any change.
+// Its own kind is the last resort: a change to both sides cancels out.
+func closestBout(ctx context.Context, r *rules.Ruleset, casting rules.Casting, name string, own *rules.Template, levels []float64) (best Bout, found bool) {
+	const opponents, fights = 12, 32
+	groups, creatures := r.Groups.Names(), r.Creatures.Names()
+	least := math.Inf(1)
+	for _, foe := range union([]string{own.Name}, slices.Concat(creatures[:min(len(creatures), opponents)], groups[:min(len(groups), opponents)])) {
+		fight, err := rules.ParseFight(diag.NewSource("fight", rules.JoinWords([]string{name, "vs", foe})))
+		if err != nil {
+			continue
+		}
+		b := Bout{Fight: fight, ties: rules.TiesRandom}
+		plan, err := b.atLevels(levels)[len(levels)/2].trial(r, casting).Prepare()
+		if err != nil {
+			continue
+		}
+		endings, err := playEndings(ctx, plan, odds.DefaultSeed, fights)
+		if err != nil {
+			continue
+		}
+		win, _ := meanOf(endings, nil, func(e ending) float32 { return e.won })
+		lopsided := math.Abs(win - 0.5)
+		if foe == name {
+			lopsided = 0.49
+		}
+		if lopsided < least {
+			best, found, least = b, true, lopsided
+		}
+	}
+	return best, found
 }
 
 func creaturesIn(r *rules.Ruleset, casting rules.Casting, bouts []Bout) map[*rules.Template]bool {
@@ -155,19 +188,31 @@ func creaturesIn(r *rules.Ruleset, casting rules.Casting, bouts []Bout) map[*rul
 	return seen
 }
 
-// someLevels returns the lowest, middle and highest level that two creatures are both meant for, if they say.
-func someLevels(a, b *rules.Template) []float64 {
-	low, high := math.Inf(-1), math.Inf(1)
-	for _, t := range []*rules.Template{a, b} {
-		if t.Levels != nil {
-			low, high = max(low, t.Levels.Low), min(high, t.Levels.High)
+// someLevels returns a few levels across the range that a creature is meant for, or else that the
+// ruleset's chart has, and a few of those whose rows changed.
+func someLevels(r *rules.Ruleset, t *rules.Template, changes []RuleChange) []float64 {
+	var meant, changed []float64
+	if t.Levels != nil {
+		meant = t.Levels.Values()
+	} else if i := slices.IndexFunc(r.Tables.All(), isLevelChart); i >= 0 {
+		meant = slices.Concat(r.Tables.All()[i].Rows...)
+	}
+	for _, c := range changes {
+		if c.level != nil {
+			changed = append(changed, *c.level)
 		}
 	}
-	if math.IsInf(low, 0) || low > high {
-		return nil
+	var levels []float64
+	for _, all := range [][]float64{meant, changed} {
+		if slices.Sort(all); len(all) > 0 {
+			levels = append(levels, all[0], all[(len(all)-1)/2], all[len(all)-1])
+		}
 	}
-	return slices.Compact([]float64{low, max(low, math.Floor((low+high)/2)), high})
+	slices.Sort(levels)
+	return slices.Compact(levels)
 }
+
+func isLevelChart(t *rules.Table) bool { return slices.Equal(t.Keys, []string{rules.Level}) }
 
 func (b Bout) trial(r *rules.Ruleset, casting rules.Casting) Trial {
 	if b.Level != nil {

@@ -25,6 +25,8 @@ type RuleChange struct {
 	Path     string // creatures.ogre.stats.hp, or for a cell, tables.chart.hp[10]
 	Old, New string
 	Span     diag.Span // in the new ruleset, or for what was removed, in the old; zero for what a mode did
+
+	level *float64 // of a cell in a level chart
 }
 
 // RuleChanges lists what differs in meaning, after extends and modes. Comments, docs, layout and the spelling of numbers do not count.
@@ -45,11 +47,11 @@ func (c *changeList) texts(path, before, after string, at diag.Span) {
 	switch {
 	case sameText(before, after):
 	case before == "":
-		*c = append(*c, RuleChange{Added, path, before, after, at})
+		*c = append(*c, RuleChange{Added, path, before, after, at, nil})
 	case after == "":
-		*c = append(*c, RuleChange{Removed, path, before, after, at})
+		*c = append(*c, RuleChange{Removed, path, before, after, at, nil})
 	default:
-		*c = append(*c, RuleChange{Changed, path, before, after, at})
+		*c = append(*c, RuleChange{Changed, path, before, after, at, nil})
 	}
 }
 
@@ -222,7 +224,11 @@ func (c *changeList) cells(path string, before, after *rules.Table) {
 		default:
 			for row, key := range newKeys {
 				if oldRow, had := oldRows[key]; had {
+					known := len(*c)
 					c.texts(path+"."+name+"["+key+"]", cellText(before, oldRow, was), cellText(after, row, is), after.Data.Rows[row].Cells[is].Span)
+					if len(*c) > known && isLevelChart(after) && len(after.Rows[row]) == 1 {
+						(*c)[known].level = &after.Rows[row][0]
+					}
 				}
 			}
 		}

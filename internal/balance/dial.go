@@ -128,10 +128,22 @@ func (d *dial) isSmooth(ctx context.Context, from float64) bool {
 	return d.print(ctx, from+0.5) != nil && !d.alike(ctx, from+0.2, from+0.5) && !d.alike(ctx, from+0.5, from+0.8)
 }
 
+// unit is the place value of the step, to which other values are rounded.
+func (d *dial) unit() float64 {
+	unit := math.Pow10(int(math.Floor(math.Log10(math.Abs(d.Step)))))
+	if d.Percent {
+		return min(unit, 0.01)
+	}
+	return unit
+}
+
 // reach adds the values some steps away, as far as the rules allow. A stat that helps stops at 0.
 func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
 	for _, count := range steps {
 		value := tidy(d.Value + float64(direction*count*d.Step))
+		if unit := d.unit(); count > 1 && !d.rolled {
+			value = tidy(math.Round(value/unit) * unit)
+		}
 		if math.Abs(value) < math.Abs(d.Step)*1e-9 || value < 0 && d.Value >= 0 && !d.LowerIsBetter {
 			value = 0
 		}
@@ -176,10 +188,7 @@ func (d *dial) findCap(ctx context.Context) {
 	if first == 0 || first == last || d.print(ctx, beyond) != nil && !d.alike(ctx, d.values[last], beyond) {
 		return
 	}
-	unit := math.Pow10(int(math.Floor(math.Log10(math.Abs(d.Step)))))
-	if d.Percent {
-		unit = min(unit, 0.01)
-	}
+	unit := min(1, d.unit())
 	short, capped := d.values[first-1], d.values[first]
 	for {
 		middle := tidy(math.Round((short+capped)/2/unit) * unit)

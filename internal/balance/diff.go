@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/diag"
@@ -48,7 +47,7 @@ type FightShift struct {
 	Identical        bool // not a blow differs, so it was not solved
 }
 
-// size counts a tenth of a fight's length as much as 2.5 points of its chance to win.
+// size is how many times over the fight has moved, by whichever measure is more.
 func (f *FightShift) size() float64 {
 	return max(math.Abs(f.Change.Win)/LeastWinMove, math.Abs(f.Change.Rounds)/max(1, f.Old.Rounds)/LeastRoundsMove)
 }
@@ -56,7 +55,7 @@ func (f *FightShift) size() float64 {
 // A ModeShift counts the fights that moved in one mode, or with no Modes, outside any.
 type ModeShift struct {
 	Modes           []string
-	Aliases         []string // modes that set nothing, and so are other names for none
+	Aliases         []string // modes that change nothing, and so are other names for none
 	Compared, Moved int
 }
 
@@ -67,10 +66,7 @@ func Diff(ctx context.Context, before, after *rules.Ruleset, d DiffOptions, o od
 		return nil, err
 	}
 	result := &Difference{Rules: RuleChanges(before, after)}
-	traitsMayDiffer := slices.ContainsFunc(result.Rules, func(c RuleChange) bool {
-		return strings.HasPrefix(c.Path, "traits.") || strings.HasPrefix(c.Path, "tables.")
-	})
-	bouts := distinct(chooseBouts(before, after, d, traitsMayDiffer))
+	bouts := distinct(chooseBouts(ctx, before, after, d, result.Rules))
 	if len(bouts) > MaxSweepFights {
 		return nil, fmt.Errorf("this is more than the limit of %d fights to compare: choose some with --fight and --levels", MaxSweepFights)
 	}

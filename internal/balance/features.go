@@ -86,6 +86,7 @@ func (l line) spikes() []Feature {
 		switch {
 		case math.Abs(b.Win-a.Win) >= leastWinSpike+winNoise(a, b) && l.standsOut(i, logOdds):
 			found = append(found, l.feature(Spike, InWin, i-1, i))
+		case i == 1 || i == len(l.scores)-1: // fights often lengthen fast at one end of a range
 		case math.Abs(b.Rounds-a.Rounds) >= leastRoundsSpike*min(a.Rounds, b.Rounds)+a.RoundsMargin+b.RoundsMargin && l.standsOut(i, logRounds):
 			found = append(found, l.feature(Spike, InRounds, i-1, i))
 		}
@@ -108,8 +109,13 @@ func (l line) standsOut(to int, height func(*Score) float64) bool {
 	return len(around) >= 2 && slope(to) > spikeSharpness*around[min(len(around)-1, 2)]
 }
 
+// plateaus finds level stretches of a line that is level throughout, or else climbs enough for them to stand out.
 func (l line) plateaus() []Feature {
 	var found []Feature
+	lowest, highest := 1.0, 0.0
+	for _, s := range l.scores {
+		lowest, highest = min(lowest, s.Win), max(highest, s.Win)
+	}
 	for from := 0; from < len(l.scores); {
 		to, low, high := from, l.scores[from], l.scores[from]
 		for _, next := range l.scores[from+1:] {
@@ -123,7 +129,7 @@ func (l line) plateaus() []Feature {
 			}
 			to++
 		}
-		if to-from < max(2, len(l.scores)/8) {
+		if to-from < max(2, len(l.scores)/8) || highest-lowest < 2*leastWinSpike && to-from+1 < len(l.scores) {
 			from++
 			continue
 		}

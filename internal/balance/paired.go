@@ -35,30 +35,38 @@ func pairsFor(o odds.Options) (int, error) {
 type Outlook struct {
 	Score
 	HPLeft, HPLeftMargin float64 // the left side's total at the end, where any but a win leaves none
+	FoeHPLeft            float64 // likewise the right side's, where any but a loss leaves none
 }
 
 func outlookOf(r *odds.Result) Outlook {
-	return Outlook{Score: Score{r.Win, r.Margin, r.Rounds, r.RoundsMargin}, HPLeft: r.Win * r.Stages[len(r.Stages)-1].HPLeft[combat.Left].Mean()}
+	o := Outlook{Score: Score{r.Win, r.Margin, r.Rounds, r.RoundsMargin}}
+	for _, stage := range r.Stages {
+		o.HPLeft, o.FoeHPLeft = r.Win*stage.HPLeft[combat.Left].Mean(), o.FoeHPLeft+float64(stage.Loss*stage.HPLeft[combat.Right].Mean())
+	}
+	return o
 }
 
 // minus is the difference of two outlooks that share no luck.
 func (a Outlook) minus(b Outlook) Outlook {
 	return Outlook{
 		Score{a.Win - b.Win, math.Hypot(a.WinMargin, b.WinMargin), a.Rounds - b.Rounds, math.Hypot(a.RoundsMargin, b.RoundsMargin)},
-		a.HPLeft - b.HPLeft, math.Hypot(a.HPLeftMargin, b.HPLeftMargin),
+		a.HPLeft - b.HPLeft, math.Hypot(a.HPLeftMargin, b.HPLeftMargin), a.FoeHPLeft - b.FoeHPLeft,
 	}
 }
 
 // An ending is how one played fight came out. hp is each side's total.
 type ending struct {
-	won, rounds float32
-	hp          [2]float32
+	won, lost, rounds float32
+	hp                [2]float32
 }
 
 func endingOf(f *combat.Fight, rounds int) ending {
 	e := ending{rounds: float32(rounds)}
-	if f.Outcome == combat.Win {
+	switch f.Outcome {
+	case combat.Win:
 		e.won = 1
+	case combat.Loss:
+		e.lost = 1
 	}
 	for i, m := range f.Matchup().Members {
 		e.hp[m.Side] += float32(max(0, f.HP(i)))
@@ -93,6 +101,19 @@ func playEndings(ctx context.Context, plan *combat.Plan, seed uint64, count int)
 	return endings, err
 }
 
+// playEnough is playEndings, but stops once a lopsided chance to win is known as closely as count fights would know an even one.
+func playEnough(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
+	var endings []ending
+	wins := 0.0
+	err := replayEach(ctx, plan, seed, false, func(f *combat.Fight, rounds int) bool {
+		endings = append(endings, endingOf(f, rounds))
+		wins += float64(endings[len(endings)-1].won)
+		played := float64(len(endings))
+		return len(endings) < count && played < float64(count)*max(0.1, 4*wins/played*(1-wins/played))
+	})
+	return endings, err
+}
+
 // meanOf returns the mean of a measure and its margin, or with before, of the change in it from each fight to its twin.
 func meanOf(endings, before []ending, measure func(ending) float32) (mean, margin float64) {
 	var sum, squares float64
@@ -113,6 +134,7 @@ func readEndings(endings, before []ending) (r Outlook) {
 	r.Win, r.WinMargin = meanOf(endings, before, func(e ending) float32 { return e.won })
 	r.Rounds, r.RoundsMargin = meanOf(endings, before, func(e ending) float32 { return e.rounds })
 	r.HPLeft, r.HPLeftMargin = meanOf(endings, before, func(e ending) float32 { return e.won * e.hp[combat.Left] })
+	r.FoeHPLeft, _ = meanOf(endings, before, func(e ending) float32 { return e.lost * e.hp[combat.Right] })
 	// Even if no fight differs, one might have: this is the Wilson interval's allowance for that.
 	r.WinMargin = math.Hypot(r.WinMargin, normal95*normal95/2/float64(len(endings)))
 	return r

@@ -269,7 +269,7 @@ func Sweep(ctx context.Context, g *Grid, o odds.Options, visit func(cell int, pl
 	}
 	run := EachAlike
 	if slices.ContainsFunc(g.Axes, func(a Axis) bool { return a.Kind == AxisCreature }) {
-		run = eachUnalike
+		run, o.Quick = eachUnalike, true
 	}
 	err := run(ctx, g.Len(), o, func(cell int, o odds.Options) (string, error) {
 		method, err := solve(cell, o)

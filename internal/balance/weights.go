@@ -28,7 +28,7 @@ type Weighing struct {
 	Subject string
 	Side    int
 	Method  string
-	Fights  int // at each point, if sampled
+	Fights  int // at each point, if sampled; lopsided ones take fewer unless a count was asked for
 	Base    Outlook
 	Weights []*Weight // the most valuable first
 }
@@ -110,7 +110,7 @@ func (s *scales) chooseDials(t Trial, plan *combat.Plan, w WeightsOptions, seed 
 	c, names := picked[0], w.Stats
 	if len(names) == 0 {
 		for _, stat := range c.Stats {
-			if _, locked := c.Template.Locked[rules.BaseName(stat.Name)]; !locked && !stat.Implicit && stat.Name != rules.Level {
+			if isWeighable(c, stat) {
 				names = append(names, stat.Name)
 			}
 		}
@@ -132,6 +132,13 @@ func (s *scales) chooseDials(t Trial, plan *combat.Plan, w WeightsOptions, seed 
 		}
 	}
 	return nil
+}
+
+// isWeighable leaves out what is no amount that gear could raise: a level, a switch, a resource that starts empty.
+func isWeighable(c *rules.Creature, stat rules.Stat) bool {
+	_, locked := c.Template.Locked[rules.BaseName(stat.Name)]
+	text := stat.Formula.String()
+	return !locked && !stat.Implicit && stat.Name != rules.Level && text != "true" && text != "false" && (text != "0" || c.Resource(stat.Name) == nil)
 }
 
 // parseDial reads name or name=range.
@@ -247,7 +254,11 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 			return CurvePoint{value, outlookOf(r), outlookOf(r).minus(s.Base)}, nil
 		}
 	}
-	endings, err := playEndings(ctx, plan, o.Seed, s.Fights)
+	play := playEndings
+	if o.Fights == 0 && value != tidy(d.Value+d.Step) {
+		play = playEnough
+	}
+	endings, err := play(ctx, plan, o.Seed, s.Fights)
 	if err != nil {
 		return CurvePoint{}, err
 	}
@@ -255,7 +266,7 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 	switch {
 	case s.twins == nil:
 		point.Change = point.minus(s.Base)
-	case slices.Equal(endings, s.twins):
+	case slices.Equal(endings, s.twins[:len(endings)]):
 		point.Change = Outlook{}
 	}
 	return point, nil
@@ -285,7 +296,7 @@ func (s *scales) rank() {
 			return -1
 		}
 		if isSettled(&s.Base.Score) {
-			return math.Abs(w.Worth.HPLeft)/max(1, s.Base.HPLeft) + math.Abs(w.Worth.Rounds)/max(1, s.Base.Rounds)
+			return math.Abs(w.Worth.HPLeft-w.Worth.FoeHPLeft)/max(1, s.Base.HPLeft+s.Base.FoeHPLeft) + math.Abs(w.Worth.Rounds)/max(1, s.Base.Rounds)
 		}
 		return math.Abs(w.Worth.Win)
 	}

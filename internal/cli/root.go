@@ -121,6 +121,9 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 
 		// Fights
 		p.fightCommand(),
+		p.sweepCommand(),
+		p.weightsCommand(),
+		p.diffCommand(),
 
 		// Goals
 		p.checkCommand(),

@@ -52,7 +52,7 @@ type Options struct {
 	Margin  float64 // the half-width of the 95% interval on the chance to win
 	Workers int     // 0 for one a core
 	Detail  bool    // also find hit points left, falls and what each action did
-	Quick   bool    // under Auto, give up on exact solving ten times sooner
+	Quick   bool    // under Auto, give up on the states solver ten times sooner
 
 	// Enough, if set, may end sampling early. It is asked after counts of fights that do not depend on Workers.
 	Enough func(*Result) bool
@@ -111,10 +111,11 @@ func Solve(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) {
 	limit := autoBudget
 	if o.Method == Exact {
 		limit = fullBudget
-	} else if o.Quick {
-		limit = quickBudget
 	}
 	result, err := solveRace(ctx, plan, o.Detail, limit)
+	if o.Quick && o.Method != Exact {
+		limit = quickBudget
+	}
 	if errors.Is(err, ErrTooLarge) {
 		if err = ErrTooLarge; mayFit(plan, limit) {
 			result, err = solveStates(ctx, plan, o.Detail, limit)

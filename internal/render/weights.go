@@ -1,0 +1,215 @@
+package render
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/app"
+)
+
+// Weights lays out what each stat is worth. With inFull, each stat's curve is plotted and listed.
+func Weights(p *Page, r *app.WeightsResult, inFull bool) {
+	var idle []string
+	stats := slices.DeleteFunc(slices.Clone(r.Stats), func(s app.StatWeight) bool {
+		if s.Idle {
+			idle = append(idle, s.Name)
+		}
+		return s.Idle
+	})
+	weightsLead(p, r, stats)
+	p.Line("As it stands, %s is won %s of the time, in %s rounds.", r.Fight, Percent(r.Base.Win), Fixed(r.Base.Rounds, 1))
+	p.Gap()
+	s := &Sheet{Columns: []string{"stat", "now", "step", "win", "rounds", hpName(r), "win over the range", "room"}}
+	for _, stat := range stats {
+		s.Add(
+			Text(stat.Name), Figure(statValue(stat, stat.Value)), Figure(signed(stat.Step, statValue(stat, math.Abs(stat.Step)))),
+			winChange(stat.Worth), Figure(shift(stat.Worth.Rounds, 2)), Figure(shift(hpLeft(r, stat.Worth), hpPlaces(r))),
+			Text(sparkline(stat)), room(stat),
+		)
+	}
+	if len(stats) > 0 {
+		p.Table(s)
+	}
+	p.Gap()
+	if len(idle) > 0 {
+		p.Line("No effect on this fight: %s.", strings.Join(idle, ", "))
+	}
+	for _, stat := range stats {
+		if inFull {
+			weightCurve(p, r, stat)
+		}
+	}
+	p.Gap()
+	method := "Exact."
+	if r.Fights > 0 {
+		method = "Up to " + Count(float64(r.Fights), "fight") + " a point, on shared seeds; ± is a 95% interval."
+	}
+	p.Say(Faint, "Changes are to the left side's odds; win is in percentage points. %s", method)
+}
+
+func weightsLead(p *Page, r *app.WeightsResult, stats []app.StatWeight) {
+	if len(stats) == 0 {
+		p.Lead("None of these stats of %s changes this fight.", r.Creature)
+		return
+	}
+	best := stats[0]
+	step := signed(best.Step, statValue(best, math.Abs(best.Step))) + " " + best.Name
+	worth := Fixed(math.Abs(100*best.Worth.Win), 1) + " points of win chance"
+	if harms := (best.Worth.Win < 0) == (r.Side == "left"); harms && math.Abs(best.Worth.Win) >= 0.0005 {
+		worth = "-" + worth
+	}
+	switch decided := r.Base.Win > 0.995 || r.Base.Win < 0.005; {
+	case decided && len(r.Stats) == 1:
+		p.Lead("For %s, %s does not turn this fight, which is already decided.", r.Creature, step)
+	case decided:
+		p.Lead("For %s, %s does most, going by hit points and rounds, since this fight is already decided.", r.Creature, step)
+	case len(r.Stats) == 1:
+		p.Lead("For %s, %s is worth %s.", r.Creature, step, worth)
+	default:
+		p.Lead("For %s, %s is worth most: %s.", r.Creature, step, worth)
+	}
+	var capped []string
+	for _, stat := range stats {
+		if stat.CappedAt != nil {
+			capped = append(capped, stat.Name+" at "+statValue(stat, *stat.CappedAt))
+		}
+	}
+	if len(capped) > 0 {
+		p.Line("More stops mattering for %s.", List(capped))
+	} else {
+		p.Line("Nothing here runs out of room: more still changes the fight at the end of each range.")
+	}
+}
+
+func statValue(stat app.StatWeight, value float64) string {
+	if stat.Percent {
+		return Number(100*value) + "%"
+	}
+	return Number(value)
+}
+
+func signed(value float64, size string) string {
+	if value < 0 {
+		return "-" + size
+	}
+	return "+" + size
+}
+
+// shift writes a change with its sign, or as 0 if it rounds to nothing.
+func shift(value float64, places int) string {
+	if size := Fixed(math.Abs(value), places); strings.Trim(size, "0.") != "" {
+		return signed(value, size)
+	}
+	return "0"
+}
+
+// winChange is a change in the chance to win, in points. It is faint if it could be noise.
+func winChange(change app.Outlook) Cell {
+	text := shift(100*change.Win, 1)
+	if change.WinMargin > 0 {
+		text += " ± " + Fixed(max(0.1, 100*change.WinMargin), 1)
+	}
+	if math.Abs(change.Win) <= change.WinMargin {
+		return Figure(text).In(Faint)
+	}
+	return Figure(text)
+}
+
+// A fight that is all but always lost is told by what the foes have left.
+func isHopeless(r *app.WeightsResult) bool { return r.Base.Win < 0.005 }
+
+func hpName(r *app.WeightsResult) string {
+	if isHopeless(r) {
+		return "foe's hp"
+	}
+	return "hp left"
+}
+
+func hpLeft(r *app.WeightsResult, o app.Outlook) float64 {
+	if isHopeless(r) {
+		return *o.FoeHPLeft
+	}
+	return *o.HPLeft
+}
+
+func hpPlaces(r *app.WeightsResult) int {
+	if hpLeft(r, r.Base) >= 200 {
+		return 0
+	}
+	return 1
+}
+
+func room(stat app.StatWeight) Cell {
+	switch {
+	case stat.CappedAt != nil && (*stat.CappedAt-stat.Value)*stat.Step <= 0:
+		return Text("capped already").In(Warning)
+	case stat.CappedAt != nil:
+		return Text("capped at " + statValue(stat, *stat.CappedAt)).In(Warning)
+	case stat.WonAt != nil && (*stat.WonAt-stat.Value)*stat.Step > 0:
+		return Text("no cap; won by " + statValue(stat, *stat.WonAt))
+	}
+	return Text("no cap")
+}
+
+// sparkline draws the chance to win at up to ten of a curve's points, between the ends of its range.
+func sparkline(stat app.StatWeight) string {
+	const most = 10
+	bars, count := []rune("▁▂▃▄▅▆▇█"), min(most, len(stat.Curve))
+	marks := make([]rune, count)
+	for i := range marks {
+		point := stat.Curve[i*(len(stat.Curve)-1)/max(1, count-1)]
+		marks[i] = bars[min(len(bars)-1, int(point.Win*float64(len(bars))))]
+	}
+	return column{width: most}.pad(string(marks)) + " " + statValue(stat, stat.Curve[0].Value) + ".." + statValue(stat, stat.Curve[len(stat.Curve)-1].Value)
+}
+
+func weightCurve(p *Page, r *app.WeightsResult, stat app.StatWeight) {
+	p.Heading("%s", stat.Name)
+	s := &Sheet{Columns: []string{stat.Name, "win", "change", "a step", "rounds", hpName(r), ""}}
+	var x, wins, rounds []float64
+	for i, point := range stat.Curve {
+		x, wins, rounds = append(x, point.Value), append(wins, point.Win), append(rounds, point.Rounds)
+		perStep, note := Cell{}, ""
+		if next := i + int(math.Copysign(1, stat.Step)); next >= 0 && next < len(stat.Curve) {
+			perStep = Figure(shift(100*(stat.Curve[next].Win-point.Win)/(stat.Curve[next].Value-point.Value)*stat.Step, 1))
+		}
+		switch {
+		case point.Value == stat.Value:
+			note = "now"
+		case stat.CappedAt != nil && point.Value == *stat.CappedAt:
+			note = "capped"
+		}
+		s.Add(Figure(statValue(stat, point.Value)), Chance(point.Win), winChange(point.Change), perStep,
+			Figure(Fixed(point.Rounds, 1)), Figure(Fixed(hpLeft(r, point.Outlook), hpPlaces(r))), Text(note).In(Accent))
+	}
+	if len(x) >= 3 {
+		p.oddsCurve(stat.Name, x, wins, rounds)
+		p.Gap()
+	}
+	p.Table(s)
+}
+
+// WeightsSheets returns every point of every curve, and with summary, first a row for each stat.
+func WeightsSheets(r *app.WeightsResult, summary bool) []*Sheet {
+	optional := func(value *float64) Cell {
+		if value == nil {
+			return Cell{}
+		}
+		return Value(*value)
+	}
+	steps := &Sheet{Name: "weights", Columns: []string{"stat", "value", "step", "win_change", "win_margin", "rounds_change", "hp_left_change", "capped_at", "won_at"}}
+	curves := &Sheet{Name: "curves", Columns: []string{"stat", "value", "win", "rounds", "hp_left", "foe_hp_left", "win_change", "win_margin", "rounds_change", "rounds_margin"}}
+	for _, stat := range r.Stats {
+		w := stat.Worth
+		steps.Add(Text(stat.Name), Value(stat.Value), Value(stat.Step), Chance(w.Win), Chance(w.WinMargin), Value(w.Rounds), optional(w.HPLeft), optional(stat.CappedAt), optional(stat.WonAt))
+		for _, point := range stat.Curve {
+			c := point.Change
+			curves.Add(Text(stat.Name), Value(point.Value), Chance(point.Win), Value(point.Rounds), optional(point.HPLeft), optional(point.FoeHPLeft), Chance(c.Win), Chance(c.WinMargin), Value(c.Rounds), Value(c.RoundsMargin))
+		}
+	}
+	if summary {
+		return []*Sheet{steps, curves}
+	}
+	return []*Sheet{curves}
+}
