@@ -2,6 +2,7 @@ package combat
 
 import (
 	"math"
+	"slices"
 
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -21,7 +22,7 @@ type actor struct {
 	perTurn  scalar
 	gains    []gain
 	cooling  []int
-	eachTurn []*landing
+	eachTurn [][]*landing // for each hook, by the first enemy standing; nil where it does nothing
 
 	*body
 	index      int
@@ -69,8 +70,8 @@ func (c *compiler) actor(a *actor) {
 		}
 	}
 	for i := range creature.EachTurn {
-		if hook := c.hook(a, &creature.EachTurn[i], own, CauseEachTurn, CauseEachTurn); hook != nil {
-			a.eachTurn = append(a.eachTurn, hook)
+		if byEnemy := c.eachTurn(a, &creature.EachTurn[i]); slices.ContainsFunc(byEnemy, func(l *landing) bool { return l != nil }) {
+			a.eachTurn = append(a.eachTurn, byEnemy)
 		}
 	}
 	a.actions = c.entries(a, creature.Actions, false)
@@ -93,6 +94,18 @@ func (c *compiler) actor(a *actor) {
 		a.guarded = a.guarded || status.Absorb != nil || bearing.endsOn&endsOnDamageTaken != 0
 	}
 	c.m.Stateless = stateless
+}
+
+func (c *compiler) eachTurn(a *actor, hook *rules.Hook) []*landing {
+	byEnemy := make([]*landing, len(c.m.actors))
+	var latest *landing
+	for i, enemy := range c.m.actors {
+		if enemy.side != a.side && (hook.SeesTarget || latest == nil) {
+			latest = c.hook(a, hook, scene{self: a, target: enemy, own: true}, CauseEachTurn, CauseEachTurn)
+		}
+		byEnemy[i] = latest
+	}
+	return byEnemy
 }
 
 // limit returns the most that a resource can hold.

@@ -1,6 +1,8 @@
 package combat
 
 import (
+	"math/bits"
+
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -61,8 +63,8 @@ func (f *Fight) keepUp(a *actor) bool {
 	for _, slot := range a.cooling {
 		vars[slot] = max(0, vars[slot]-1)
 	}
-	for _, hook := range a.eachTurn {
-		if f.alive&a.bit != 0 {
+	for _, byEnemy := range a.eachTurn {
+		if hook := byEnemy[bits.TrailingZeros64(f.alive&f.m.sides[1-a.side])]; hook != nil && f.alive&a.bit != 0 {
 			f.land(a, hook, f.draw(hook.roll))
 		}
 	}

@@ -64,9 +64,11 @@ func (l *loader) behaviour(n *yamltree.Node, own context) Behaviour {
 		BonusActions: l.priorityList(n.Get("bonus_actions"), entryKeys, choosing),
 		Reactions:    l.priorityList(n.Get("reactions"), reactionKeys, choosing.withRoots("trigger")),
 	}
-	if each := n.Get("each_turn"); each != nil && l.checkKeys(each, "each_turn", hookKeys) {
-		hook, _ := l.hook(each, fighting)
-		b.EachTurn = []Hook{hook}
+	for _, each := range l.items(n.Get("each_turn")) {
+		if l.checkKeys(each, "each_turn", hookKeys) {
+			hook, _ := l.hook(each, choosing)
+			b.EachTurn = append(b.EachTurn, hook)
+		}
 	}
 	for _, entry := range l.entries(n.Get("resources"), "resources") {
 		value := entry.Value

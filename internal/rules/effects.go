@@ -31,11 +31,14 @@ type Application struct {
 type Hook struct {
 	Let []Named // each after those that it uses
 	Effects
+	SeesTarget bool // some formula of it mentions target
 }
 
 func (l *loader) hook(n *yamltree.Node, c context) (Hook, context) {
+	first := len(l.Formulas)
 	lets, c := l.lets(n.Get("let"), c)
-	return Hook{lets, l.effects(n, c)}, c
+	effects := l.effects(n, c)
+	return Hook{lets, effects, slices.ContainsFunc(l.Formulas[first:], func(e *formula.Expr) bool { return e.Mentions("target") })}, c
 }
 
 // lets reads names that may use each other in any order, and returns the context that sees them.

@@ -176,4 +176,3 @@ func putInOrder(x setting, chains []chain) setting {
 	}
 	return x
 }
-

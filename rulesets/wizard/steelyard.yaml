@@ -145,15 +145,21 @@ creatures:
       power_pips: {start: 0}
       shadow_pips: {start: 0, max: 2}
       gauge: {start: 0}
-    # One pip a round, up to 7 in all.
     each_turn:
-      let:
-        room: pips + power_pips < 7
-        power: room and chance(power_pip_chance(level, pip_chance))
-      change:
-        pips: room and not power
-        power_pips: power
-    bonus_actions: [gather_shadow]
+      # One pip a round, up to 7 in all.
+      - let:
+          room: pips + power_pips < 7
+          power: room and chance(power_pip_chance(level, pip_chance))
+        change:
+          pips: room and not power
+          power_pips: power
+      # The shadow gauge, which is measured against the opponent's rating.
+      - let:
+          gain: if(level >= shadow_level, shadow_gain(shadow_rating), 0)
+          full: level >= shadow_level and gauge + gain >= shadow_full(target.shadow_rating)
+        change:
+          gauge: if(full, -gauge, gain)
+          shadow_pips: full
 
   wizard:
     each: schools
@@ -311,18 +317,6 @@ actions:
   weaken:
     when: not target.has.weakened
     apply: weakened
-
-  # The gauge is measured against the opponent's rating, so it fills in an action that has a target.
-  gather_shadow:
-    when: self.level >= shadow_level
-    aim: target.shadow_rating
-    let:
-      gain: shadow_gain(self.shadow_rating)
-      full: self.gauge + gain >= shadow_full(target.shadow_rating)
-    self:
-      change:
-        gauge: if(full, -self.gauge, gain)
-        shadow_pips: full
 
 statuses:
   burning:
