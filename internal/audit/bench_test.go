@@ -41,16 +41,16 @@ func BenchmarkAuditAllDifferent(b *testing.B) {
 
 func BenchmarkAuditROM(b *testing.B) { benchmarkAudit(b, "rom", shared(b, "worlds/rom24"), 986) }
 
-// generateWorld writes mobs of levels 1 to 34 whose combat stats all differ. Each has from half
+// generateWorld writes mobs of all the standard's levels whose combat stats all differ. Each has from half
 // to twice the standard's hit points, and THAC0, AC and damage a few points either way.
 func generateWorld(b *testing.B, ruleset string, mobs int) string {
 	y := must(newYardstick(must(rules.Load(ruleset, rules.Options{}))(b)))(b)
-	scale := y.scaleWhere(func(*rules.Trait) bool { return false })
+	scale := y.withoutRoles()
 	rng, seen := rand.New(rand.NewPCG(1, 2)), map[string]bool{}
 	near := func(value float64, reach int) int { return int(value) + rng.IntN(2*reach+1) - reach }
 	var text strings.Builder
 	for len(seen) < mobs {
-		level := 1 + rng.IntN(34)
+		level := 1 + rng.IntN(int(y.Levels.High))
 		standard := scale.at(float64(level))
 		hp, damage := standard.target("hp").mean, standard.target("damage").dice
 		line := fmt.Sprintf("%d %d %d %dd%d+%d %dd%d+%d", level, near(standard.target("thac0").mean, 3), near(standard.target("ac").mean, 3),

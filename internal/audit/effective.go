@@ -83,7 +83,8 @@ func (r *ring) fight(left, right *rules.Creature) (edge, error) {
 func (r *ring) step(s *scale, rung int) float64 {
 	return s.steps.get(rung, func() float64 {
 		const least = 0.02
-		lower, upper := s.at(s.levels[rung]), s.at(s.levels[rung+1])
+		plain := s.withoutRoles() // near enough for every role
+		lower, upper := plain.at(s.levels[rung]), plain.at(s.levels[rung+1])
 		if lower.err != nil || upper.err != nil {
 			return least
 		}

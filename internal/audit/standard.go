@@ -24,6 +24,7 @@ type yardstick struct {
 	optional []string // those of them that a record may lack
 
 	scales     memo[string, *scale]
+	steps      memo[int, float64]
 	conditions memo[condition, verdict]
 	readBy     memo[*formula.Expr, []string]
 }
@@ -114,8 +115,21 @@ func (y *yardstick) subject(record *bestiary.Record) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
+	settleStats(sheet)
 	scale := y.scaleWhere(func(role *rules.Trait) bool { return slices.Contains(creature.Traits, role) })
 	return &subject{record, creature, levels.Mean(), scale}, nil
+}
+
+// settleStats replaces the formula of each stat that has one value by that value, since every
+// fight would work it out again. Hit points are left, being costly to list and seldom fixed.
+func settleStats(sheet *combat.Sheet) {
+	for i := range sheet.Creature.Stats {
+		if stat := &sheet.Creature.Stats[i]; !stat.Roll && stat.Name != rules.HP && stat.Name != rules.MaxHP {
+			if d, err := sheet.Dist(stat); err == nil && len(d) == 1 {
+				stat.Formula, stat.Changes = formula.Number(d.Min(), stat.Span), nil
+			}
+		}
+	}
 }
 
 // extras lists what makes a subject differ from the standard besides the compared fields.
@@ -139,7 +153,10 @@ type scale struct {
 	name      string
 	spec      rules.Spec
 	standards memo[float64, *standard]
-	steps     memo[int, float64]
+}
+
+func (y *yardstick) withoutRoles() *scale {
+	return y.scaleWhere(func(*rules.Trait) bool { return false })
 }
 
 func (y *yardstick) scaleWhere(wears func(role *rules.Trait) bool) *scale {
@@ -168,19 +185,35 @@ type target struct {
 
 func (s *scale) at(level float64) *standard {
 	return s.standards.get(level, func() *standard {
-		made := &standard{}
-		if made.creature, made.err = s.rules.Creature(s.spec, rules.Casting{}.AtLevel(level)); made.err == nil {
-			_, made.err = combat.NewSheet(s.rules, made.creature)
-		}
-		for i := 0; i < len(s.Fields) && made.err == nil; i++ {
-			if s.Fields[i].Standard != nil {
-				var t target
-				t, made.err = targetOf(s.rules, &s.Fields[i], made.creature)
-				made.targets = append(made.targets, t)
-			}
+		made, err := s.newStandard(level)
+		if err != nil {
+			return &standard{err: err}
 		}
 		return made
 	})
+}
+
+func (s *scale) newStandard(level float64) (*standard, error) {
+	creature, err := s.rules.Creature(s.spec, rules.Casting{}.AtLevel(level))
+	if err != nil {
+		return nil, err
+	}
+	sheet, err := combat.NewSheet(s.rules, creature)
+	if err != nil {
+		return nil, err
+	}
+	settleStats(sheet)
+	made := &standard{creature: creature}
+	for i := range s.Fields {
+		if s.Fields[i].Standard != nil {
+			t, err := targetOf(s.rules, &s.Fields[i], creature)
+			if err != nil {
+				return nil, err
+			}
+			made.targets = append(made.targets, t)
+		}
+	}
+	return made, nil
 }
 
 func targetOf(r *rules.Ruleset, field *rules.StandardField, creature *rules.Creature) (t target, err error) {
