@@ -36,7 +36,7 @@ func (s *Session) withFit(r *rules.Ruleset, err error) error {
 	if fits := audit.Fits(s.Bestiary.Records); len(fits) > 0 {
 		return diag.Note(err, "the built-in %s fits these creatures: add --rules %[1]s", fits[0].Ruleset)
 	}
-	return diag.Note(err, "a ruleset's bestiary section says what each column means; examples/rulesets/d20 is one to copy")
+	return diag.Note(err, "a ruleset's bestiary section says what each column means; docs/bestiaries.md describes it, and examples/rulesets/d20 is one to copy")
 }
 
 // A Selection picks those of a bestiary's creatures that meet all of its parts.
@@ -109,7 +109,7 @@ type ChartRow struct {
 type ChartStat struct {
 	Value string   `json:"value" doc:"A number or dice."`
 	Mean  float64  `json:"mean"`
-	Min   *float64 `json:"min,omitempty" doc:"With max, the band for a creature's mean, if the ruleset gives the field one."`
+	Min   *float64 `json:"min,omitempty" doc:"With max, the band for a creature's mean, if the ruleset's own chart has such columns."`
 	Max   *float64 `json:"max,omitempty"`
 }
 

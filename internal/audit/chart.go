@@ -31,7 +31,7 @@ type ChartRow struct {
 type ChartCell struct {
 	Text string
 	Mean float64
-	// For a field that the ruleset gives a band, the averages that are nearer this level than another.
+	// Where the ruleset's own chart has columns such as hp_min and hp_max, so that this one can replace it.
 	Banded   bool
 	Min, Max float64
 }
@@ -68,8 +68,8 @@ func FitChart(r *rules.Ruleset, b *bestiary.Bestiary, o ChartOptions) (*Chart, e
 	}
 	for _, name := range names {
 		if groups := groupsOf(byLevel, name); groups != nil {
-			field := section.Field(name)
-			if err := chart.add(name, trend(groups), field != nil && field.Min != nil); err != nil {
+			banded := len(section.Fields) > 0 && slices.ContainsFunc(r.Tables.All(), func(t *rules.Table) bool { return t.Data.Index(name+"_min") >= 0 })
+			if err := chart.add(name, trend(groups), banded); err != nil {
 				return nil, err
 			}
 		}
@@ -170,8 +170,8 @@ func (c *Chart) add(name string, groups []group, banded bool) error {
 					reach = min(reach, math.Abs(other.Mean-cell.Mean)/2)
 				}
 			}
-			if math.IsInf(reach, 1) {
-				reach = math.Abs(cell.Mean) / 20
+			if least := math.Abs(cell.Mean) / 20; reach < least || math.IsInf(reach, 1) {
+				reach = least
 			}
 			cell.Min, cell.Max = math.Floor(cell.Mean-reach), math.Ceil(cell.Mean+reach)
 			if cell.Mean >= 1 {

@@ -151,7 +151,7 @@ func (y *yardstick) restat(record *bestiary.Record, o RelevelOptions) (Restatted
 
 // same reports whether writing b over a would change nothing that matters.
 func same(a, b value) bool {
-	fixed := a.dice == nil && !slices.Contains([]byte(a.text), 'd') || a.dice != nil && (a.dice.Count < 1 || a.dice.Sides <= 1)
+	fixed := !a.rolled() || a.dice != nil && (a.dice.Count < 1 || a.dice.Sides <= 1)
 	return a.text == b.text || fixed && b.dice == nil && a.mean == b.mean
 }
 
@@ -176,7 +176,17 @@ func carried(field *bestiary.Field, from *target, to target) (value, error) {
 	if to.Offset == rules.Multiply && from.mean != 0 {
 		mean = to.mean * own.mean / from.mean
 	}
-	return to.shifted(mean)
+	if len(field.Dice) < 2 {
+		return to.shifted(mean)
+	}
+	// Of "2d6+4 slashing plus 1d6 fire" the first term takes the change, and the others stay.
+	first, err := to.shifted(mean - (own.mean - meanOf(field.Dice[0])))
+	if err != nil || first.dice == nil {
+		return to.shifted(mean)
+	}
+	terms := slices.Clone(field.Dice)
+	terms[0].Count, terms[0].Sides, terms[0].Bonus = first.dice.Count, first.dice.Sides, first.dice.Bonus
+	return value{text: bestiary.Phrase(terms), mean: mean}, nil
 }
 
 // derive adds the fields that follow from a record's new values. The stats that the standard

@@ -98,14 +98,26 @@ func monotone(groups []group, direction float64) []group {
 		}
 		pools = append(pools, p)
 	}
+	// A pool stands at its middle, with lines drawn between, so that it makes a slope rather than a shelf.
+	knots := make([]group, len(pools))
+	for i, end := len(pools)-1, len(groups); i >= 0; i, end = i-1, pools[i].first {
+		knots[i] = group{level: (groups[pools[i].first].level + groups[end-1].level) / 2, fitted: pools[i].median}
+	}
 	fitted := slices.Clone(groups)
-	for i := len(fitted) - 1; i >= 0; i-- {
-		if i < pools[len(pools)-1].first {
-			pools = pools[:len(pools)-1]
-		}
-		fitted[i].fitted = pools[len(pools)-1].median
+	for i := range fitted {
+		fitted[i].fitted, _, _ = interpolate(knots, fitted[i].level)
 	}
 	return fitted
+}
+
+// interpolate returns the fitted value at a level, and the groups on either side. Past the ends it is level.
+func interpolate(groups []group, level float64) (fitted float64, low, high group) {
+	upper, found := slices.BinarySearchFunc(groups, level, func(g group, level float64) int { return cmp.Compare(g.level, level) })
+	low, high = groups[max(0, upper-1)], groups[min(upper, len(groups)-1)]
+	if found || low.level == high.level {
+		return high.fitted, high, high
+	}
+	return low.fitted + (high.fitted-low.fitted)*(level-low.level)/(high.level-low.level), low, high
 }
 
 func misfit(groups []group) (total float64) {
@@ -120,15 +132,10 @@ func misfit(groups []group) (total float64) {
 // valueAt returns the fitted value at a level, between two groups if need be. It is spelt as most
 // creatures with that average spell it, or else in the shape of the nearest that there is.
 func valueAt(groups []group, level float64) (value, error) {
-	upper, _ := slices.BinarySearchFunc(groups, level, func(g group, level float64) int { return cmp.Compare(g.level, level) })
-	low, high := groups[max(0, upper-1)], groups[min(upper, len(groups)-1)]
-	mean := high.fitted
-	if low.level < level && level < high.level {
-		mean += (low.fitted - high.fitted) * (high.level - level) / (high.level - low.level)
-	}
-	candidates := high.values
-	if high.level != level {
-		candidates = slices.Concat(low.values, high.values)
+	mean, low, high := interpolate(groups, level)
+	candidates := slices.Concat(low.values, high.values)
+	if slices.ContainsFunc(candidates, func(v value) bool { return v.dice != nil }) {
+		candidates = slices.DeleteFunc(candidates, func(v value) bool { return v.dice == nil && v.rolled() })
 	}
 	uses := map[string]int{}
 	for _, v := range candidates {
@@ -140,7 +147,7 @@ func valueAt(groups []group, level float64) (value, error) {
 	if nearest.mean == mean {
 		return nearest, nil
 	}
-	if nearest.dice == nil && slices.Contains([]byte(nearest.text), 'd') {
+	if nearest.dice == nil && nearest.rolled() {
 		nearest.mean = 0 // several terms of dice give way to a whole number
 	}
 	return nearest.shifted(mean)

@@ -26,6 +26,8 @@ func diceValue(d bestiary.Dice) value {
 	return value{strings.TrimSuffix(d.String(), "+0"), meanOf(d), &d}
 }
 
+func (v value) rolled() bool { return strings.Contains(v.text, "d") }
+
 func meanOf(d bestiary.Dice) float64 {
 	if d.Count < 1 || d.Sides < 1 {
 		return float64(d.Bonus)

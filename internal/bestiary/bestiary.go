@@ -175,7 +175,7 @@ func (r *Record) Field(name string) *Field {
 }
 
 // Find returns the records with an id; failing that, with a name, in any case and
-// with or without its article; failing that, with a keyword.
+// with or without its article and spaces; failing that, with a keyword.
 func (b *Bestiary) Find(key string) (found []*Record) {
 	name := bareName(key)
 	for _, matches := range []func(*Record) bool{
@@ -200,9 +200,9 @@ func (b *Bestiary) Find(key string) (found []*Record) {
 func bareName(name string) string {
 	name = table.ColumnName(name)
 	if article, rest, _ := strings.Cut(name, "_"); rest != "" && (article == "a" || article == "an" || article == "the") {
-		return rest
+		name = rest
 	}
-	return name
+	return strings.ReplaceAll(name, "_", "")
 }
 
 func (b *Bestiary) reportDuplicates() {

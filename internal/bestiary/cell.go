@@ -110,6 +110,18 @@ func formulaOf(terms []Dice) string {
 	return cmp.Or(strings.TrimPrefix(text.String(), "+"), "0")
 }
 
+// Phrase writes terms as a cell would hold them: 2d6+4 slashing plus 1d6 fire, or without types 2d6+4+1d6.
+func Phrase(terms []Dice) string {
+	if !slices.ContainsFunc(terms, func(d Dice) bool { return d.Type != "" }) {
+		return formulaOf(terms)
+	}
+	phrases := make([]string, len(terms))
+	for i, d := range terms {
+		phrases[i] = strings.TrimSpace(formulaOf([]Dice{d}) + " " + d.Type)
+	}
+	return strings.Join(phrases, " plus ")
+}
+
 // reworded returns a cell's text with a new value among its words: "7 (2d6) fire" may
 // become "10 (3d6) fire". The value is the whole roll, so later phrases go.
 func reworded(old, value string) string {

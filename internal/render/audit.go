@@ -99,8 +99,8 @@ func auditVerdict(p *Page, r *app.AuditResult, v AuditView) {
 		audit.Kind
 		words string
 	}{
-		{audit.TooStrong, "too strong for their level"}, {audit.TooWeak, "too weak"}, {audit.RewardHigh, "paying too much"}, {audit.RewardLow, "paying too little"},
-		{audit.OutsideZone, "outside their zone's levels"}, {audit.BeyondChart, "beyond the chart"},
+		{audit.TooStrong, "too strong"}, {audit.TooWeak, "too weak"}, {audit.RewardHigh, "paying too much"}, {audit.RewardLow, "paying too little"},
+		{audit.OutsideZone, "outside the zone's levels"}, {audit.BeyondChart, "beyond the chart"},
 	} {
 		if count := s.Findings[string(kind.Kind)]; count > 0 {
 			counts = append(counts, tally(count)+" "+kind.words)
