@@ -44,3 +44,14 @@ var (
 	rewardKeys = []string{"doc", "value", "next_level"}
 	goalKeys   = []string{"doc", "fight", "value", "self", "target", "levels", "modes", "set", "ties", "rest", "expect"}
 )
+
+// Keys returns the keys of each kind of map in the format, for the JSON Schema.
+func Keys() map[string][]string {
+	return map[string][]string{
+		"ruleset": rulesetKeys, "param": paramKeys, "table": tableKeys, "creature": creatureKeys, "bestiary": bestiaryKeys,
+		"field": fieldKeys, "resource": resourceKeys, "entry": entryKeys, "reaction": reactionKeys, "option": optionKeys,
+		"trait": traitKeys, "effects": effectKeys, "hook": hookKeys, "action": actionKeys, "application": applyKeys,
+		"status": statusKeys, "ladder": ladderKeys, "rung": rungKeys, "group": groupKeys, "member": memberKeys,
+		"rest": restKeys, "run": runKeys, "reward": rewardKeys, "goal": goalKeys,
+	}
+}
