@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/schema"
 	"github.com/steelyard/steelyard/internal/textfile"
 	"github.com/steelyard/steelyard/rulesets"
 )
@@ -20,10 +21,11 @@ type InitResult struct {
 	Ruleset string   `json:"ruleset"`
 	Folder  string   `json:"folder"`
 	Files   []string `json:"files" doc:"Their paths, the ruleset's own file first."`
+	Schema  string   `json:"schema" doc:"The path of the JSON Schema, which editors check the ruleset by."`
 }
 
-// Init writes a built-in ruleset into a folder, which it makes if need be. It writes all the files or none,
-// and never over one that exists.
+// Init writes a built-in ruleset, and the schema that editors check it by, into a folder, which it makes
+// if need be. It writes all the files or none, and never over one that exists.
 func Init(name, folder string) (*InitResult, error) {
 	if !slices.Contains(rulesets.Names(), name) {
 		return nil, fmt.Errorf("no built-in ruleset %q%s", name, diag.Choices(name, rulesets.Names()))
@@ -38,7 +40,9 @@ func Init(name, folder string) (*InitResult, error) {
 			result.Files = append(result.Files, filepath.Join(folder, entry.Name()))
 		}
 	}
-	inTheWay := slices.DeleteFunc(slices.Clone(result.Files), func(file string) bool {
+	result.Schema = filepath.Join(folder, schema.File)
+	files := append(slices.Clone(result.Files), result.Schema)
+	inTheWay := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 		_, err := os.Lstat(file)
 		return err != nil
 	})
@@ -48,9 +52,9 @@ func Init(name, folder string) (*InitResult, error) {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return nil, err
 	}
-	for i, file := range result.Files {
-		if err := copyBuiltin(name, file); err != nil {
-			for _, written := range result.Files[:i] {
+	for i, file := range files {
+		if err := writeInitFile(name, file); err != nil {
+			for _, written := range files[:i] {
 				err = errors.Join(err, os.Remove(written))
 			}
 			return nil, err
@@ -59,10 +63,16 @@ func Init(name, folder string) (*InitResult, error) {
 	return result, nil
 }
 
-func copyBuiltin(name, file string) error {
+func writeInitFile(name, file string) error {
+	if filepath.Base(file) == schema.File {
+		return textfile.Create(file, schema.JSON())
+	}
 	data, err := fs.ReadFile(rulesets.FS(), path.Join(name, filepath.Base(file)))
 	if err != nil {
 		return err
+	}
+	if filepath.Base(file) == rulesets.Main {
+		data = append([]byte(schema.Link), data...)
 	}
 	return textfile.Create(file, data)
 }

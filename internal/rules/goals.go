@@ -56,8 +56,11 @@ var (
 	}
 	ValueMeasures = []string{MeasureMean, MeasureMin, MeasureMax, "p90"}
 
-	percentile = regexp.MustCompile(`^(rounds_)?p([1-9][0-9]?)$`)
+	percentile = regexp.MustCompile(PercentilePattern)
 )
+
+// PercentilePattern matches the measures that are percentiles.
+const PercentilePattern = `^(rounds_)?p([1-9][0-9]?)$`
 
 // Percentile returns 0.9 for the measures p90 and rounds_p90.
 func (b Band) Percentile() (share float64, ok bool) {

@@ -78,7 +78,7 @@ var meanings = map[string]map[string]meaning{
 		"actions":       {listOf(ref("entry")), "A priority list: the first usable entry is used."},
 		"bonus_actions": {listOf(ref("entry")), "Every usable entry is used, after the turn's actions."},
 		"reactions":     {listOf(ref("reaction")), "A priority list of answers to an enemy's action."},
-		"each_turn":     {ref("hook"), "Effects on itself at the start of its turn."},
+		"each_turn":     {listOf(ref("hook")), "Effects on itself at the start of its turn, or a list of them, which happen in order."},
 
 		"use":      {scalar, "The action."},
 		"one_of":   {namesOr(ref("option"), ref("option")), "A pick by weight among the usable options: a map from actions to weights, or a list."},
