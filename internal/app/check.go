@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/balance"
@@ -147,16 +146,10 @@ func checkedGoals(results []balance.GoalResult, strict bool) []CheckedGoal {
 func checkedBand(result balance.GoalResult, index int) CheckedBand {
 	band, worst := result.Goal.Expect[index], balance.Met
 	checked := CheckedBand{Measure: band.Measure, Percent: band.InPercent(), Line: band.Span.Position().Line}
-	end := func(value float64) *float64 {
-		if math.IsInf(value, 0) {
-			return nil
-		}
-		return &value
-	}
 	for _, c := range result.Cases {
 		r := c.Readings[index]
 		reading := BandReading{
-			Value: r.Value, Low: end(r.Low), High: end(r.High), Off: r.Off(),
+			Value: r.Value, Low: finite(r.Low), High: finite(r.High), Off: r.Off(),
 			Verdict: r.Verdict().String(), Method: c.Method(), Margin: (r.Most - r.Least) / 2,
 		}
 		if c.Goal.Levels != nil {

@@ -134,6 +134,8 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 		p.relevelCommand(),
 
 		// The workbench
+		p.serveCommand(),
+		p.reportCommand(),
 
 		// Starting out
 		p.initCommand(),

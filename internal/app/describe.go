@@ -1,0 +1,228 @@
+package app
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/tune"
+)
+
+// A Description lists what a ruleset defines, for a page or a tool to offer as choices.
+type Description struct {
+	About
+	Levels    LevelSpan       `json:"levels" doc:"The levels that its creatures cover, taken together."`
+	Params    []AboutParam    `json:"params"`
+	Modes     []AboutMode     `json:"modes"`
+	Creatures []AboutCreature `json:"creatures"`
+	Traits    []About         `json:"traits"`
+	Groups    []About         `json:"groups"`
+	Runs      []About         `json:"runs"`
+	Rests     []About         `json:"rests"`
+	Ladders   []AboutLadder   `json:"ladders"`
+	Columns   []string        `json:"columns" doc:"The tables' columns other than keys, as table.column."`
+	Functions []AboutFunction `json:"functions"`
+	Goals     []AboutGoal     `json:"goals"`
+	Fights    []AboutFight    `json:"fights" doc:"Fights worth a look: those of its goals, or else one between its first creatures."`
+}
+
+// About is what every named part of a ruleset has.
+type About struct {
+	Name string `json:"name"`
+	Doc  string `json:"doc,omitempty"`
+}
+
+// A LevelSpan is the levels from Low to High.
+type LevelSpan struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// AboutParam describes a param.
+type AboutParam struct {
+	About
+	Value   float64  `json:"value"`
+	Min     *float64 `json:"min,omitempty"`
+	Max     *float64 `json:"max,omitempty"`
+	Step    float64  `json:"step,omitempty"`
+	Percent bool     `json:"percent,omitempty" doc:"The ruleset writes it as a percentage."`
+}
+
+// AboutMode describes a mode.
+type AboutMode struct {
+	About
+	Set map[string]float64 `json:"set"`
+}
+
+// AboutCreature describes a creature.
+type AboutCreature struct {
+	About
+	Levels    LevelSpan `json:"levels" doc:"As it states them, or else those that the tables keyed by level share, or else 1 to 20."`
+	Abilities []string  `json:"abilities" doc:"Those of its actions that a ladder can swap."`
+}
+
+// AboutLadder describes a ladder.
+type AboutLadder struct {
+	About
+	Abilities []string `json:"abilities"`
+}
+
+// AboutFunction describes a function.
+type AboutFunction struct {
+	Name    string   `json:"name"`
+	Args    []string `json:"args"`
+	Formula string   `json:"formula"`
+}
+
+// AboutGoal describes a goal.
+type AboutGoal struct {
+	About
+	Fight string   `json:"fight,omitempty"`
+	Value string   `json:"value,omitempty"`
+	Modes []string `json:"modes"`
+}
+
+// AboutFight is a fight and the levels that it is meant for.
+type AboutFight struct {
+	Fight  string    `json:"fight"`
+	Rest   string    `json:"rest,omitempty"`
+	Ties   string    `json:"ties,omitempty"`
+	Levels LevelSpan `json:"levels"`
+	Goal   string    `json:"goal,omitempty" doc:"The first goal that has this fight."`
+}
+
+// Describe lists what the session's ruleset defines.
+func (s *Session) Describe() *Description {
+	r := s.Rules
+	d := &Description{
+		About:  About{r.Name, r.Doc},
+		Params: describeEach(r.Params.All(), aboutParam),
+		Modes:  describeEach(r.Modes.All(), aboutMode),
+		Traits: describeEach(r.Traits.All(), func(t *rules.Trait) About { return about(t.Definition) }),
+		Groups: describeEach(r.Groups.All(), func(g *rules.Group) About { return about(g.Definition) }),
+		Runs:   describeEach(r.Runs.All(), func(r *rules.Run) About { return about(r.Definition) }),
+		Rests:  describeEach(r.Rests.All(), func(r *rules.Rest) About { return about(r.Definition) }),
+		Goals:  describeEach(r.Goals.All(), aboutGoal),
+		Levels: chartedLevels(r),
+	}
+	d.Creatures = describeEach(r.Creatures.All(), func(t *rules.Template) AboutCreature {
+		return AboutCreature{about(t.Definition), levelSpan(t.Levels, d.Levels), ladderAbilities(t)}
+	})
+	for i, c := range d.Creatures {
+		if i == 0 {
+			d.Levels = c.Levels
+		}
+		d.Levels = LevelSpan{min(d.Levels.Low, c.Levels.Low), max(d.Levels.High, c.Levels.High)}
+	}
+	d.Ladders = describeEach(r.Ladders.All(), func(l *rules.Ladder) AboutLadder {
+		swapped := slices.DeleteFunc(slices.Clone(r.Actions.All()), func(a *rules.Action) bool { return !hasRung(l, a) })
+		return AboutLadder{about(l.Definition), describeEach(swapped, func(a *rules.Action) string { return a.Name })}
+	})
+	functions := slices.SortedFunc(maps.Values(r.Globals.Functions), func(a, b *formula.Function) int {
+		return a.Span.InFile().Start - b.Span.InFile().Start
+	})
+	d.Functions = describeEach(functions, func(f *formula.Function) AboutFunction {
+		return AboutFunction{f.Name, append([]string{}, f.Args...), f.Body.String()}
+	})
+	d.Columns = append([]string{}, tune.Choices(r)[len(d.Params):]...)
+	d.Fights = suggestedFights(r, d)
+	return d
+}
+
+func describeEach[T, D any](items []T, describe func(T) D) []D {
+	described := make([]D, len(items))
+	for i, item := range items {
+		described[i] = describe(item)
+	}
+	return described
+}
+
+func about(d rules.Definition) About { return About{d.Name, d.Doc} }
+
+func aboutParam(p *rules.Param) AboutParam {
+	return AboutParam{about(p.Definition), p.Value, finite(p.Min), finite(p.Max), p.Step, strings.Contains(p.ValueSpan.Text(), "%")}
+}
+
+func aboutMode(m *rules.Mode) AboutMode {
+	set := map[string]float64{}
+	for _, setting := range m.Settings {
+		set[setting.Name] = setting.Value
+	}
+	return AboutMode{about(m.Definition), set}
+}
+
+func aboutGoal(g *rules.Goal) AboutGoal {
+	described := AboutGoal{About: about(g.Definition), Modes: append([]string{}, g.Modes...)}
+	if g.Fight != nil {
+		described.Fight = strings.TrimSpace(g.Fight.Span.Text())
+	} else {
+		described.Value = g.Value.String()
+	}
+	return described
+}
+
+func hasRung(l *rules.Ladder, a *rules.Action) bool {
+	_, ok := l.Rungs[a]
+	return ok
+}
+
+func ladderAbilities(t *rules.Template) []string {
+	names := []string{}
+	for _, entry := range t.Entries() {
+		for _, option := range entry.Options {
+			swapped := slices.ContainsFunc(t.Ladders, func(l *rules.Ladder) bool { return hasRung(l, option.Action) })
+			if swapped && !slices.Contains(names, option.Action.Name) {
+				names = append(names, option.Action.Name)
+			}
+		}
+	}
+	return names
+}
+
+func levelSpan(stated *rules.Range, fallback LevelSpan) LevelSpan {
+	if stated == nil {
+		return fallback
+	}
+	return LevelSpan{stated.Low, stated.High}
+}
+
+// chartedLevels returns the levels that every table keyed by level has rows for.
+func chartedLevels(r *rules.Ruleset) LevelSpan {
+	shared := LevelSpan{math.Inf(-1), math.Inf(1)}
+	for _, t := range r.Tables.All() {
+		if len(t.Keys) != 1 || !strings.EqualFold(t.Keys[0], rules.Level) {
+			continue
+		}
+		if levels := slices.Concat(t.Rows...); len(levels) > 0 {
+			shared = LevelSpan{max(shared.Low, slices.Min(levels)), min(shared.High, slices.Max(levels))}
+		}
+	}
+	if math.IsInf(shared.Low, 0) || shared.Low > shared.High {
+		return LevelSpan{1, 20}
+	}
+	return shared
+}
+
+func suggestedFights(r *rules.Ruleset, d *Description) []AboutFight {
+	fights := []AboutFight{}
+	for i, g := range r.Goals.All() {
+		text := d.Goals[i].Fight
+		if text != "" && !slices.ContainsFunc(fights, func(f AboutFight) bool { return f.Fight == text }) {
+			fights = append(fights, AboutFight{text, g.Fight.Rest.Name, g.Ties, levelSpan(g.Levels, d.Levels), g.Name})
+		}
+	}
+	if len(fights) > 0 || len(d.Creatures) == 0 {
+		return fights
+	}
+	first, last := d.Creatures[0], d.Creatures[len(d.Creatures)-1]
+	sides := []string{first.Name, "vs", last.Name}
+	if len(d.Groups) > 1 {
+		sides = []string{d.Groups[0].Name, "vs", d.Groups[1].Name}
+	}
+	levels := LevelSpan{max(first.Levels.Low, last.Levels.Low), min(first.Levels.High, last.Levels.High)}
+	levels.High = max(levels.Low, levels.High)
+	return append(fights, AboutFight{Fight: rules.JoinWords(sides), Levels: levels})
+}

@@ -1,0 +1,184 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// What a report takes in unless it is told, which keeps it quick to make and short enough to read.
+const (
+	reportFights       = 4
+	reportCreatures    = 14
+	reportAbilities    = 3
+	reportLevels       = 40
+	reportMatrixLevels = 10
+	reportMargin       = 0.01
+)
+
+// A ReportRequest asks for all that a report shows.
+type ReportRequest struct {
+	Setup
+	Solving
+	Compare []string `json:"compare,omitempty" doc:"The fights to show. The default is the first few of the goals'."`
+	Audit   bool     `json:"audit,omitempty" doc:"Report on the bestiary, and not on the ruleset."`
+}
+
+// A ReportResult is the results of other jobs: an audit, or else all the rest.
+type ReportResult struct {
+	Ruleset   *Description       `json:"ruleset"`
+	Modes     []string           `json:"modes"`
+	Params    map[string]float64 `json:"params" doc:"Their values under the request's setup."`
+	Bestiary  string             `json:"bestiary,omitempty" doc:"The path of what was audited."`
+	Audit     *AuditResult       `json:"audit,omitempty"`
+	Check     *CheckResult       `json:"check,omitempty"`
+	Fights    []ReportedFight    `json:"fights"`
+	Tables    []*TableResult     `json:"tables"`
+	Abilities []*ScaleResult     `json:"abilities"`
+	Problems  []Problem          `json:"problems" doc:"Why a part that nobody asked for by name was left out."`
+}
+
+// A ReportedFight is one fight at its middle level, and over all its levels if it has several.
+type ReportedFight struct {
+	Fight  *FightResult `json:"fight"`
+	Levels *SweepResult `json:"levels,omitempty"`
+	Matrix *SweepResult `json:"matrix,omitempty"`
+	Bands  []LevelBand  `json:"bands"`
+}
+
+// Report runs the jobs behind a report.
+func (s *Session) Report(ctx context.Context, request ReportRequest) (*ReportResult, error) {
+	r, err := s.Ruleset(request.Setup)
+	if err != nil {
+		return nil, err
+	}
+	result := &ReportResult{
+		Ruleset: s.Describe(), Modes: append([]string{}, request.Modes...), Params: r.Globals.Params,
+		Fights: []ReportedFight{}, Tables: []*TableResult{}, Abilities: []*ScaleResult{}, Problems: []Problem{},
+	}
+	if request.Audit {
+		result.Audit, err = s.Audit(ctx, AuditRequest{Setup: request.Setup, Solving: request.Solving})
+		return result, err
+	}
+	judging := request.Solving
+	judging.Ties = "" // each goal has its own
+	if result.Check, err = s.Check(ctx, CheckRequest{Setup: request.Setup, Solving: judging}); err != nil {
+		return nil, err
+	}
+	for _, about := range reportedFights(result.Ruleset, request.Compare) {
+		fight, err := s.reportFight(ctx, request, about)
+		if err != nil && len(request.Compare) > 0 {
+			return nil, err
+		}
+		if result.keeps(err) {
+			result.Fights = append(result.Fights, fight)
+		}
+	}
+	s.reportCreatures(ctx, request.Setup, result)
+	return result, ctx.Err()
+}
+
+// keeps notes an error, and reports whether there was none.
+func (r *ReportResult) keeps(err error) bool {
+	r.Problems = append(r.Problems, Problems(err)...)
+	return err == nil
+}
+
+func reportedFights(d *Description, named []string) []AboutFight {
+	if len(named) == 0 {
+		return d.Fights[:min(len(d.Fights), reportFights)]
+	}
+	return describeEach(named, func(text string) AboutFight {
+		if i := slices.IndexFunc(d.Fights, func(f AboutFight) bool { return f.Fight == text }); i >= 0 {
+			return d.Fights[i]
+		}
+		shared := d.Levels
+		for _, c := range d.Creatures {
+			if slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" +:", r) }), c.Name) {
+				shared = LevelSpan{max(shared.Low, c.Levels.Low), min(shared.High, c.Levels.High)}
+			}
+		}
+		return AboutFight{Fight: text, Levels: shared}
+	})
+}
+
+func (s *Session) reportFight(ctx context.Context, request ReportRequest, about AboutFight) (fight ReportedFight, err error) {
+	solving := request.Solving
+	solving.Ties = cmp.Or(solving.Ties, about.Ties)
+	sides := Sides{Fight: about.Fight, Rest: about.Rest, Level: new(math.Floor((about.Levels.Low + about.Levels.High) / 2))}
+	if fight.Fight, err = s.Fight(ctx, FightRequest{Setup: request.Setup, Solving: solving, Sides: sides}); err != nil {
+		return fight, err
+	}
+	bands, err := s.Bands(BandsRequest{request.Setup, about.Fight})
+	if err != nil {
+		return fight, err
+	}
+	if fight.Bands = bands.Bands; about.Levels.Low >= about.Levels.High || !followsLevel(about.Fight) {
+		return fight, nil
+	}
+	if solving.Fights == 0 {
+		solving.Margin = cmp.Or(solving.Margin, reportMargin)
+	}
+	sweep := SweepRequest{Setup: request.Setup, Solving: solving, Fight: about.Fight, Rest: about.Rest, Levels: about.Levels.thinned(reportLevels)}
+	if fight.Levels, err = s.Sweep(ctx, sweep); err != nil {
+		return fight, err
+	}
+	sweep.Matrix, sweep.Levels = true, about.Levels.thinned(reportMatrixLevels)
+	fight.Matrix, _ = s.Sweep(ctx, sweep) // a fight with one side's level fixed has none
+	return fight, nil
+}
+
+// followsLevel reports whether anyone in a fight takes its level from outside.
+func followsLevel(text string) bool {
+	fight, err := ParseFight(text, "")
+	return err == nil && slices.ContainsFunc(slices.Concat(fight.Left, slices.Concat(fight.Stages...)), func(spec rules.Spec) bool {
+		return spec.Level == nil || strings.Contains(spec.Level.String(), rules.Level)
+	})
+}
+
+// thinned lists at most about so many of the levels, at a round step and with both ends.
+func (l LevelSpan) thinned(most float64) string {
+	step := math.Ceil((l.High - l.Low + 1) / most)
+	if step > 3 {
+		step = 5 * math.Ceil(step/5)
+	}
+	levels := []string{formula.Format(l.Low)}
+	for level := step * (math.Floor(l.Low/step) + 1); level < l.High; level += step {
+		levels = append(levels, formula.Format(level))
+	}
+	return strings.Join(append(levels, formula.Format(l.High)), ",")
+}
+
+// stepped is the span as a range of at most so many levels.
+func (l LevelSpan) stepped(most float64) string {
+	return formula.Format(l.Low) + ".." + formula.Format(l.High) + ":" + strconv.Itoa(int(math.Ceil((l.High-l.Low+1)/most)))
+}
+
+func (s *Session) reportCreatures(ctx context.Context, setup Setup, result *ReportResult) {
+	var abilities []string
+	for i, c := range result.Ruleset.Creatures {
+		abilities = append(abilities, c.Abilities...)
+		if i >= reportCreatures {
+			continue
+		}
+		table, err := s.Table(ctx, TableRequest{Setup: setup, Creature: rules.JoinWords([]string{c.Name}), Levels: c.Levels.stepped(reportLevels)})
+		if result.keeps(err) {
+			result.Tables = append(result.Tables, table)
+		}
+	}
+	for i, ability := range abilities {
+		if len(result.Abilities) == reportAbilities || slices.Contains(abilities[:i], ability) {
+			continue
+		}
+		scale, err := s.Scale(ctx, ScaleRequest{Setup: setup, Ability: ability, Levels: result.Ruleset.Levels.stepped(3 * reportLevels)})
+		if result.keeps(err) {
+			result.Abilities = append(result.Abilities, scale)
+		}
+	}
+}

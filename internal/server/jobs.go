@@ -1,0 +1,138 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/sse"
+
+	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/workspace"
+)
+
+func (s *Server) addJobs() {
+	addJob(s, s.quick, "eval", "A formula's exact distribution", instant((*app.Session).Eval))
+	addJob(s, s.quick, "spawn", "A creature's stat block, or one rolled individual", instant((*app.Session).Spawn))
+	addJob(s, s.quick, "scale", "What an ability becomes on its ladder", (*app.Session).Scale)
+	addJob(s, s.quick, "resolve", "Play one action of a fight", instant((*app.Session).Resolve))
+	addJob(s, s.quick, "curve", "A function along one of its arguments", (*app.Session).Curve)
+	addJob(s, s.quick, "bands", "What the goals expect of a fight", instant((*app.Session).Bands))
+
+	addJob(s, s.slow, "table", "A creature's level chart", (*app.Session).Table)
+	addJob(s, s.slow, "fight", "The odds of a fight or a run", (*app.Session).Fight)
+	addJob(s, s.slow, "replay", "One sampled fight, event by event", (*app.Session).Replay)
+	addJob(s, s.slow, "sweep", "Odds over levels, params, stats or traits", (*app.Session).Sweep)
+	addJob(s, s.slow, "weights", "What each stat is worth", (*app.Session).Weights)
+	addJob(s, s.slow, "check", "Hold the ruleset to its goals", (*app.Session).Check)
+	addJob(s, s.slow, "audit", "Every creature of the bestiary against its level", (*app.Session).Audit)
+	addJob(s, s.slow, "relevel", "The diff that would restat creatures; nothing is written", (*app.Session).Relevel)
+	addJob(s, s.slow, "diff", "What the drafts, or another setup, change from the saved rules", s.diff)
+	addJob(s, s.slow, "report", "The results that a report shows", (*app.Session).Report)
+	s.addTune()
+
+	huma.Register(s.api, operation(http.MethodGet, "ruleset", "What the ruleset defines"),
+		func(context.Context, *struct{}) (*output[app.Description], error) {
+			return &output[app.Description]{sessionOf(s.workspace.State(), false).Describe()}, nil
+		})
+}
+
+type jobInput[Request any] struct {
+	Saved bool `query:"saved" doc:"Use the rules as they are on disk, without the editor's drafts."`
+	Body  Request
+}
+
+type output[Result any] struct{ Body *Result }
+
+// A job is a method of app.Session.
+type job[Request, Result any] = func(*app.Session, context.Context, Request) (*Result, error)
+
+// instant adapts a job that has no context, because the limits on formulas already keep it short.
+func instant[Request, Result any](run func(*app.Session, Request) (*Result, error)) job[Request, Result] {
+	return func(session *app.Session, _ context.Context, request Request) (*Result, error) { return run(session, request) }
+}
+
+func operation(method, name, summary string) huma.Operation {
+	id := strings.ReplaceAll(name, "/", "-")
+	if method != http.MethodPost {
+		id = strings.ToLower(method) + "-" + id
+	}
+	return huma.Operation{OperationID: id, Method: method, Path: "/api/" + name, Summary: summary, MaxBodyBytes: maxBody, BodyReadTimeout: readTimeout}
+}
+
+func addJob[Request, Result any](s *Server, lane *lane, name, summary string, run job[Request, Result]) {
+	huma.Register(s.api, operation(http.MethodPost, name, summary), func(ctx context.Context, in *jobInput[Request]) (*output[Result], error) {
+		if err := s.admit(&in.Body); err != nil {
+			return nil, err
+		}
+		out, timeout := &output[Result]{}, s.timeout()
+		if name == "tune" {
+			timeout *= tuneTimeouts
+		}
+		return out, lane.run(ctx, timeout, func(ctx context.Context) (err error) {
+			out.Body, err = run(sessionOf(s.workspace.State(), in.Saved), ctx, in.Body)
+			return err
+		})
+	})
+}
+
+// admit fills in the server's defaults, and refuses a request for too much work.
+func (s *Server) admit(request any) error {
+	if r, ok := request.(interface{ DefaultSetup(app.Setup) }); ok {
+		r.DefaultSetup(s.options.Setup)
+	}
+	if r, ok := request.(interface{ DefaultSeed(*uint64) }); ok {
+		r.DefaultSeed(s.options.Seed)
+	}
+	return checkWork(request)
+}
+
+func sessionOf(state *workspace.State, saved bool) *app.Session {
+	if saved {
+		return &app.Session{Rules: state.Saved, Bestiary: state.Bestiary}
+	}
+	return &app.Session{Rules: state.Rules, Bestiary: state.Bestiary}
+}
+
+// diff names no files, unlike the command: the old version is always the one on disk.
+func (s *Server) diff(session *app.Session, ctx context.Context, request app.DiffRequest) (*app.DiffResult, error) {
+	return session.Diff(ctx, sessionOf(s.workspace.State(), true), request)
+}
+
+// Progress is how much of a job is done.
+type Progress struct {
+	Done     int64 `json:"done"`
+	Expected int64 `json:"expected"`
+}
+
+func (s *Server) addTune() {
+	addJob(s, s.slow, "tune", "Numbers that meet the goals; nothing is written", (*app.Session).Tune)
+
+	stream := operation(http.MethodPost, "tune/stream", "The same as tune, as server-sent events: progress, and then a result or a failure")
+	events := map[string]any{"progress": Progress{}, "result": app.TuneResult{}, "failure": Failure{}}
+	sse.Register(s.api, stream, events, func(ctx context.Context, in *jobInput[app.TuneRequest], send sse.Sender) {
+		var sending sync.Mutex
+		// A send fails only if the client has gone, and that ends ctx too.
+		emit := func(event any) {
+			sending.Lock()
+			defer sending.Unlock()
+			_ = send.Data(event)
+		}
+		in.Body.Progress = func(done, expected int64) { emit(Progress{done, expected}) }
+		var result *app.TuneResult
+		err := s.admit(&in.Body)
+		if err == nil {
+			err = s.slow.run(ctx, tuneTimeouts*s.timeout(), func(ctx context.Context) (err error) {
+				result, err = sessionOf(s.workspace.State(), in.Saved).Tune(ctx, in.Body)
+				return err
+			})
+		}
+		if err != nil {
+			emit(failureOf(err))
+			return
+		}
+		emit(result)
+	})
+}

@@ -1,0 +1,145 @@
+// Package workspace keeps a ruleset and a bestiary loaded while people change them.
+//
+// A [Workspace] knows the files that it was opened on, and never reads or writes another. Each
+// has what the disk holds and perhaps a draft, which is an edit that is not saved. Whenever either
+// changes it loads the ruleset again and publishes an immutable [State]. A broken edit becomes the
+// state's Problem, and the last good ruleset stays in use.
+//
+// watch.go notices changes on disk, and edit.go makes and saves drafts.
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/steelyard/steelyard/internal/bestiary"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// Options say what to open.
+type Options struct {
+	Rules    string // a built-in's name or a path
+	Bestiary string // a path, or ""
+	Encoding string
+}
+
+// A State is a workspace at one moment.
+type State struct {
+	Revision int64 // grows with every change, also from one run to the next
+
+	Rules    *rules.Ruleset // the last good ruleset, drafts included
+	Saved    *rules.Ruleset // the last good one without them
+	Bestiary *bestiary.Bestiary
+	Files    []File
+
+	Problem         error // why Rules is not what Files now say
+	BestiaryProblem error // why Bestiary is not what the disk now holds
+}
+
+// A Workspace is safe for concurrent use.
+type Workspace struct {
+	options Options
+	state   atomic.Pointer[State]
+
+	changing      sync.Mutex // held from reading a state to publishing the next
+	bestiaryStamp uint64
+}
+
+// Open loads a ruleset and perhaps a bestiary, both of which must be good.
+func Open(options Options) (*Workspace, error) {
+	first, err := rules.Load(options.Rules, rules.Options{Encoding: options.Encoding})
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{options: options}
+	state := State{Revision: time.Now().UnixMilli(), Files: ownFiles(first)}
+	w.load(&state)
+	if state.Problem != nil {
+		return nil, state.Problem
+	}
+	if w.readBestiary(&state); state.BestiaryProblem != nil {
+		return nil, state.BestiaryProblem
+	}
+	w.state.Store(&state)
+	return w, nil
+}
+
+// State returns the latest state.
+func (w *Workspace) State() *State { return w.state.Load() }
+
+// Options returns what the workspace was opened with.
+func (w *Workspace) Options() Options { return w.options }
+
+// ownFiles leaves out the built-ins that a ruleset extends. A built-in that is opened itself
+// keeps its files, so that it can be edited in drafts.
+func ownFiles(r *rules.Ruleset) []File {
+	var files []File
+	main := r.Files[0]
+	for _, f := range r.Files {
+		own := !f.Builtin || main.Builtin && filepath.Dir(f.Path) == filepath.Dir(main.Path)
+		if own && indexOf(files, f.Source.Name) < 0 {
+			files = append(files, File{Path: f.Source.Name, Builtin: f.Builtin, disk: f.Data})
+		}
+	}
+	return files
+}
+
+func indexOf(files []File, path string) int {
+	return slices.IndexFunc(files, func(f File) bool { return filepath.Clean(f.Path) == filepath.Clean(path) })
+}
+
+// load brings a state's rulesets up to date with its files, as far as they are good.
+func (w *Workspace) load(s *State) {
+	working, err := w.loadFrom(s.Files, File.Data)
+	if s.Problem = err; err == nil {
+		s.Rules = working
+	}
+	saved := working
+	if slices.ContainsFunc(s.Files, File.Drafted) {
+		saved, err = w.loadFrom(s.Files, func(f File) ([]byte, error) { return f.disk, f.diskErr })
+	}
+	if err == nil {
+		s.Saved = saved
+	}
+}
+
+func (w *Workspace) loadFrom(files []File, data func(File) ([]byte, error)) (*rules.Ruleset, error) {
+	r, err := rules.Load(files[0].Path, rules.Options{Encoding: w.options.Encoding, Read: func(path string) ([]byte, error) {
+		if i := indexOf(files, path); i >= 0 {
+			return data(files[i])
+		}
+		return nil, fmt.Errorf("%s is not one of the files that the server was started on; start it again to take in a new file", path)
+	}})
+	if err == nil {
+		r.Name = strings.TrimPrefix(r.Name, "builtin:") // one that has no name of its own takes its folder's
+	}
+	return r, err
+}
+
+func (w *Workspace) readBestiary(s *State) {
+	if w.options.Bestiary == "" {
+		return
+	}
+	w.bestiaryStamp = stamp(w.options.Bestiary)
+	read, err := bestiary.Read(w.options.Bestiary, bestiary.OptionsFor(s.Rules, w.options.Encoding))
+	if s.BestiaryProblem = err; err == nil {
+		s.Bestiary = read
+	}
+}
+
+// publish makes the next state from new files. The caller holds w.changing.
+func (w *Workspace) publish(files []File) {
+	next := *w.State()
+	next.Revision++
+	next.Files = files
+	w.load(&next)
+	if next.Bestiary != nil && !next.Bestiary.Format.IsWorld() {
+		w.readBestiary(&next) // the ruleset says which of a spreadsheet's columns is which
+	}
+	w.state.Store(&next)
+}

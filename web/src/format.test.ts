@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { csv } from "./download.ts";
+import { parseNumber, percent } from "./format.ts";
+import { sliderRange, snap } from "./shell/params.ts";
+import { formatSides, parseSides } from "./sides.ts";
+
+test("a chance never rounds to certainty", () => {
+  assert.deepEqual(
+    [0, 0.0001, 0.4808, 0.9999, 1].map((p) => percent(p)),
+    ["0.0%", "<0.1%", "48.1%", ">99.9%", "100.0%"],
+  );
+});
+
+test("numbers are read as people type them, or not at all", () => {
+  assert.deepEqual(["0.3", "0,3", " 30 %", ".3", "3e-1", "0,300"].map(parseNumber), Array(6).fill(0.3));
+  assert.deepEqual(["", "1,200", "0x10", "three", "1e999"].map(parseNumber), Array(5).fill(undefined));
+});
+
+test("names stay text in CSV", () => {
+  assert.equal(csv([{ name: "=1+1", gap: -2 }, { name: 'a "b", c' }]), 'name,gap\r\n\'=1+1,-2\r\n"a ""b"", c",\r\n');
+});
+
+test("a fight survives the builder", () => {
+  const text = 'knight@(level+2)+plate:hp=max(1, 2) "old ogre"@3 vs nest then boss+elite';
+  const sides = parseSides(text);
+  assert.deepEqual(sides.left[0], { name: "knight", level: "(level+2)", traits: ["plate"], overrides: ":hp=max(1, 2)" });
+  assert.deepEqual(
+    sides.stages.map((side) => side[0]?.name),
+    ["nest", "boss"],
+  );
+  assert.equal(formatSides(sides), text);
+});
+
+test("a slider offers only values that the param takes", () => {
+  assert.deepEqual(sliderRange({ name: "a", value: 0.3, percent: true }, 0.3), { min: 0, max: 1, step: 0.01 });
+  assert.deepEqual(sliderRange({ name: "a", value: -4, step: 2 }, -4), { min: -12, max: 12, step: 2 });
+  assert.deepEqual(
+    [0, 1.26, 9].map((value) => snap({ name: "a", value: 1, min: 0.5, max: 3.1, step: 0.25 }, value)),
+    [0.5, 1.25, 3],
+  );
+});

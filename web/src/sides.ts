@@ -1,0 +1,63 @@
+// A fight as it is typed ("knight@10+plate mage vs nest then boss") and as the builder shows it.
+
+export interface Member {
+  name: string;
+  /** What follows the @, or "" for the fight's level. */
+  level: string;
+  traits: string[];
+  /** Stat overrides as typed, with their colons. */
+  overrides: string;
+}
+
+export interface Sides {
+  left: Member[];
+  /** The right side of each fight in a row. */
+  stages: Member[][];
+}
+
+/** Splits before each separator that is outside quotes and brackets. */
+function split(text: string, separator: RegExp): string[] {
+  const parts: string[] = [];
+  let [part, depth, quoted] = ["", 0, false];
+  for (const character of text) {
+    if (character === '"') quoted = !quoted;
+    if (!quoted && "([".includes(character)) depth++;
+    if (!quoted && ")]".includes(character)) depth--;
+    if (!quoted && depth <= 0 && separator.test(character)) {
+      parts.push(part);
+      part = "";
+    }
+    part += character;
+  }
+  return [...parts, part];
+}
+
+export function parseMember(word: string): Member {
+  const [head = "", ...overrides] = split(word, /:/);
+  const [name = "", ...parts] = split(head, /[@+]/);
+  const after = (sign: string) => parts.filter((part) => part.startsWith(sign)).map((part) => unquote(part.slice(1)));
+  return { name: unquote(name), level: after("@")[0] ?? "", traits: after("+"), overrides: overrides.join("") };
+}
+
+const unquote = (name: string) => name.replaceAll('"', "");
+
+export const quote = (name: string) => (/[\s@+:()[\]]|^(vs|then)$/i.test(name) ? `"${name}"` : name);
+
+export function formatMember({ name, level, traits, overrides }: Member): string {
+  return quote(name) + (level && `@${level}`) + traits.map((trait) => `+${quote(trait)}`).join("") + overrides;
+}
+
+export function parseSides(text: string): Sides {
+  const sides: Sides = { left: [], stages: [] };
+  for (const word of split(text, /\s/).map((part) => part.trim())) {
+    if (/^(vs|then)$/i.test(word)) sides.stages.push([]);
+    else if (word) (sides.stages.at(-1) ?? sides.left).push(parseMember(word));
+  }
+  return sides;
+}
+
+const formatSide = (side: Member[]) => side.map(formatMember).join(" ");
+
+export function formatSides({ left, stages }: Sides): string {
+  return `${formatSide(left)} vs ${stages.map(formatSide).join(" then ")}`;
+}

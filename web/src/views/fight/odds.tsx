@@ -1,0 +1,251 @@
+// What a solved fight looks like: the answer first, and then how it comes about.
+import { useMemo } from "preact/hooks";
+import type { Schema } from "../../api.ts";
+import { amountBars, barsHeight, histogram } from "../../charts/bars.ts";
+import { colour } from "../../charts/lines.ts";
+import { count, number, percent, points, sentence, signed, words } from "../../format.ts";
+import type { Comparison } from "../../job.ts";
+import { Card, type Progress } from "../../ui/card.tsx";
+import { Chart } from "../../ui/chart.tsx";
+import { Meter } from "../../ui/controls.tsx";
+import { Figure } from "../../ui/figure.tsx";
+import { Table } from "../../ui/table.tsx";
+
+type Fight = Schema<"FightResult">;
+type Stage = Schema<"Stage">;
+
+export function Odds({ answer }: { answer: Comparison<Fight> }) {
+  const { data: fight, saved } = answer;
+  const isRun = (fight?.stages.length ?? 0) > 1;
+  const last = fight?.stages.at(-1)?.left;
+  const certainty =
+    fight?.margin === undefined ? "Exact" : `± ${percent(fight.margin, 2)} from ${count(fight.fights ?? 0, "sampled fight")}`;
+  return (
+    <Card
+      wide
+      title="Odds"
+      note={fight && `${fight.left.join(", ")} against ${fight.right.join(isRun ? ", then " : ", ")}. ${certainty}.`}
+      progress={answer}
+    >
+      {fight && (
+        <>
+          <dl class="figures">
+            <Figure name={isRun ? "Clears the run" : "Wins"} value={percent(fight.win)} lead>
+              {saved && `${signed(fight.win - saved.win, points)} from ${percent(saved.win)} saved`}
+            </Figure>
+            <Figure name="Rounds" value={fight.rounds.mean.toFixed(1)}>
+              {saved
+                ? `${saved.rounds.mean.toFixed(1)} saved`
+                : fight.rounds.percentiles && `mostly ${fight.rounds.percentiles.p5} to ${fight.rounds.percentiles.p95}`}
+            </Figure>
+            {last?.hp_left && (
+              <Figure name="Hit points left" value={number(last.hp_left.mean)}>
+                after a win
+              </Figure>
+            )}
+            {last && last.creatures.length > 1 && !isRun && (
+              <Figure name="Someone falls" value={percent(last.casualty, 0)}>
+                on the left
+              </Figure>
+            )}
+            <Figure name="Strikes first" value={percent(fight.first_strike, 0)} />
+            {fight.rewards.map((reward) => (
+              <Figure name={reward.name} value={number(reward.per_victory)}>
+                {reward.victories_to_level ? `${count(reward.victories_to_level, "win")} a level` : "for a win"}
+              </Figure>
+            ))}
+          </dl>
+          <div
+            class="odds-bar"
+            role="img"
+            aria-label={`win ${percent(fight.win)}, draw ${percent(fight.draw)}, loss ${percent(fight.loss)}`}
+          >
+            <span style={{ flexGrow: fight.win, background: colour(0) }} />
+            <span style={{ flexGrow: fight.draw, background: "var(--neutral)" }} />
+            <span style={{ flexGrow: fight.loss, background: colour(1) }} />
+            {saved && <i style={{ left: `${saved.win * 100}%` }} />}
+          </div>
+          <p class="odds-key faint">
+            <span>win {percent(fight.win)}</span>
+            {fight.draw > 1e-9 && (
+              <span>
+                draw {percent(fight.draw)}
+                {fight.out_of_rounds > 1e-9 && `, as ${count(fight.max_rounds, "round")} pass`}
+              </span>
+            )}
+            <span>loss {percent(fight.loss)}</span>
+          </p>
+        </>
+      )}
+    </Card>
+  );
+}
+
+export function RunStages({ fight, progress }: { fight: Fight; progress?: Progress }) {
+  const given = (stage: Stage, p: number) => (stage.reached > 0 ? percent(p / stage.reached) : "");
+  return (
+    <Card
+      wide
+      title="The run"
+      note="Hit points, resources and lasting statuses carry over from fight to fight."
+      progress={progress}
+    >
+      <Table
+        rows={fight.stages}
+        columns={[
+          { title: "Fight", cell: (stage) => stage.name },
+          {
+            title: "Reached",
+            numeric: true,
+            cell: (stage) => (
+              <>
+                {percent(stage.reached)} <Meter share={stage.reached} colour={colour(0)} />
+              </>
+            ),
+          },
+          { title: "Won, if reached", numeric: true, cell: (stage) => given(stage, stage.win) },
+          {
+            title: "Runs that end here",
+            numeric: true,
+            cell: (stage) => (
+              <>
+                {percent(stage.loss + stage.draw)} <Meter share={stage.loss + stage.draw} colour={colour(1)} />
+              </>
+            ),
+          },
+          { title: "Rounds", numeric: true, cell: (stage) => stage.rounds?.mean.toFixed(1) },
+          { title: "Hit points left", numeric: true, cell: (stage) => stage.left?.hp_left && number(stage.left.hp_left.mean) },
+        ]}
+      />
+    </Card>
+  );
+}
+
+export interface StageProps {
+  stage: Stage;
+  saved?: Stage;
+  progress?: Progress;
+}
+
+export function Length({ stage, saved, progress }: StageProps) {
+  const drawing = useMemo(() => histogram("rounds", stage.rounds?.outcomes ?? [], saved?.rounds?.outcomes), [stage, saved]);
+  return (
+    <Chart
+      title="Length of the fight"
+      note="The chance that it ends in each round."
+      drawing={drawing}
+      progress={progress}
+      height={220}
+    />
+  );
+}
+
+function fighters(stage?: Stage) {
+  return [stage?.left, stage?.right].flatMap((side, index) =>
+    (side?.creatures ?? []).map((creature) => ({ ...creature, side: index })),
+  );
+}
+
+/** Damage in an average fight, with copies of a creature taken together. A status counts for the side that did not bear it. */
+function damageByAction(stage?: Stage) {
+  const totals = new Map<string, { label: string; value: number; kind: number }>();
+  for (const { stat_block, actions, present, side } of fighters(stage)) {
+    for (const action of actions.filter(({ damage }) => damage > 0)) {
+      const borne = action.kind === "status" || action.kind === "each_turn";
+      const [label, kind] = borne ? [action.name, 1 - side] : [`${stat_block.name} · ${action.name}`, side];
+      const key = `${kind} ${label}`;
+      totals.set(key, { label, kind, value: (totals.get(key)?.value ?? 0) + present * action.damage });
+    }
+  }
+  return totals;
+}
+
+const SIDES = [
+  { label: "by the left side", colour: colour(0) },
+  { label: "by the right side", colour: colour(1) },
+];
+
+export function Damage({ stage, saved, progress }: StageProps) {
+  const drawing = useMemo(() => {
+    const before = damageByAction(saved);
+    const amounts = [...damageByAction(stage)].map(([key, amount]) => ({ ...amount, saved: before.get(key)?.value }));
+    return amountBars({
+      name: "action",
+      measure: "damage",
+      kinds: SIDES,
+      amounts: amounts.sort((a, b) => a.kind - b.kind || b.value - a.value),
+    });
+  }, [stage, saved]);
+  return (
+    <Chart
+      title="Damage by action"
+      note="In an average fight, overkill included."
+      drawing={drawing}
+      progress={progress}
+      height={barsHeight(drawing.rows.length)}
+    />
+  );
+}
+
+const UNUSED: Record<string, string> = {
+  condition: "its condition never holds",
+  cost: "too dear",
+  shadowed: "an earlier action always wins",
+  no_turn: "never gets a turn",
+};
+
+export function Creatures({ stage, progress }: StageProps) {
+  type Fighter = ReturnType<typeof fighters>[number];
+  const total = ({ actions }: Fighter, key: "damage" | "healing" | "hits" | "attempts") =>
+    actions.reduce((sum, action) => sum + (action.kind === "action" || action.kind === "reaction" ? action[key] : 0), 0);
+  const unused = ({ actions }: Fighter) =>
+    actions.flatMap(({ name, unused }) => (unused ? `${name} (${UNUSED[unused] ?? words(unused)})` : []));
+  const name = (fighter: Fighter) => (
+    <>
+      <i class="dot" style={{ background: colour(fighter.side) }} title={sentence(fighter.side ? "right" : "left")} />{" "}
+      {fighter.label}
+      {fighter.present < 1 - 1e-9 && <span class="faint"> there {percent(fighter.present, 0)} of the time</span>}
+    </>
+  );
+  return (
+    <Card wide title="Who does what" progress={progress}>
+      <Table
+        rows={fighters(stage)}
+        columns={[
+          { title: "Creature", cell: name },
+          {
+            title: "Hit points",
+            numeric: true,
+            cell: ({ stat_block }) => stat_block.stats.hp && number(stat_block.stats.hp.mean),
+          },
+          {
+            title: "Falls",
+            numeric: true,
+            cell: ({ falls, side }) => (
+              <>
+                {percent(falls)} <Meter share={falls} colour={colour(side)} />
+              </>
+            ),
+          },
+          {
+            title: "Hits",
+            numeric: true,
+            cell: (fighter) => total(fighter, "attempts") > 0 && percent(total(fighter, "hits") / total(fighter, "attempts"), 0),
+          },
+          { title: "Damage", numeric: true, cell: (fighter) => number(total(fighter, "damage")) },
+          {
+            title: "Largest hit",
+            numeric: true,
+            cell: ({ actions }) => number(Math.max(0, ...actions.map((action) => action.largest_hit))),
+          },
+          {
+            title: "Healing",
+            numeric: true,
+            cell: (fighter) => total(fighter, "healing") > 0 && number(total(fighter, "healing")),
+          },
+          { title: "Never uses", cell: (fighter) => <span class="faint">{unused(fighter).join(", ")}</span> },
+        ]}
+      />
+    </Card>
+  );
+}

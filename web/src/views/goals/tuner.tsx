@@ -1,0 +1,116 @@
+// Choosing what may change, running the tuner, and taking its numbers.
+import { useEffect, useRef, useState } from "preact/hooks";
+import { update, useAddress } from "../../address.ts";
+import { call, messageOf, tune, type Result } from "../../api.ts";
+import { list, setSliders, useBench, type Workspace } from "../../bench.ts";
+import { count } from "../../format.ts";
+import { Card } from "../../ui/card.tsx";
+import { Diff, ErrorNotice } from "../../ui/controls.tsx";
+import { Menu } from "../../ui/menu.tsx";
+
+/** A result, and the moment of the workspace that it was worked out from. */
+interface Found {
+  result: Result<"tune">;
+  revision: number;
+}
+
+export function Tuner() {
+  const { ruleset, setup, workspace, adopt } = useBench();
+  const vary = list(useAddress().vary) ?? Object.keys(setup.set);
+  const [share, setShare] = useState<number>();
+  const [found, setFound] = useState<Found>();
+  const [error, setError] = useState<string>();
+  const running = useRef<AbortController>(undefined);
+  useEffect(() => () => running.current?.abort(), []);
+
+  const start = async () => {
+    const { signal } = (running.current = new AbortController());
+    setShare(0);
+    setFound(undefined);
+    setError(undefined);
+    try {
+      setFound({ revision: workspace.revision, result: await tune({ ...setup, vary }, signal, setShare) });
+    } catch (error) {
+      if (!signal.aborted) setError(messageOf(error));
+    }
+    setShare(undefined);
+  };
+
+  // Plain params go to the sliders. Anything else needs the files' text, so it becomes drafts.
+  const apply = async ({ params, changes, files }: Result<"tune">) => {
+    const isSlider = (name: string) => ruleset.params.some((param) => param.name === name);
+    update({ vary: vary.join(",") });
+    setFound(undefined);
+    if (changes.every(({ name }) => isSlider(name))) return setSliders({ ...setup.set, ...params });
+    try {
+      for (const { file: path, text } of files) {
+        const version = workspace.files.find((file) => file.path === path)?.version ?? "";
+        adopt(await call<Workspace>("PUT", "draft", { path, text, version }));
+      }
+      setSliders(Object.fromEntries(Object.entries(setup.set).filter(([name]) => !(name in params))));
+    } catch (error) {
+      setError(messageOf(error));
+    }
+  };
+
+  const choose = (names: string[]) => update({ vary: names.join(",") });
+  const unchosen = <T extends { name: string }>(items: T[]) => items.filter(({ name }) => !vary.includes(name));
+  const sections = [
+    { title: "Params", items: unchosen(ruleset.params) },
+    { title: "Table columns, row by row", items: unchosen(ruleset.columns.map((name) => ({ name }))) },
+  ];
+  const result = found?.revision === workspace.revision ? found.result : undefined;
+  return (
+    <Card wide title="Tune" note="Finds the smallest change that meets every goal." progress={{ busy: share !== undefined }}>
+      <div class="row">
+        <span class="faint">Vary</span>
+        {vary.map((name) => (
+          <button
+            class="toggle"
+            aria-label={`Do not vary ${name}`}
+            onClick={() => choose(vary.filter((other) => other !== name))}
+          >
+            {name} ×
+          </button>
+        ))}
+        <Menu
+          label="Add something to vary"
+          text="+ param or column"
+          sections={sections}
+          onPick={(name) => choose([...vary, name])}
+        />
+        <span class="grow" />
+        {share !== undefined && <progress aria-label="Tuning" value={share} />}
+        <button
+          class={share === undefined ? "primary" : ""}
+          disabled={vary.length === 0}
+          onClick={share === undefined ? start : () => running.current?.abort()}
+        >
+          {share === undefined ? "Tune" : "Cancel"}
+        </button>
+      </div>
+      <ErrorNotice text={error} />
+      {result && (
+        <>
+          <div class="row" role="status">
+            <p class="verdict grow">
+              {result.ok
+                ? "Every goal is met"
+                : `At best, ${result.goals.filter(({ ok }) => ok).length} of ${count(result.goals.length, "goal")} can be met`}
+              {result.changes.length > 0
+                ? ` by changing ${count(result.changes.length, "number")}.`
+                : " by the numbers in the files."}
+            </p>
+            <button class="primary" onClick={() => apply(result)}>
+              Apply
+            </button>
+          </div>
+          {[...result.obstacles.map(({ message }) => message), ...result.notes].map((message) => (
+            <p class="notice">{message}</p>
+          ))}
+          {result.files.length > 0 && <Diff text={result.files.map(({ diff }) => diff).join("")} />}
+        </>
+      )}
+    </Card>
+  );
+}

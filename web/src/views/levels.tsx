@@ -1,0 +1,102 @@
+import { update, useChoice, useKey } from "../address.ts";
+import { list, useBench } from "../bench.ts";
+import { useComparison, useJob } from "../job.ts";
+import { FightText, levelsText, useMatchup } from "../matchup.tsx";
+import { formatSides, quote, type Member } from "../sides.ts";
+import { Empty } from "../ui/card.tsx";
+import { Select, Toggles } from "../ui/controls.tsx";
+import { LevelMatrix, MeasureByLevel, StatCurves, statNames } from "./levels/charts.tsx";
+
+const MOST_LEVELS = 40;
+const MOST_MATRIX_LEVELS = 11;
+const MOST_CREATURES = 4;
+const MOST_CHOICES = 24;
+
+export function LevelsView() {
+  const { request, span, complete, sides } = useMatchup();
+  // Here the level is the axis, so a fixed one in the fight's text is dropped.
+  const free = (side: Member[]) => side.map((member) => (/^[\d.]+$/.test(member.level) ? { ...member, level: "" } : member));
+  const freed = { left: free(sides.left), stages: sides.stages.map(free) };
+  const fight = formatSides(freed);
+  const sweep = complete ? { ...request, fight } : undefined;
+
+  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, MOST_LEVELS), margin: 0.01 }, {
+    fights: 200,
+    margin: undefined,
+  });
+  const bands = useJob("bands", sweep && { fight }).data?.bands;
+  const matrix = useJob(
+    "sweep",
+    sweep && { ...sweep, levels: levelsText(span, MOST_MATRIX_LEVELS), matrix: true, margin: 0.02 },
+    {
+      rough: { fights: 100, margin: undefined },
+      after: curve,
+    },
+  );
+  return (
+    <>
+      <div class="toolbar">
+        <FightText />
+      </div>
+      {sweep ? (
+        <>
+          <MeasureByLevel measure="win" answer={curve} bands={bands} />
+          <MeasureByLevel measure="rounds" answer={{ ...curve, error: undefined }} bands={bands} />
+          <LevelMatrix answer={matrix} />
+        </>
+      ) : (
+        <Empty>
+          Type a fight, such as <code>knight vs ogre</code>.
+        </Empty>
+      )}
+      <Curves />
+    </>
+  );
+}
+
+function Curves() {
+  const { ruleset } = useBench();
+  const { sides } = useMatchup();
+  const names = ruleset.creatures.map(({ name }) => name);
+  const fighting = [sides.left, ...sides.stages]
+    .flat()
+    .map(({ name }) => name)
+    .filter((name) => names.includes(name));
+  const [chosenText] = useKey(
+    "creatures",
+    [...new Set(fighting.length > 1 ? fighting : names)].slice(0, MOST_CREATURES).join(","),
+  );
+  const chosen = (list(chosenText) ?? []).filter((name) => names.includes(name)).slice(-MOST_CREATURES);
+
+  const answers = [useTable(chosen[0]), useTable(chosen[1]), useTable(chosen[2]), useTable(chosen[3])];
+  const tables = answers.flatMap((answer) => answer.data ?? []);
+  const stats = statNames(tables);
+  const [stat, setStat] = useChoice("stat", stats, stats.includes("hp") ? "hp" : stats[0]);
+  const controls = (
+    <>
+      <Select label="Stat" choices={stats} value={stat} onChange={setStat} />
+      <Toggles
+        label="Creatures"
+        choices={[...new Set([...names.slice(0, MOST_CHOICES), ...chosen])]}
+        value={chosen}
+        onChange={(next) => update({ creatures: next.slice(-MOST_CREATURES).join(",") })}
+      />
+    </>
+  );
+  return (
+    <StatCurves
+      title="Stat curves"
+      stat={stat}
+      tables={tables}
+      saved={answers.flatMap((answer) => answer.saved ?? [])}
+      controls={controls}
+      progress={{ busy: answers.some((answer) => answer.busy), error: answers.find((answer) => answer.error)?.error }}
+    />
+  );
+}
+
+function useTable(name?: string) {
+  const span = useBench().ruleset.creatures.find((creature) => creature.name === name)?.levels;
+  const levels = span && `${span.low}..${span.high}:${Math.ceil((span.high - span.low + 1) / MOST_LEVELS)}`;
+  return useComparison("table", name ? { creature: quote(name), levels } : undefined);
+}

@@ -1,0 +1,109 @@
+// Charts over levels, for the Levels view and for reports.
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Schema } from "../../api.ts";
+import { heat } from "../../charts/heat.ts";
+import { chancePoint, lines } from "../../charts/lines.ts";
+import type { Answer, Comparison } from "../../job.ts";
+import type { Progress } from "../../ui/card.tsx";
+import { Chart } from "../../ui/chart.tsx";
+
+type Sweep = Schema<"SweepResult">;
+type LevelTable = Schema<"TableResult">;
+
+interface MeasureProps {
+  measure: "win" | "rounds";
+  answer: Comparison<Sweep>;
+  bands?: Schema<"LevelBand">[];
+}
+
+export function MeasureByLevel({ measure, answer, bands }: MeasureProps) {
+  const { data, saved } = answer;
+  const goals = [...new Set(bands?.filter((band) => band.measure === measure).map((band) => band.goal))];
+  const drawing = useMemo(() => {
+    const pointsOf = (sweep: Sweep) =>
+      sweep.rows.map((row) =>
+        measure === "win" ? chancePoint(row.level, row.win, row.margin) : { x: row.level, y: row.rounds.mean },
+      );
+    const drawn = (bands ?? [])
+      .filter((band) => band.measure === measure)
+      .map(({ goal, level, low, high }) => ({ goal, x: level, low, high }));
+    const share = measure === "win" ? { percent: true, domain: [0, 1] as [number, number] } : {};
+    return (
+      data &&
+      lines({
+        x: "level",
+        y: measure,
+        ...share,
+        bands: drawn,
+        series: [{ label: measure, points: pointsOf(data), saved: saved && pointsOf(saved) }],
+      })
+    );
+  }, [measure, data, saved, bands]);
+  const note =
+    goals.length > 0 ? `The band is the goal ${goals.join(", ")}.` : measure === "win" ? "For the left side." : "The mean.";
+  return (
+    <Chart
+      title={measure === "win" ? "Win chance by level" : "Rounds by level"}
+      note={note}
+      drawing={drawing}
+      progress={answer}
+    />
+  );
+}
+
+export function LevelMatrix({ answer, wide }: { answer: Answer<Sweep>; wide?: boolean }) {
+  const { data } = answer;
+  const drawing = useMemo(() => {
+    const cells = data?.rows.map((row) => ({ x: row.foe_level ?? 0, y: row.level, p: row.win }));
+    return cells && heat({ x: "right side's level", y: "left side's level", measure: "win", cells, diverging: true });
+  }, [data]);
+  return (
+    <Chart
+      wide={wide}
+      title="Level against level"
+      note="The chance to win, in percent."
+      drawing={drawing}
+      progress={answer}
+      height={300}
+    />
+  );
+}
+
+/** The stats that change with level in any of some tables, or else all of them. */
+export function statNames(tables: LevelTable[]): string[] {
+  const names = [
+    ...new Set(tables.flatMap(({ rows }) => rows[0]?.stat_order.filter((name) => !rows[0]?.stats[name]?.symbols) ?? [])),
+  ];
+  const changing = names.filter((name) =>
+    tables.some(({ rows }) => rows.some((row) => row.stats[name]?.mean !== rows[0]?.stats[name]?.mean)),
+  );
+  return changing.length > 0 ? changing : names;
+}
+
+interface CurvesProps {
+  title: string;
+  stat: string;
+  tables: LevelTable[];
+  saved?: LevelTable[];
+  controls?: ComponentChildren;
+  progress?: Progress;
+}
+
+export function StatCurves({ stat, tables, saved, ...card }: CurvesProps) {
+  const pointsOf = (table?: LevelTable) =>
+    table?.rows.flatMap(({ level, stats: { [stat]: value } }) =>
+      value ? { x: level, y: value.mean, low: value.min, high: value.max } : [],
+    );
+  const series = tables
+    .map((table) => ({
+      label: table.creature,
+      points: pointsOf(table) ?? [],
+      saved: pointsOf(saved?.find(({ creature }) => creature === table.creature)),
+    }))
+    .filter(({ points }) => points.length > 0);
+  // The tables come in a new array at every render, so their content is what tells a change.
+  const content = JSON.stringify(series);
+  const drawing = useMemo(() => lines({ x: "level", y: stat, series: JSON.parse(content) }), [stat, content]);
+  return <Chart {...card} note={`The mean ${stat}, with any range that it rolls shaded.`} drawing={drawing} />;
+}

@@ -1,0 +1,237 @@
+// An audit, as both the World view and a report show it.
+import * as Plot from "@observablehq/plot";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { update, useChoice, useKey } from "../../address.ts";
+import type { Schema } from "../../api.ts";
+import { across, grid, upward } from "../../charts/lines.ts";
+import { count, number, percent, sentence, words } from "../../format.ts";
+import type { Answer } from "../../job.ts";
+import { Card } from "../../ui/card.tsx";
+import { Chart, type Drawing } from "../../ui/chart.tsx";
+import { Select } from "../../ui/controls.tsx";
+import { Figure } from "../../ui/figure.tsx";
+import { Table } from "../../ui/table.tsx";
+import { effectiveLevel, MobTable, openFindings, type Mob } from "./mobs.tsx";
+
+type Result = Schema<"AuditResult">;
+
+const MOST_PROBLEMS = 500;
+
+export function Audit({ answer, source, children }: { answer: Answer<Result>; source: string; children?: ComponentChildren }) {
+  const { data } = answer;
+  const [search, setSearch] = useKey("find", "");
+  const kinds = Object.keys(data?.summary.findings ?? {});
+  const [kind, setKind] = useChoice("kind", ["", ...kinds]);
+  const zones = new Map(data?.zones.map((zone) => [String(zone.number), zone.name]));
+  const [zone, setZone] = useChoice("zone", ["", ...zones.keys()]);
+  const [id] = useKey("mob", "");
+
+  const mobs = useMemo(
+    () =>
+      (data?.creatures ?? []).filter(
+        (mob) =>
+          (!zone || String(mob.zone) === zone) &&
+          (!kind || openFindings(mob).includes(kind)) &&
+          `${mob.id} ${mob.name}`.toLowerCase().includes(search.toLowerCase()),
+      ),
+    [data, zone, kind, search],
+  );
+  const chosen = data?.creatures.find((mob) => mob.id === id);
+  const drawing = useMemo(() => data && scatter(data, mobs, chosen), [data, mobs, chosen]);
+  if (!data)
+    return <Card wide title="Audit" note={answer.busy && `Solving fights for every creature of ${source}…`} progress={answer} />;
+
+  const choose = (mob: Mob) => update({ mob: mob.id });
+  return (
+    <>
+      <Summary answer={answer} result={data} source={source} />
+      <Chart
+        title="Level against effective level"
+        note="Above the line a creature is stronger than its level says."
+        drawing={drawing}
+        height={300}
+        progress={{ busy: answer.busy }}
+        onPick={(spot: Spot) => choose(spot.mob)}
+      />
+      <Detail mob={chosen}>{children}</Detail>
+      <MobTable mobs={mobs} chosen={chosen} onChoose={choose}>
+        <input
+          type="search"
+          aria-label="Find a creature"
+          placeholder="Name or id"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+        <Select
+          label="Finding"
+          choices={["", ...kinds]}
+          show={(kind) => (kind ? words(kind) : "any or none")}
+          value={kind}
+          onChange={setKind}
+        />
+        {zones.size > 0 && (
+          <Select
+            label="Zone"
+            choices={["", ...zones.keys()]}
+            show={(n) => (n ? `${n} ${zones.get(n)}` : "all")}
+            value={zone}
+            onChange={setZone}
+          />
+        )}
+      </MobTable>
+      {data.problems.length > 0 && (
+        <Card
+          wide
+          title="Problems in the files"
+          note={data.problems.length > MOST_PROBLEMS && `The worst ${MOST_PROBLEMS} of ${number(data.problems.length)}.`}
+        >
+          <Table
+            rows={data.problems.slice(0, MOST_PROBLEMS)}
+            columns={[
+              {
+                title: "Place",
+                cell: ({ file, line }) => (
+                  <code>
+                    {file}:{line}
+                  </code>
+                ),
+              },
+              {
+                title: "Problem",
+                cell: ({ message, stops_boot }) => (
+                  <>
+                    {stops_boot && <span class="badge bad">stops the boot</span>} {message}
+                  </>
+                ),
+              },
+            ]}
+          />
+        </Card>
+      )}
+    </>
+  );
+}
+
+function Summary({ answer, result: { summary, ruleset }, source }: { answer: Answer<Result>; result: Result; source: string }) {
+  const best = summary.fits.find((fit) => fit.ruleset !== ruleset && fit.matching > summary.matching);
+  return (
+    <Card wide title="Audit" note={`${source}, against the standard of ${ruleset}.`} progress={answer}>
+      <dl class="figures">
+        <Figure name="Creatures" value={number(summary.creatures)} />
+        <Figure name="On the standard" value={number(summary.matching)}>
+          {percent(summary.matching / (summary.creatures || 1), 0)}
+        </Figure>
+        {Object.entries(summary.findings)
+          .sort(([, a], [, b]) => b - a)
+          .slice(0, 6)
+          .map(([kind, n]) => (
+            <Figure name={sentence(words(kind))} value={number(n)} />
+          ))}
+      </dl>
+      {best && (
+        <p class="notice">
+          Most of these miss this standard. The built-in <strong>{best.ruleset}</strong> fits {number(best.matching)} of them: try{" "}
+          <code>-r {best.ruleset}</code>.
+        </p>
+      )}
+    </Card>
+  );
+}
+
+const VERDICTS = [
+  { label: "about right", colour: "var(--neutral)", symbol: "circle" },
+  { label: "too strong", colour: "var(--series-1)", symbol: "triangle" },
+  { label: "too weak", colour: "var(--series-0)", symbol: "square" },
+];
+
+interface Spot {
+  mob: Mob;
+  copies: number;
+}
+
+function scatter(result: Result, mobs: Mob[], chosen?: Mob): Drawing {
+  const verdict = (mob: Mob) => VERDICTS[["too_strong", "too_weak"].findIndex((kind) => openFindings(mob).includes(kind)) + 1];
+  // Most of a world shares a few stat lines, so each spot is drawn once, larger the more it stands for.
+  const groups = Map.groupBy(mobs, (mob) => `${mob.level} ${Math.round(mob.effective_level * 4)} ${verdict(mob)?.label}`);
+  const spots = [...groups.values()].flatMap((group) => group.slice(0, 1).map((mob) => ({ mob, copies: group.length })));
+  const place = { x: ({ mob }: Spot) => mob.level, y: ({ mob }: Spot) => mob.effective_level };
+  const title = ({ mob, copies }: Spot) =>
+    `${mob.id} ${mob.name}${copies > 1 ? ` and ${count(copies - 1, "other")}` : ""}\nlevel ${mob.level}, fights like ${effectiveLevel(mob)}`;
+  return {
+    rows: mobs.map(({ id, name, level, effective_level, beyond }) => ({ id, name, level, effective_level, beyond })),
+    legend: VERDICTS,
+    options: {
+      x: across("level"),
+      y: { ...upward("effective level"), ticks: 5 },
+      r: { type: "identity" },
+      color: { type: "identity" },
+      symbol: { type: "identity" },
+      marks: [
+        Plot.gridY({ ...grid, ticks: 5 }),
+        Plot.line(
+          [result.min_level, result.max_level].map((level) => [level, level]),
+          { stroke: "var(--edge)" },
+        ),
+        Plot.dot(spots, {
+          ...place,
+          r: ({ copies }) => 2.5 + Math.log2(copies) / 2,
+          fill: ({ mob }) => verdict(mob)?.colour,
+          symbol: ({ mob }: Spot) => verdict(mob)?.symbol,
+          fillOpacity: 0.75,
+        }),
+        Plot.dot(chosen ? [{ mob: chosen }] : [], { ...place, r: 8, stroke: "var(--ink)", strokeWidth: 2 }),
+        Plot.tip(spots, Plot.pointer({ ...place, title })),
+      ],
+    },
+  };
+}
+
+function Detail({ mob, children }: { mob?: Mob; children?: ComponentChildren }) {
+  if (!mob)
+    return (
+      <Card title="One creature">
+        <p class="empty">Choose one in the chart or the table.</p>
+      </Card>
+    );
+  return (
+    <Card
+      title="One creature"
+      note={
+        <code>
+          {mob.file}:{mob.line}
+        </code>
+      }
+    >
+      <p class="verdict">
+        <strong>{mob.name}</strong> is level {number(mob.level)} and fights like level <strong>{effectiveLevel(mob)}</strong>.
+      </p>
+      <ul class="stack findings">
+        {mob.findings.map(({ kind, severity, message, advice, allowed }) => (
+          <li>
+            <span class={allowed || severity === "note" ? "badge faint" : "badge bad"}>{words(kind)}</span> {message}{" "}
+            <span class="faint">{advice}</span>
+          </li>
+        ))}
+        {mob.allowed && <li>Allowed: {mob.allowed}</li>}
+        {mob.extras.length > 0 && <li class="faint">Also counted: {mob.extras.join(", ")}.</li>}
+        {mob.unpriced.length > 0 && <li class="faint">Not priced: {mob.unpriced.join(", ")}.</li>}
+      </ul>
+      {mob.fields.length > 0 && (
+        <Table
+          rows={mob.fields}
+          columns={[
+            { title: "Field", cell: (field) => field.name },
+            {
+              title: "It has",
+              numeric: true,
+              cell: ({ value, departs }) => (departs ? <strong class="bad">≠ {value}</strong> : value),
+            },
+            { title: "Standard", numeric: true, cell: (field) => field.standard },
+          ]}
+        />
+      )}
+      {children}
+    </Card>
+  );
+}

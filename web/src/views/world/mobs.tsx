@@ -1,0 +1,148 @@
+// The sortable table of an audit. Only the rows in sight are on the page, so its size does not matter.
+import type { ComponentChildren } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { useKey } from "../../address.ts";
+import type { Schema } from "../../api.ts";
+import { downloadCSV } from "../../download.ts";
+import { count, signed, words } from "../../format.ts";
+import { Card } from "../../ui/card.tsx";
+
+export type Mob = Schema<"AuditedCreature">;
+
+export const openFindings = (mob: Mob) => mob.findings.filter((finding) => !finding.allowed).map((finding) => finding.kind);
+
+export function effectiveLevel({ effective_level, beyond }: Mob): string {
+  return beyond ? `${beyond === "above" ? "over" : "under"} ${effective_level}` : effective_level.toFixed(1);
+}
+
+const gap = (mob: Mob) => mob.effective_level - mob.level;
+
+interface Column {
+  key: string;
+  width?: number;
+  value: (mob: Mob) => string | number;
+  cell?: (mob: Mob) => ComponentChildren;
+  numeric?: boolean;
+}
+
+const COLUMNS: Column[] = [
+  { key: "id", width: 110, value: (mob) => mob.id },
+  { key: "name", value: (mob) => mob.name },
+  { key: "zone", width: 70, numeric: true, value: (mob) => mob.zone ?? "" },
+  { key: "level", width: 70, numeric: true, value: (mob) => mob.level },
+  { key: "effective_level", width: 120, numeric: true, value: (mob) => mob.effective_level, cell: effectiveLevel },
+  {
+    key: "gap",
+    width: 70,
+    numeric: true,
+    value: gap,
+    cell: (mob) => !mob.beyond && Math.abs(gap(mob)) >= 0.05 && signed(gap(mob), (n) => n.toFixed(1)),
+  },
+  { key: "findings", value: (mob) => openFindings(mob).map(words).join(", ") },
+];
+
+const ROW = 30;
+const HEIGHT = 14 * ROW;
+const SPARE_ROWS = 10;
+const collator = new Intl.Collator("en", { numeric: true });
+
+function sorted(mobs: Mob[], sort: string): Mob[] {
+  const column = COLUMNS.find(({ key }) => sort === key || sort === `-${key}`);
+  if (!column) return mobs;
+  const direction = sort.startsWith("-") ? -1 : 1;
+  return mobs
+    .map((mob) => ({ mob, value: column.value(mob) }))
+    .sort(
+      (a, b) =>
+        direction * (column.numeric ? Number(a.value) - Number(b.value) : collator.compare(String(a.value), String(b.value))),
+    )
+    .map(({ mob }) => mob);
+}
+
+interface Props {
+  mobs: Mob[];
+  chosen?: Mob;
+  onChoose: (mob: Mob) => void;
+  children: ComponentChildren;
+}
+
+export function MobTable({ mobs, chosen, onChoose, children }: Props) {
+  const [sort, setSort] = useKey("sort", "");
+  const rows = useMemo(() => sorted(mobs, sort), [mobs, sort]);
+  const scroller = useRef<HTMLDivElement>(null);
+  const [topRow, setTopRow] = useState(0);
+  const first = Math.max(0, Math.min(topRow, rows.length - HEIGHT / ROW) - SPARE_ROWS);
+  const visible = rows.slice(first, first + HEIGHT / ROW + 2 * SPARE_ROWS);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const move = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, Home: -rows.length, End: rows.length + 1 }[event.key];
+    const index = Math.max(0, Math.min(rows.length - 1, rows.findIndex((mob) => mob === chosen) + (move ?? 0)));
+    const next = rows[index];
+    if (!move || !next || !scroller.current) return;
+    event.preventDefault();
+    onChoose(next);
+    scroller.current.scrollTop = Math.min(index * ROW, Math.max(scroller.current.scrollTop, (index + 2) * ROW - HEIGHT));
+  };
+  const save = () =>
+    downloadCSV(
+      "creatures",
+      rows.map((mob) => Object.fromEntries(COLUMNS.map(({ key, value }) => [key, value(mob)]))),
+    );
+  return (
+    <Card
+      wide
+      title="Creatures"
+      note={`${count(rows.length, "creature")}${sort ? "" : ", worst first"}.`}
+      tools={
+        <button class="quiet" aria-label="Download the creatures as CSV" onClick={save}>
+          CSV
+        </button>
+      }
+    >
+      <div class="toolbar">{children}</div>
+      <div
+        ref={scroller}
+        class="scroll mobs"
+        style={{ height: `${HEIGHT}px`, "--row": `${ROW}px` }}
+        tabIndex={0}
+        role="group"
+        aria-label="Creatures. The arrow keys choose one."
+        onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / ROW))}
+        onKeyDown={onKeyDown}
+      >
+        <table aria-rowcount={rows.length + 1}>
+          <thead>
+            <tr>
+              {COLUMNS.map(({ key, width, numeric }) => (
+                <th
+                  class={numeric ? "number" : undefined}
+                  style={{ width: width ? `${width}px` : "auto" }}
+                  aria-sort={sort === key ? "ascending" : sort === `-${key}` ? "descending" : "none"}
+                >
+                  <button
+                    class="quiet"
+                    value={key}
+                    onClick={() => setSort(sort === key ? `-${key}` : sort === `-${key}` ? "" : key)}
+                  >
+                    {words(key)}
+                  </button>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            <tr aria-hidden="true" style={{ height: `${first * ROW}px` }} />
+            {visible.map((mob, i) => (
+              <tr key={first + i} aria-rowindex={first + i + 2} aria-selected={mob === chosen} onClick={() => onChoose(mob)}>
+                {COLUMNS.map(({ cell, value, numeric }) => (
+                  <td class={numeric ? "number" : undefined}>{(cell ?? value)(mob)}</td>
+                ))}
+              </tr>
+            ))}
+            <tr aria-hidden="true" style={{ height: `${(rows.length - first - visible.length) * ROW}px` }} />
+          </tbody>
+        </table>
+      </div>
+    </Card>
+  );
+}
