@@ -350,3 +350,46 @@ traits:
 
 groups:
   party: [storm, fire, life, ice]
+
+# `steelyard check` holds the formulas to the figures, which were given to the nearest point.
+goals:
+  even_crit:
+    doc: Published. With Crit equal to Block, 75% crit.
+    value: crit_chance(100, 100, 100)
+    modes: pve
+    expect: {mean: 74.5%..75.5%}
+  even_block:
+    doc: Published. And 25% are blocked.
+    value: block_chance(100, 100, 100)
+    modes: pve
+    expect: {mean: 24.5%..25.5%}
+  double_crit:
+    doc: Published. With twice the Crit, 86% crit.
+    value: crit_chance(200, 100, 100)
+    modes: pve
+    expect: {mean: 85.5%..86.5%}
+  double_crit_blocked:
+    doc: Published. And 14% are blocked.
+    value: block_chance(200, 100, 100)
+    modes: pve
+    expect: {mean: 13.5%..14.5%}
+  double_block:
+    doc: Published. Against twice the Block, 60% crit.
+    value: crit_chance(100, 200, 100)
+    modes: pve
+    expect: {mean: 59.5%..60.5%}
+  double_block_blocked:
+    doc: Published. And 40% are blocked.
+    value: block_chance(100, 200, 100)
+    modes: pve
+    expect: {mean: 39.5%..40.5%}
+  even_multiplier:
+    doc: Published. Between equals, a crit multiplies damage by 1.2 to 1.4.
+    value: crit_multiplier(100, 100)
+    modes: pve
+    expect: {mean: 1.2..1.4}
+  pvp_crit:
+    doc: Community. Between equals at level 170 in PvP, 84.82% crit.
+    value: crit_chance(100, 100, 170)
+    modes: pvp
+    expect: {mean: 84.81%..84.83%}
