@@ -123,6 +123,7 @@ func (s *search) conflict(x setting, d *dial, value float64, c, other *trialCase
 	if c.goal == other.goal && d.param != nil {
 		message += "; a table's column can differ from level to level"
 	}
+	message += s.separatelyHint()
 	return Obstacle{Conflict, slices.Compact([]string{c.before.Goal.Name, other.before.Goal.Name}), message}
 }
 
@@ -158,7 +159,7 @@ func (d *dial) finerSteps() string {
 
 func (s *search) separatelyHint() string {
 	if slices.ContainsFunc(s.dials, func(d *dial) bool { return len(d.cells) > 1 }) && !s.Separately {
-		return ", or let each column have its own factor with --separately"
+		return "; --separately gives each column its own factor"
 	}
 	return ""
 }

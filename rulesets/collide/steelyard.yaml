@@ -379,3 +379,26 @@ groups:
 rewards:
   xp: target.xp
   gold: target.gold
+
+goals:
+  a_tier_every_five_levels:
+    doc: The published pace at factor 2, which tops out at level 40.
+    levels: 5..60:5
+    value: base_tier(level)
+    set: {ability_factor: 2}
+    expect:
+      mean: min(8, level / 5)..min(8, level / 5)
+  scaled_boss_keeps_up:
+    doc: Ours. With its abilities scaled, a boss stays a real fight from its own level to the cap.
+    levels: 20..40:5
+    fight: party vs Ifrit
+    modes: element
+    expect:
+      win: 35%..75%
+  vanilla_boss_falls_behind:
+    doc: Ours. With only its level scaled, it does not.
+    levels: 30..40:5
+    fight: party vs Ifrit
+    modes: vanilla
+    expect:
+      win: 90%..

@@ -237,3 +237,19 @@ bestiary:
       flag(record.offence, 1) or flag(record.offence, 2) or flag(record.offence, 3) or flag(record.offence, 4)
       or flag(record.offence, 8) or flag(record.offence, 9) or flag(record.offence, 13)
     mob programs: record.triggers
+
+goals:
+  levels_tell:
+    doc: Ours. A mob three levels up is a clear favourite, all along the chart.
+    levels: 1..57:4
+    fight: mob@(level + 3) vs mob
+    ties: random
+    expect:
+      win: 95%..
+  warriors_outfight_mages:
+    doc: Ours. A mage pays for its spells in melee.
+    levels: 1..60:4
+    fight: mob+warrior vs mob+mage
+    ties: random
+    expect:
+      win: 75%..
