@@ -68,6 +68,11 @@ func (d *dial) alike(ctx context.Context, a, b float64) bool {
 	return first != nil && second != nil && *first == *second
 }
 
+// isAsItStands reports whether a value lies past a cap that the stat has reached already.
+func (d *dial) isAsItStands(value float64) bool {
+	return d.CappedAt != nil && (value-*d.CappedAt)*d.Step >= 0 && (d.Value-*d.CappedAt)*d.Step >= 0
+}
+
 // survey chooses the step and the values, unless they are given, and finds where the stat is capped.
 // scale is the size of the same stat in the rest of the fight.
 func (d *dial) survey(ctx context.Context, scale float64) {

@@ -102,6 +102,7 @@ func playEndings(ctx context.Context, plan *combat.Plan, seed uint64, count int)
 }
 
 // playEnough is playEndings, but stops once a lopsided chance to win is known as closely as count fights would know an even one.
+// Past half way it plays them all, so that they can be paired.
 func playEnough(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
 	var endings []ending
 	wins := 0.0
@@ -109,7 +110,8 @@ func playEnough(ctx context.Context, plan *combat.Plan, seed uint64, count int) 
 		endings = append(endings, endingOf(f, rounds))
 		wins += float64(endings[len(endings)-1].won)
 		played := float64(len(endings))
-		return len(endings) < count && played < float64(count)*max(0.1, 4*wins/played*(1-wins/played))
+		needed := float64(count) * max(0.1, 4*wins/played*(1-wins/played))
+		return len(endings) < count && (played < needed || len(endings) > count/2)
 	})
 	return endings, err
 }

@@ -239,7 +239,7 @@ func (s *scales) weighCurves(ctx context.Context, o odds.Options) error {
 }
 
 func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.Options) (CurvePoint, error) {
-	if value == d.Value || d.Idle && !d.given {
+	if value == d.Value || d.Idle && !d.given || s.twins != nil && d.isAsItStands(value) {
 		return CurvePoint{Value: value, Outlook: s.Base}, nil
 	}
 	plan, err := d.plan(value)
@@ -262,12 +262,11 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 	if err != nil {
 		return CurvePoint{}, err
 	}
-	point := CurvePoint{value, readEndings(endings, nil), readEndings(endings, s.twins)}
-	switch {
-	case s.twins == nil:
+	point := CurvePoint{Value: value, Outlook: readEndings(endings, nil)}
+	if len(endings) == len(s.twins) {
+		point.Change = readEndings(endings, s.twins)
+	} else {
 		point.Change = point.minus(s.Base)
-	case slices.Equal(endings, s.twins[:len(endings)]):
-		point.Change = Outlook{}
 	}
 	return point, nil
 }
