@@ -91,7 +91,7 @@ func Diff(ctx context.Context, before, after *rules.Ruleset, d DiffOptions, o od
 func distinct(bouts []Bout) []Bout {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(bouts, func(b Bout) bool {
-		key := fmt.Sprint(b.Name(), b.Fight.Rest.Name, b.Modes)
+		key := fmt.Sprint(b.Name(), b.Fight.Rest.Name, b.Modes, b.ties)
 		if b.Level != nil {
 			key += fmt.Sprint(*b.Level)
 		}

@@ -12,7 +12,8 @@ func (p *Plan) Rewards(m *Matchup) ([]float64, error) {
 	for i, reward := range p.Rules.Rewards {
 		for _, foe := range m.actors[len(m.Party.bodies):] {
 			if e := m.rewardFormula(reward, foe.Creature); e != nil {
-				d, err := Evaluate(p.Rules, e, m.actors[0].Creature, foe.Creature)
+				b := &formula.Builder{Globals: p.Rules.Globals}
+				d, err := evaluate(b, e, map[string]*Sheet{"self": unchecked(b, m.actors[0].Creature), "target": unchecked(b, foe.Creature)})
 				if err != nil {
 					return nil, err
 				}

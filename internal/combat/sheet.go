@@ -242,6 +242,15 @@ func Evaluate(r *rules.Ruleset, e *formula.Expr, self, target *rules.Creature) (
 			}
 		}
 	}
+	return evaluate(b, e, sheets)
+}
+
+// unchecked returns a sheet that works out only the stats that are read, for a creature that is known to be sound.
+func unchecked(b *formula.Builder, c *rules.Creature) *Sheet {
+	return &Sheet{Creature: c, b: b, stats: map[string]*formula.Node{}}
+}
+
+func evaluate(b *formula.Builder, e *formula.Expr, sheets map[string]*Sheet) (dist.Dist, error) {
 	n, err := b.Build(e, func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
 		if s := sheets[ref.Path[0]]; s != nil && len(ref.Path) > 1 {
 			return s.read(ref, keys)

@@ -38,6 +38,9 @@ func (p *Program) Enumerate(vars []float64, work int) (*Joint, error) {
 		nodes = append(nodes, step.Node)
 	}
 	nodes = append(nodes, p.Outputs...)
+	if len(p.Steps) == 1 && len(p.Outputs) == 1 && nodes[1].op == opVar && nodes[1].slot == p.Steps[0].Slot {
+		return NewProgram(nil, nodes[0]).Enumerate(vars, work) // a rolled stat by itself, as in mean(hp), has no rows to merge
+	}
 	lastRead := map[int]int{}
 	for i, n := range nodes {
 		n.Reads(func(slot int) { lastRead[slot] = i })
