@@ -76,7 +76,7 @@ func verdict(p *Page, r *app.FightResult) {
 		p.Lead("%s %s, in %s rounds on average.", feat, often, Fixed(r.Rounds.Mean, 1))
 	}
 	draws(p, r)
-	p.Line("%s", strings.TrimSpace(firstStrike(r)+" "+method(r)))
+	p.Line("%s", strings.TrimSpace(firstStrike(r)+" "+tied(method(r))))
 }
 
 func draws(p *Page, r *app.FightResult) {
@@ -113,8 +113,8 @@ func firstStrike(r *app.FightResult) string {
 func method(r *app.FightResult) string {
 	switch {
 	case r.Method == odds.Sampled:
-		noun := map[bool]string{true: "run", false: "fight"}[len(r.Stages) > 1]
-		return fmt.Sprintf("Sampled from %s with seed %d: ±%s%%, 19 times in 20.", Count(float64(r.Fights), noun), *r.Seed, significant(100**r.Margin, 2))
+		noun := either(len(r.Stages) > 1, "run", "fight")
+		return fmt.Sprintf("Sampled: ±%s%% at 95%% confidence, from %s of seed %d.", significant(*r.Margin*100, 2), Count(float64(r.Fights), noun), *r.Seed)
 	case *r.Unresolved > 1e-9:
 		return fmt.Sprintf("Exact, but for %s that is unresolved.", Percent(*r.Unresolved))
 	}

@@ -102,7 +102,7 @@ func statBlocks(p *Page, stages []app.Stage) {
 	}
 	p.Heading("Stats")
 	if p.WideTable(sheet); shared != nil {
-		p.Line("  %s have %s.", map[bool]string{true: "Both", false: "All"}[len(blocks) == 2], List(shared))
+		p.Line("  %s have %s.", either(len(blocks) == 2, "Both", "All"), List(shared))
 	}
 }
 
@@ -134,14 +134,14 @@ func actionUses(p *Page, r *app.FightResult) {
 		}
 	}
 	if len(sheet.Rows) > 0 {
-		p.Heading("Actions in an average %s", map[bool]string{true: "run", false: "fight"}[len(r.Stages) > 1])
+		p.Heading("Actions in an average %s", either(len(r.Stages) > 1, "run", "fight"))
 		p.Table(sheet.WithoutEmptyColumns())
 	}
 	if seen {
 		p.Say(Faint, "  + is the largest that was sampled: a larger hit may be possible.")
 	}
 	if len(unused.Rows) > 0 {
-		p.Heading("Never used%s", map[bool]string{true: " in any sample"}[r.Method == odds.Sampled])
+		p.Heading("Never used%s", either(r.Method == odds.Sampled, " in any sample", ""))
 		p.Table(unused)
 	}
 }

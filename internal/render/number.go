@@ -96,3 +96,11 @@ func List(words []string) string {
 
 // precise is [Number] with about seven significant digits, for a value that is itself the answer.
 func precise(x float64) string { return significant(x, 7) }
+
+// either picks between two wordings.
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}

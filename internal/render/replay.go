@@ -33,7 +33,7 @@ func Replay(p *Page, r *app.ReplayResult) {
 		for _, e := range events[:taken] {
 			rolls = append(rolls, e.Rolls...)
 		}
-		p.Say(map[string]Tone{combat.Fell.String(): Bad}[e.Kind], "  %s", text)
+		p.Say(either(e.Kind == combat.Fell.String(), Bad, Plain), "  %s", text)
 		if shown := rollsText(rolls); shown != "" {
 			p.Say(Faint, "      %s", shown)
 		}
@@ -69,7 +69,7 @@ func sentence(events []app.Event) (text string, taken int) {
 	if e.Kind != combat.Used.String() {
 		return eventText(e) + ".", 1
 	}
-	text = e.Actor + map[bool]string{true: " reacts with ", false: " uses "}[e.CauseKind == combat.CauseReaction] + actionName(e)
+	text = e.Actor + either(e.CauseKind == combat.CauseReaction, " reacts with ", " uses ") + actionName(e)
 	if e.Target != "" && e.Target != e.Actor {
 		text += " on " + e.Target
 	}
@@ -121,7 +121,7 @@ func eventText(e app.Event) string {
 	case combat.RolledInitiative.String():
 		return fmt.Sprintf("%s has initiative %s", e.Actor, Number(e.Amount))
 	case combat.Changed.String():
-		how := map[bool]string{true: "gains", false: "loses"}[e.Amount > 0]
+		how := either(e.Amount > 0, "gains", "loses")
 		return fmt.Sprintf("%s %s %s %s, and has %s", e.Actor, how, Number(max(e.Amount, -e.Amount)), e.Name, Number(e.Left))
 	case combat.Skipped.String():
 		return fmt.Sprintf("%s loses the turn: %s", e.Actor, e.Name)
@@ -152,7 +152,7 @@ func appliedText(e app.Event) string {
 	return text
 }
 
-// rollsText shows each let or effect that took a roll, by its name: hit yes (90.0%) · damage 2d6 = 7 [3 4].
+// rollsText shows each let or effect that took a roll, by its name: hit yes (90%) · damage 2d6 = 7 [3 4].
 func rollsText(rolls []app.Roll) string {
 	var parts []string
 	for len(rolls) > 0 {
@@ -183,20 +183,22 @@ func letText(made []app.Roll, result *app.Roll) string {
 	switch {
 	case result == nil:
 		return text
-	case result.Truth && len(made) == 1 && made[0].Formula == "chance" && result.Value != made[0].Value:
-		return fmt.Sprintf("%s (%s)", yesOrNo(result.Value), Percent(1-made[0].Chance)) // as in: not chance(accuracy)
+	case result.Truth && len(made) == 1 && made[0].Formula == "chance": // as in: not chance(accuracy)
+		return fmt.Sprintf("%s (%s roll %s)", yesOrNo(result.Value), rollChance(made[0]), either(made[0].Value != 0, "made", "missed"))
 	case result.Truth:
 		return fmt.Sprintf("%s (%s)", yesOrNo(result.Value), text)
 	}
 	return fmt.Sprintf("%s (%s)", cmp.Or(result.Symbol, Number(result.Value)), text)
 }
 
-func yesOrNo(value float64) string { return map[bool]string{true: "yes", false: "no"}[value != 0] }
+func yesOrNo(value float64) string { return either(value != 0, "yes", "no") }
+
+func rollChance(roll app.Roll) string { return strings.Replace(Percent(roll.Chance), ".0%", "%", 1) }
 
 func rollText(roll app.Roll) string {
 	const mostDice = 8
 	if roll.Formula == "chance" {
-		return fmt.Sprintf("%s (%s)", yesOrNo(roll.Value), Percent(roll.Chance))
+		return fmt.Sprintf("%s (%s)", yesOrNo(roll.Value), rollChance(roll))
 	}
 	text := roll.Formula + " = " + cmp.Or(roll.Symbol, Number(roll.Value))
 	if len(roll.Dice) < 2 || len(roll.Dice) > mostDice {

@@ -25,7 +25,7 @@ func Scale(p *Page, r *app.ScaleResult) {
 	if likeliest := r.Abilities[0]; len(r.Abilities) == 1 {
 		p.Lead("At level %s, %s is always %s.", Number(r.Level), r.Ability, likeliest.Name)
 	} else {
-		p.Lead("At level %s, %s is %s %s of the time.", Number(r.Level), r.Ability, likeliest.Name, Percent(likeliest.P))
+		p.Lead("At level %s, %s is most often %s (%s).", Number(r.Level), r.Ability, likeliest.Name, Percent(likeliest.P))
 	}
 	p.Line("%s", about)
 	abilities, tiers := &Sheet{}, &Sheet{}

@@ -108,21 +108,19 @@ func listedActions(p *Page, actions []app.ListedAction) {
 		starts := i == 0 || a.Line != actions[i-1].Line
 		alone := starts && (i+1 == len(actions) || a.Line != actions[i+1].Line)
 		text := a.Name
-		if a.On != "" {
-			text += ", on " + a.On
-		}
+		trigger := either(a.On != "", "if "+a.On+": ", "")
 		if a.When != "" {
 			text += ", when " + a.When
 		}
 		if alone {
-			p.Line("  %d. %s", a.Line.Line, text)
+			p.Line("  %d. %s%s", a.Line.Line, trigger, text)
 		} else {
 			if starts {
-				p.Line("  %d. one of", a.Line.Line)
+				p.Line("  %d. %sone of", a.Line.Line, trigger)
 			}
 			p.Line("     %5s  %s", Percent(a.P), text)
 		}
-		if indent := map[bool]int{true: 5, false: 12}[alone]; a.Ladder != "" {
+		if indent := either(alone, 5, 12); a.Ladder != "" {
 			abilities := strings.ReplaceAll(tied(shares(a.Abilities, len(a.Abilities))), ","+tie, ", ")
 			p.Line("%*s%s: %s", indent, "", classesText(a.Classes), abilities)
 		}
