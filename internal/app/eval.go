@@ -63,11 +63,30 @@ func (s *Session) Eval(request EvalRequest) (*EvalResult, error) {
 	if request.Level != nil && request.Self == "" {
 		e = s.Casting(request.Level).Bind(e)
 	}
+	if err := needsCreatures(r, e, request); err != nil {
+		return nil, err
+	}
 	d, err := combat.Evaluate(r, e, creatures[0], creatures[1])
 	if err != nil {
 		return nil, err
 	}
 	return &EvalResult{request.Formula, distributionOf(withoutRoundoff(d)), symbolsOf(r, d)}, nil
+}
+
+// needsCreatures returns an error for a mention of self, target or level that the request gives no meaning.
+func needsCreatures(r *rules.Ruleset, e *formula.Expr, request EvalRequest) error {
+	var errs diag.List
+	_, levelIsParam := r.Globals.Params[rules.Level]
+	e.Walk(func(ref *formula.Expr) {
+		switch {
+		case !ref.IsRef() || r.Globals.Tables[ref.Path[0]] != nil:
+		case len(ref.Path) > 1 && (ref.Path[0] == "self" && request.Self == "" || ref.Path[0] == "target" && request.Target == ""):
+			errs.Add(ref.Span.Errorf("there is no %s here: name a creature with --%[1]s", ref.Path[0]))
+		case ref.Name() == rules.Level && request.Self == "" && !levelIsParam:
+			errs.Add(ref.Span.Errorf("there is no level here: give one with --level"))
+		}
+	})
+	return errs.Err()
 }
 
 // withoutRoundoff merges values such as 0.1+0.2 and 0.3, keeping the one that is shorter to write.

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -54,8 +55,10 @@ type countValue[T int | int64] struct{ count *T }
 func (v countValue[T]) Type() string   { return "N" }
 func (v countValue[T]) String() string { return fmt.Sprint(*v.count) }
 
+var thousands = regexp.MustCompile(`[,_](\d{3})`)
+
 func (v countValue[T]) Set(text string) error {
-	value, err := parseNumber(strings.NewReplacer(",000", "000", "_", "").Replace(text))
+	value, err := parseNumber(thousands.ReplaceAllString(text, "$1"))
 	if err != nil || value < 1 || value > 1e15 || value != float64(T(value)) {
 		return errors.New("write a whole number, 1 or more")
 	}

@@ -93,6 +93,8 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
   steelyard -r diku fight warrior@10 vs mob@10
   steelyard init`,
 		Version:       version(),
+		Args:          unknownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -142,6 +144,19 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 		p.schemaCommand(),
 	)
 	return root
+}
+
+func unknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names []string
+	for _, cmd := range root.Commands() {
+		if cmd.IsAvailableCommand() {
+			names = append(names, cmd.Name())
+		}
+	}
+	return fmt.Errorf("no command %q%s", args[0], diag.Choices(args[0], names))
 }
 
 // open loads the ruleset and the bestiary that the common flags name, and warns of records that were left out.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,10 +30,12 @@ Names match regardless of case, spaces and punctuation.`,
 	flags.StringVar(&request.Levels, "levels", "", "draw the ladder over a `RANGE` of levels: 1..50")
 	flags.Var(optionalValue{&request.Modifier}, "modifier", "a tier modifier in place of the ability's own")
 	flags.StringVar(&request.Ladder, "ladder", "", "the ladder's `NAME`, if several have the ability")
-	cmd.MarkFlagsMutuallyExclusive("level", "levels")
 	completeFlag(cmd, "ladder", p.fromRuleset(func(r *rules.Ruleset) []string { return r.Ladders.Names() }))
 	output := p.exportFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if request.Level != nil && request.Levels != "" {
+			return errors.New("--level shows one level and --levels a range: give only one of them")
+		}
 		session, err := p.open()
 		if err != nil {
 			return err

@@ -17,9 +17,14 @@ func Eval(p *Page, r *app.EvalResult) {
 }
 
 func spread(p *Page, r *app.EvalResult) {
+	const mostListed = 32 // outcomes that each get a row
 	p.Lead("%s averages %s, from %s to %s.", r.Formula, precise(r.Mean), precise(r.Min), precise(r.Max))
 	p.Line("The median is %s, the standard deviation %s, and the middle 90%% runs from %s to %s.",
 		Number(r.Percentiles.P50), Number(r.Deviation), Number(r.Percentiles.P5), Number(r.Percentiles.P95))
 	p.Gap()
-	p.Histogram(r.Outcomes, 24)
+	if len(r.Outcomes) <= mostListed {
+		p.bins(binned(r.Outcomes, func(value float64) float64 { return value }))
+	} else {
+		p.Histogram(r.Outcomes, 20)
+	}
 }

@@ -126,7 +126,7 @@ func lengthAndLeftovers(p *Page, names app.Names, stage app.Stage) {
 		return
 	}
 	p.Heading("Rounds")
-	p.Histogram(stage.Rounds.Outcomes, 10)
+	p.Histogram(stage.Rounds.Outcomes, 9)
 	p.Gap()
 	sheet := &Sheet{Columns: []string{"", "mean", "5%", "25%", "median", "75%", "95%"}}
 	add := func(name string, d *app.Distribution) {
@@ -200,7 +200,7 @@ func leftovers(f app.Fighter) string {
 }
 
 func rewards(p *Page, r *app.FightResult) {
-	paying := slices.DeleteFunc(slices.Clone(r.Rewards), func(reward app.Reward) bool { return reward.PerVictory == 0 })
+	paying := slices.DeleteFunc(slices.Clone(r.Rewards), func(reward app.Reward) bool { return reward.PerAttempt == 0 })
 	if len(paying) == 0 || r.Stages[0].Left == nil {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/combat"
@@ -74,7 +75,7 @@ func (t *troop) name(all []*troop) string {
 	return name
 }
 
-// statBlocks shows a row for each kind of creature, and says once what all have in common, unless it is 0.
+// statBlocks shows a row for each kind of creature, and in sentences what all share or only one has. Zeros are left out.
 func statBlocks(p *Page, stages []app.Stage) {
 	var blocks []*app.StatBlock
 	for _, t := range troopsOf(stages) {
@@ -87,12 +88,16 @@ func statBlocks(p *Page, stages []app.Stage) {
 		sheet.Add(Text(block.Label))
 	}
 	var shared []string
+	peculiar := map[*app.StatBlock][]string{}
 	for _, name := range statsOfAll(blocks) {
 		first := statCell(blocks[0], name)
+		holders := slices.DeleteFunc(slices.Clone(blocks), func(b *app.StatBlock) bool { return statCell(b, name) == Cell{} })
 		switch {
-		case !slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return cmp.Or(statCell(b, name).Text, "0") != "0" }):
-		case len(blocks) > 1 && name != rules.HP && !slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return statCell(b, name) != first }):
+		case name != rules.HP && !slices.ContainsFunc(holders, func(b *app.StatBlock) bool { return statCell(b, name).Text != "0" }):
+		case name != rules.HP && len(blocks) > 1 && !slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return statCell(b, name) != first }):
 			shared = append(shared, tied(name+" "+first.Text))
+		case len(blocks) > 1 && len(holders) == 1:
+			peculiar[holders[0]] = append(peculiar[holders[0]], tied(name+" "+statCell(holders[0], name).Text))
 		default:
 			sheet.Columns = append(sheet.Columns, name)
 			for i, block := range blocks {
@@ -104,22 +109,43 @@ func statBlocks(p *Page, stages []app.Stage) {
 	if p.WideTable(sheet); shared != nil {
 		p.Line("  %s have %s.", either(len(blocks) == 2, "Both", "All"), List(shared))
 	}
+	for _, block := range blocks {
+		if stats := peculiar[block]; stats != nil {
+			p.Line("  %s has %s.", block.Label, List(stats))
+		}
+	}
 }
 
 var whyUnused = map[string]string{
-	combat.ReasonCondition.String(): "its condition is not met",
-	combat.ReasonCost.String():      "its cost cannot be paid",
-	combat.ReasonCooldown.String():  "it is cooling down",
+	combat.ReasonCondition.String(): "condition not met",
+	combat.ReasonCost.String():      "cost cannot be paid",
+	combat.ReasonCooldown.String():  "cooling down",
 	combat.ReasonNotPicked.String(): "one_of picks another",
-	odds.UnusedShadowed:             "it is shadowed by an earlier action",
-	odds.UnusedUntriggered:          "nothing triggers it",
-	odds.UnusedNoTurn:               "the creature never gets a turn",
+	odds.UnusedShadowed:             "shadowed by an earlier action",
+	odds.UnusedUntriggered:          "never triggered",
+	odds.UnusedNoTurn:               "never gets a turn",
+}
+
+// unused lists the troop's actions that are never used, with those that share a reason together.
+func (t *troop) unused() string {
+	var reasons []string
+	names := map[string][]string{}
+	for _, a := range t.actions {
+		if a.Unused != "" && names[a.Unused] == nil {
+			reasons = append(reasons, a.Unused)
+		}
+		names[a.Unused] = append(names[a.Unused], a.Name)
+	}
+	for i, reason := range reasons {
+		reasons[i] = List(names[reason]) + " (" + whyUnused[reason] + ")"
+	}
+	return strings.Join(reasons, "; ")
 }
 
 func actionUses(p *Page, r *app.FightResult) {
 	troops := troopsOf(r.Stages)
 	sheet := &Sheet{Columns: []string{"", "", "uses", "wasted", "hits", "a hit", "largest", "damage", "healing"}}
-	unused := &Sheet{}
+	var unused []string
 	seen := false
 	for _, t := range troops {
 		name := Text(t.name(troops))
@@ -127,10 +153,8 @@ func actionUses(p *Page, r *app.FightResult) {
 			sheet.Add(append([]Cell{name}, useCells(a)...)...)
 			name, seen = Cell{}, seen || a.LargestIsSeen && a.Hits > 0
 		}
-		for _, a := range t.actions {
-			if a.Unused != "" {
-				unused.Add(Text(t.name(troops)), Text(a.Name), Text(whyUnused[a.Unused]))
-			}
+		if text := t.unused(); text != "" {
+			unused = append(unused, t.name(troops)+": "+text)
 		}
 	}
 	if len(sheet.Rows) > 0 {
@@ -140,9 +164,11 @@ func actionUses(p *Page, r *app.FightResult) {
 	if seen {
 		p.Say(Faint, "  + is the largest that was sampled: a larger hit may be possible.")
 	}
-	if len(unused.Rows) > 0 {
+	if unused != nil {
 		p.Heading("Never used%s", either(r.Method == odds.Sampled, " in any sample", ""))
-		p.Table(unused)
+	}
+	for _, text := range unused {
+		p.Line("  %s", text)
 	}
 }
 

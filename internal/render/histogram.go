@@ -17,11 +17,13 @@ func Bar(share float64, width int) string {
 // A bin is the outcomes from low to high.
 type bin struct{ low, high, p float64 }
 
-// Histogram draws a distribution in at most about rows rows. Thin tails join the bins at its ends.
-func (p *Page) Histogram(d dist.Dist, rows int) {
-	bins, tallest, total := binsOf(d, rows), 0.0, d.Total()
+// Histogram draws a distribution in at most about rows rows. Thin tails share a row.
+func (p *Page) Histogram(d dist.Dist, rows int) { p.bins(binned(d, placer(d, rows))) }
+
+func (p *Page) bins(bins []bin) {
+	tallest, total := 0.0, 0.0
 	for _, b := range bins {
-		tallest = max(tallest, b.p)
+		tallest, total = max(tallest, b.p), total+b.p
 	}
 	sheet := &Sheet{}
 	for _, b := range bins {
@@ -30,20 +32,8 @@ func (p *Page) Histogram(d dist.Dist, rows int) {
 	p.Table(sheet)
 }
 
-func binsOf(d dist.Dist, rows int) []bin {
-	const tail = 0.002
-	place := func(value float64) float64 { return value }
-	if len(d) > rows {
-		low, high := d.Percentile(tail), d.Percentile(1-tail)
-		width := roundWidth((high - low) / float64(rows))
-		if !slices.ContainsFunc(d, func(o dist.Outcome) bool { return o.Value != math.Trunc(o.Value) }) {
-			width = math.Ceil((high - low + 1) / float64(rows))
-			if width > 4 {
-				width = roundWidth(width)
-			}
-		}
-		place = func(value float64) float64 { return math.Floor(min(high, max(low, value))/width + 1e-9) }
-	}
+// binned joins the outcomes to which place gives the same number.
+func binned(d dist.Dist, place func(value float64) float64) []bin {
 	var bins []bin
 	for i, o := range d {
 		if i == 0 || place(o.Value) != place(d[i-1].Value) {
@@ -53,6 +43,20 @@ func binsOf(d dist.Dist, rows int) []bin {
 		last.high, last.p = o.Value, last.p+o.P
 	}
 	return bins
+}
+
+// placer returns what numbers the bins: they are of one round width, but for a bin for each tail.
+func placer(d dist.Dist, rows int) func(value float64) float64 {
+	const tail = 0.005
+	low, high := d.Percentile(tail), d.Percentile(1-tail)
+	width := roundWidth(high/float64(rows) - low/float64(rows))
+	if !slices.ContainsFunc(d, func(o dist.Outcome) bool { return o.Value != math.Trunc(o.Value) }) {
+		if whole := math.Ceil((high - low + 1) / float64(rows)); whole <= 4 {
+			width = whole
+		}
+	}
+	number := func(value float64) float64 { return math.Floor(value/width + 1e-9) }
+	return func(value float64) float64 { return min(number(high)+1, max(number(low)-1, number(value))) }
 }
 
 // roundWidth returns the least of 1, 2 or 5 times a power of ten that is at least width.
