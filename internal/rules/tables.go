@@ -176,18 +176,20 @@ func (l *loader) readTableKeys(t *Table) {
 	t.Rows = make([][]float64, len(t.Data.Rows))
 	seen := map[string]diag.Span{}
 	numeric := make([]bool, len(t.Keys))
+	for i, name := range t.Keys {
+		numeric[i] = l.mostlyNumbers(t, t.Data.Index(name))
+	}
 	for row, data := range t.Data.Rows {
 		var keys []float64
 		var identity []string
 		for i, name := range t.Keys {
 			cell := data.Cells[t.Data.Index(name)]
 			value, isNumber := l.keyNumber(t, cell)
-			if row == 0 {
-				numeric[i] = isNumber
-			}
 			switch symbol, declared := l.symbol(cell.Text); {
-			case cell.Text == "" || isNumber != numeric[i]:
-				l.errorf(cell.Span, "key column %s must hold all numbers or all words, and %q is not like its first row", name, cell.Text)
+			case cell.Text == "":
+				l.errorf(cell.Span, "this row has no %s, which is a key of table %s: fill it in, or remove the row", name, t.Name)
+			case isNumber != numeric[i]:
+				l.errorf(cell.Span, "key column %s must hold all numbers or all words, and %q is not like its other rows", name, cell.Text)
 			case isNumber:
 				keys, identity = append(keys, value), append(identity, formula.Format(value))
 			case declared:
@@ -220,6 +222,17 @@ func (l *loader) keyNumber(t *Table, cell table.Cell) (float64, bool) {
 	}
 	value, err := ParseNumber(cell.Span.Embed(text))
 	return value, err == nil
+}
+
+// mostlyNumbers lets the many decide what a key column holds, so that the odd cell out gets the blame.
+func (l *loader) mostlyNumbers(t *Table, column int) bool {
+	numbers := 0
+	for _, row := range t.Data.Rows {
+		if _, isNumber := l.keyNumber(t, row.Cells[column]); isNumber {
+			numbers++
+		}
+	}
+	return 2*numbers >= len(t.Data.Rows)
 }
 
 // A row is the one that a definition with each is being made from.

@@ -65,6 +65,9 @@ func (r *reader) syntaxError(err error) error {
 		if m := leadingMark.FindStringSubmatchIndex(text); m != nil && strings.Trim(text[m[2]:], ">|+- ") != "" {
 			return r.src.Span(at(m[2]), at(m[2]+1)).Errorf("%s", leadingHint(text[m[2]:]))
 		}
+		if odd := strings.Index(text, ":\u00a0"); odd >= 0 {
+			return r.src.Span(at(odd+1), at(odd+3)).Errorf("this is a no-break space, as pasted from a web page: YAML needs an ordinary space here")
+		}
 		if m := tightColon.FindStringIndex(text); m != nil {
 			return r.src.Span(at(len(indent)), at(m[1])).Errorf("YAML needs a space after the colon")
 		}
