@@ -30,7 +30,8 @@ func Percent(p float64) string {
 	} else if gap < 0.001 && p < 1 {
 		places = 2
 	}
-	return strconv.FormatFloat(100*p, 'f', places, 64) + "%"
+	const nudge = 1e-10 // so that 1 in 16 is 6.3%, whichever side of it roundoff falls
+	return strconv.FormatFloat(100*p+nudge, 'f', places, 64) + "%"
 }
 
 // Number writes a value for reading: whole numbers in full, others to about four significant
