@@ -91,7 +91,7 @@ func Run(ctx context.Context, r *rules.Ruleset, b *bestiary.Bestiary, o Options)
 		return nil, err
 	}
 	if !slices.ContainsFunc(lines, func(l *statLine) bool { return l.err == nil }) {
-		return nil, lines[0].err
+		return nil, lineOf[0].err
 	}
 	report := &Report{Lowest: y.levels[0], Highest: y.levels[len(y.levels)-1]}
 	problems := o.problemsOf(b, records)
@@ -122,6 +122,7 @@ func Run(ctx context.Context, r *rules.Ruleset, b *bestiary.Bestiary, o Options)
 // A statLine is the numbers that some records have in common.
 type statLine struct {
 	first   *bestiary.Record
+	level   float64
 	measure *Measure
 	err     error
 }
@@ -137,6 +138,12 @@ func (y *yardstick) statLines(records []*bestiary.Record) (lines, lineOf []*stat
 		}
 		lineOf = append(lineOf, byKey[key])
 	}
+	// Neighbouring levels fight the same standards, whose work the solver then has to hand.
+	levelField := y.LevelField()
+	for _, line := range lines {
+		line.level, _ = levelOf(line.first, levelField)
+	}
+	slices.SortStableFunc(lines, func(a, b *statLine) int { return cmp.Compare(b.level, a.level) })
 	return lines, lineOf
 }
 
@@ -162,12 +169,12 @@ func (y *yardstick) keyOf(record *bestiary.Record) string {
 }
 
 func (y *yardstick) measureAll(ctx context.Context, lines []*statLine, solving odds.Options) error {
-	if solving.Workers < 0 || solving.Workers > odds.MaxWorkers {
-		return fmt.Errorf("the number of workers must be from 1 to %d", odds.MaxWorkers)
+	if err := solving.Check(); err != nil {
+		return err
 	}
 	var next, done atomic.Int64
 	var crew sync.WaitGroup
-	for range min(len(lines), cmp.Or(solving.Workers, runtime.GOMAXPROCS(0))) {
+	for range min(len(lines), runtime.GOMAXPROCS(0), cmp.Or(solving.Workers, odds.MaxWorkers)) {
 		crew.Go(func() {
 			ring := &ring{ctx: ctx, rules: y.rules, solving: solving}
 			for i := next.Add(1) - 1; i < int64(len(lines)) && ctx.Err() == nil; i = next.Add(1) - 1 {

@@ -43,7 +43,7 @@ func BenchmarkAuditROM(b *testing.B) { benchmarkAudit(b, "rom", shared(b, "world
 
 // generateWorld writes mobs of all the standard's levels whose combat stats all differ. Each has from half
 // to twice the standard's hit points, and THAC0, AC and damage a few points either way.
-func generateWorld(b *testing.B, ruleset string, mobs int) string {
+func generateWorld(b testing.TB, ruleset string, mobs int) string {
 	y := must(newYardstick(must(rules.Load(ruleset, rules.Options{}))(b)))(b)
 	scale := y.withoutRoles()
 	rng, seen := rand.New(rand.NewPCG(1, 2)), map[string]bool{}

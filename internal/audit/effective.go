@@ -35,6 +35,7 @@ type ring struct {
 	ctx     context.Context
 	rules   *rules.Ruleset
 	solving odds.Options
+	memory  odds.Memory
 }
 
 // An edge is how far a fight is from even, as the probit of the chance to win. A fight is many
@@ -55,7 +56,8 @@ func (r *ring) fight(left, right *rules.Creature) (edge, error) {
 	if err != nil {
 		return edge{}, err
 	}
-	o := odds.Options{Method: r.solving.Method, Seed: r.solving.Seed, Fights: r.solving.Fights, Margin: cmp.Or(r.solving.Margin, DefaultMargin), Workers: 1}
+	o := r.solving
+	o.Margin, o.Workers, o.Progress, o.Memory = cmp.Or(o.Margin, DefaultMargin), 1, nil, &r.memory
 	if cmp.Or(o.Method, odds.Auto) == odds.Auto && !plan.Matchups[0].Stateless {
 		o.Method = odds.Sampled // thousands of tries at the states solver would take minutes
 	}
@@ -140,7 +142,7 @@ func (r *ring) strength(s *subject, matches bool) (Strength, error) {
 		settle(levels[0])
 		found.Beyond, found.projected = Below, max(min(0, levels[0]), levels[0]+overUnbeaten*r.levelsPerEdge(s.scale, 0))
 	default:
-		settle(levels[beaten] + (levels[unbeaten]-levels[beaten])*overBeaten/(overBeaten-overUnbeaten))
+		settle(roundTo(levels[beaten]+(levels[unbeaten]-levels[beaten])*overBeaten/(overBeaten-overUnbeaten), 1e-4))
 	}
 	return found, nil
 }

@@ -226,7 +226,7 @@ func (y *yardstick) judgeReward(m *Measure, s *subject, tolerance float64) error
 	if kind == RewardLow {
 		off /= 2 // players pass by a mob that pays too little, but farm one that pays too much
 	}
-	fair := formula.Format(roundTo(due, math.Pow(10, math.Floor(math.Log10(max(due, 10)))-1)))
+	fair := formula.Format(roundToDigits(due, 2))
 	m.add(kind, Warning, off/tolerance, "set its "+y.Reward+" to about "+fair,
 		"pays %s %s, but fights like %s, which pays %s", paid.text, y.Reward, m.likeness(), fair)
 	return nil

@@ -135,7 +135,7 @@ func settleStats(sheet *combat.Sheet) {
 // extras lists what makes a subject differ from the standard besides the compared fields.
 func (y *yardstick) extras(s *subject) (extras []string) {
 	for _, w := range y.With {
-		if w.When != nil && slices.Contains(s.creature.Traits, w.Trait) && !slices.Contains(y.Roles, w.Trait) {
+		if w.When.Mentions("record") && slices.Contains(s.creature.Traits, w.Trait) && !slices.Contains(y.Roles, w.Trait) {
 			extras = append(extras, w.Trait.Name)
 		}
 	}

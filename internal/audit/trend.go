@@ -150,5 +150,8 @@ func valueAt(groups []group, level float64) (value, error) {
 	if nearest.dice == nil && nearest.rolled() {
 		nearest.mean = 0 // several terms of dice give way to a whole number
 	}
+	if nearest.dice == nil && math.Abs(mean) >= 1000 {
+		mean = roundToDigits(mean, 3)
+	}
 	return nearest.shifted(mean)
 }

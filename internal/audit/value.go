@@ -37,6 +37,11 @@ func meanOf(d bestiary.Dice) float64 {
 
 func roundTo(x, step float64) float64 { return math.Round(x/step) / (1 / step) }
 
+func roundToDigits(x float64, digits int) float64 {
+	step := math.Pow10(max(0, int(math.Log10(max(1, math.Abs(x))))+1-digits))
+	return math.Round(x/step) * step
+}
+
 // fieldValue reads a record's field.
 func fieldValue(field *bestiary.Field) (value, error) {
 	if field.Word {

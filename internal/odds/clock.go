@@ -30,6 +30,7 @@ type clock struct {
 	taken     window    // the damage after the hits worked out so far, where it can be survived
 	afterHits []float64 // the chance that it stands, by hits
 
+	sums   *hitSums // or nil
 	spare  [2][]float64
 	budget *int
 }
@@ -108,7 +109,11 @@ func (c *clock) tick() bool {
 		standing = 1 // nothing needs convolving until it could be down
 	} else {
 		for len(c.afterHits) <= last && len(c.taken.p) > 0 && *c.budget >= 0 {
-			c.taken = c.anotherHit(c.taken)
+			if c.sums != nil {
+				c.taken = c.recall(len(c.afterHits))
+			} else {
+				c.taken = c.anotherHit(c.taken)
+			}
 			c.afterHits = append(c.afterHits, c.stands(c.taken))
 		}
 		if known := min(len(c.hits.p), len(c.afterHits)-c.hits.start); known > 0 {
@@ -139,15 +144,20 @@ func (c *clock) anotherHit(taken window) window {
 	}
 	next.p = c.spare[0][:width]
 	clear(next.p)
-	for offset, p := range c.hit.p[:min(len(c.hit.p), width)] {
-		if *c.budget--; p > 0 && *c.budget >= 0 {
-			n := min(len(taken.p), width-offset)
-			floats.AddScaled(next.p[offset:offset+n], p, taken.p[:n])
-			*c.budget -= n
-		}
-	}
+	convolve(next.p, taken.p, c.hit.p, c.budget)
 	*c.budget -= width
 	return next.trim()
+}
+
+// convolve adds to sum as much of the convolution of taken and hit as it has room for, while the budget lasts.
+func convolve(sum, taken, hit []float64, budget *int) {
+	for offset, p := range hit[:min(len(hit), len(sum))] {
+		if *budget--; p > 0 && *budget >= 0 {
+			n := min(len(taken), len(sum)-offset)
+			floats.AddScaled(sum[offset:offset+n], p, taken[:n])
+			*budget -= n
+		}
+	}
 }
 
 // stands returns the chance that the creature outlasts the damage.

@@ -54,6 +54,9 @@ type Options struct {
 	Detail  bool    // also find hit points left, falls and what each action did
 	Quick   bool    // under Auto, give up on the states solver ten times sooner
 
+	// Memory, if set, speeds up a series of races between creatures that deal the same damage.
+	Memory *Memory
+
 	// Enough, if set, may end sampling early. It is asked after counts of fights that do not depend on Workers.
 	Enough func(*Result) bool
 	// Progress, if set, hears how sampling is going. It may be called from any goroutine.
@@ -112,7 +115,7 @@ func Solve(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) {
 	if o.Method == Exact {
 		limit = fullBudget
 	}
-	result, err := solveRace(ctx, plan, o.Detail, limit)
+	result, err := solveRace(ctx, plan, o.Detail, limit, o.Memory)
 	if o.Quick && o.Method != Exact {
 		limit = quickBudget
 	}

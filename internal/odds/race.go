@@ -15,6 +15,7 @@ type race struct {
 	left       budget
 	walk       dist.Walk
 	fight      *combat.Fight
+	memory     *Memory
 	unresolved float64
 }
 
@@ -22,13 +23,13 @@ type race struct {
 const raceSpeed = 5
 
 // solveRace gives ErrTooLarge for a plan that is no race, as for one past the budget.
-func solveRace(ctx context.Context, plan *combat.Plan, detail bool, limit budget) (*Result, error) {
+func solveRace(ctx context.Context, plan *combat.Plan, detail bool, limit budget, memory *Memory) (*Result, error) {
 	for _, m := range plan.Matchups {
 		if !m.Stateless || len(m.Members) != 2 || len(m.Party.Stages) != 1 || m.Members[0].Side == m.Members[1].Side {
 			return nil, ErrTooLarge
 		}
 	}
-	r := &race{ctx: ctx, plan: plan, tally: newTally(plan, detail), left: budget{paths: limit.paths / 4, flow: limit.flow * raceSpeed}}
+	r := &race{ctx: ctx, plan: plan, memory: memory, tally: newTally(plan, detail), left: budget{paths: limit.paths / 4, flow: limit.flow * raceSpeed}}
 	r.fight = plan.NewFight(combat.Mode{Walk: &r.walk, Work: limit.perRoll(), Record: detail})
 	for _, m := range plan.Matchups {
 		if err := r.matchup(m); err != nil {
@@ -94,6 +95,9 @@ func (r *race) duel(m *combat.Matchup, builds [2]combat.Build) error {
 		var err error
 		if d.clocks[1-side], err = newClock(builds[1-side].HP, d.turns[side].damage, &r.left.flow); err != nil {
 			return err
+		}
+		if len(d.turns[side].steps) == 1 { // the sum of several blows hangs on the chance to hit, and seldom recurs
+			d.clocks[1-side].remember(r.memory)
 		}
 	}
 	r.tally.enter(m, d.chance, d.first[combat.Left])
