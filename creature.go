@@ -87,6 +87,12 @@ func (r *Ruleset) SpawnGroup(side string, random rand.Source) ([]*Creature, erro
 			return nil, err
 		}
 		c.origin.Spawn = c.String()
+		if strings.ContainsAny(c.Name(), "@+:") {
+			c.origin.Spawn = rules.LooseName(c.Name()) + strings.TrimPrefix(c.String(), c.Name())
+		}
+		if level := member.Stat(rules.Level); len(level.Changes) > 0 || level.Override != nil {
+			c.rolled[rules.Level] = c.Level() // or a trait that raises it would do so again
+		}
 		group = append(group, c)
 	}
 	return group, nil

@@ -1,13 +1,10 @@
 package steelyard
 
 import (
-	"fmt"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
-	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -41,13 +38,6 @@ const (
 
 var outcomes = [...]Outcome{
 	combat.Ongoing: Ongoing, combat.Win: Win, combat.Loss: Loss, combat.BothOut: Draw, combat.OutOfRounds: Draw, combat.Failed: Failed,
-}
-
-// A Choice is an action that a creature can use now.
-type Choice struct {
-	Action  string `json:"action"`
-	Targets []int  `json:"targets"`
-	All     bool   `json:"all"` // it takes all of Targets, rather than one
 }
 
 // NewFight sets two sides against each other. Nothing is rolled until the first [Fight.Step] or [Fight.Resolve].
@@ -158,159 +148,14 @@ func (f *Fight) Creature(index int) *Creature {
 // HP is Creature(index).HP() without making a Creature.
 func (f *Fight) HP(index int) float64 { return f.engine.HP(index) }
 
-// Choices returns the actions that a creature can use now, from its own list and those it has learned.
-// An action's own when, cost and cooldown count; the conditions and weights of the priority list do not.
-// An action whose when or cost is left to chance is listed, and may be [Wasted].
-func (f *Fight) Choices(index int) []Choice {
-	choices, offers := []Choice{}, f.engine.Offers(index)
-	for i := 0; i < len(offers) && f.engine.Outcome == combat.Ongoing && f.engine.Standing(index); i++ {
-		choice := Choice{Action: offers[i].Action.Name, All: offers[i].Action.HitsMany()}
-		for targets, _ := f.engine.Reach(&offers[i]); targets != 0; targets &= targets - 1 {
-			choice.Targets = append(choice.Targets, bits.TrailingZeros64(targets))
-		}
-		if choice.Targets != nil {
-			choices = append(choices, choice)
-		}
-	}
-	return choices
-}
-
-// Step has the [Fight.Current] creature, if any, take an action by its priority list. It then goes on
-// until somebody has an action to take, so its events include the start of that turn. In a fight that is over it does nothing.
-func (f *Fight) Step(random rand.Source) ([]Event, error) {
+// Rewards rolls what the ruleset's rewards, such as experience and gold, pay for those of the right side that are out.
+// In their formulas, self is creature 0.
+func (f *Fight) Rewards(random rand.Source) (map[string]float64, error) {
 	f.engine.Reseed(draw(random))
-	if f.Current() != Nobody {
-		f.engine.Step()
+	amounts, err := f.engine.RollRewards()
+	rewards := make(map[string]float64, len(amounts))
+	for i, amount := range amounts {
+		rewards[f.ruleset.rules.Rewards[i].Name] = amount
 	}
-	f.engine.Advance()
-	return f.report()
-}
-
-// Act is [Fight.Step] with one of the current creature's [Fight.Choices] in place of its priority list.
-// An action that is not among them is refused with [ErrUnusable].
-func (f *Fight) Act(action string, target int, random rand.Source) ([]Event, error) {
-	offer, among, err := f.offer(f.Current(), action, target)
-	if err != nil {
-		return nil, err
-	}
-	return f.perform(offer, among, random)
-}
-
-// Wait is [Fight.Act] with no action.
-func (f *Fight) Wait(random rand.Source) ([]Event, error) {
-	if err := f.checkActor(f.Current()); err != nil {
-		return nil, err
-	}
-	return f.perform(nil, 0, random)
-}
-
-func (f *Fight) perform(offer *combat.Offer, among uint64, random rand.Source) ([]Event, error) {
-	f.engine.Reseed(draw(random))
-	f.engine.Perform(offer, among)
-	f.engine.Advance()
-	return f.report()
-}
-
-// Resolve has any creature use one of its [Fight.Choices] at once, whoever's turn it is, and lets others react.
-// No time passes: resources, statuses and cooldowns move on only in turns. A creature held by a status is [Skipped].
-// Once an action has been used in a fight, resolving it again allocates nothing.
-func (f *Fight) Resolve(actor int, action string, target int, random rand.Source) ([]Event, error) {
-	offer, among, err := f.offer(actor, action, target)
-	if err != nil {
-		return nil, err
-	}
-	f.engine.Reseed(draw(random))
-	f.engine.Interject(offer, among)
-	return f.report()
-}
-
-func (f *Fight) checkActor(actor int) error {
-	if uint(actor) < uint(len(f.creatures)) && f.engine.Outcome == combat.Ongoing && f.engine.Standing(actor) {
-		return nil
-	}
-	return f.whyNot(actor)
-}
-
-func (f *Fight) whyNot(actor int) error {
-	switch {
-	case f.engine.Err() != nil:
-		return exported(f.engine.Err())
-	case f.engine.Outcome != combat.Ongoing:
-		return refuse("the fight is over")
-	case actor == Nobody:
-		return refuse("it is nobody's turn until the fight takes a step")
-	case actor < 0 || actor >= len(f.creatures):
-		return f.noCreature(actor)
-	}
-	return refuse("%s is out", f.creatures[actor])
-}
-
-func (f *Fight) noCreature(index int) error {
-	return refuse("there is no creature %d: this fight has 0 to %d", index, len(f.creatures)-1)
-}
-
-// offer returns an actor's action, and the candidates that the choice of target leaves it.
-func (f *Fight) offer(actor int, action string, target int) (*combat.Offer, uint64, error) {
-	if err := f.checkActor(actor); err != nil {
-		return nil, 0, err
-	}
-	offer := f.findOffer(actor, action)
-	if offer == nil {
-		return f.offerLoosely(actor, action, target)
-	}
-	among, reason := f.engine.Reach(offer)
-	switch {
-	case among == 0:
-		return nil, 0, refuse("the %s of %s stops %s", reason, action, f.creatures[actor])
-	case target == Nobody:
-	case target < 0 || target >= len(f.creatures):
-		return nil, 0, f.noCreature(target)
-	case among>>target&1 == 0:
-		return nil, 0, refuse("%s is not a target for %s now", f.creatures[target], action)
-	case !offer.Action.HitsMany():
-		among = 1 << target
-	}
-	return offer, among, nil
-}
-
-func (f *Fight) findOffer(actor int, action string) *combat.Offer {
-	offers := f.engine.Offers(actor)
-	for i := range offers {
-		if offers[i].Action.Name == action {
-			return &offers[i]
-		}
-	}
-	return nil
-}
-
-// offerLoosely is offer for an alias, or a name in another letter case.
-func (f *Fight) offerLoosely(actor int, action string, target int) (*combat.Offer, uint64, error) {
-	if meant, ok := f.ruleset.rules.Actions.Get(action); ok && meant.Name != action {
-		return f.offer(actor, meant.Name, target)
-	}
-	var known []string
-	for _, offer := range f.engine.Offers(actor) {
-		known = append(known, offer.Action.Name)
-	}
-	return nil, 0, refuse("%s has no action %q%s", f.creatures[actor], action, diag.Choices(action, known))
-}
-
-func refuse(format string, args ...any) error {
-	return exported(fmt.Errorf("%w: %s", ErrUnusable, diag.Printable(fmt.Sprintf(format, args...))))
-}
-
-// report hands over what the engine has recorded.
-func (f *Fight) report() ([]Event, error) {
-	recorded := f.engine.Events
-	f.events, f.engine.Events = f.events[:0], recorded[:0]
-	for i := range recorded {
-		if e := &recorded[i]; e.Kind != combat.Passed || len(e.Rolls) > 0 {
-			f.events = append(f.events, Event{})
-			f.events[len(f.events)-1].set(e, f.ruleset)
-		}
-	}
-	if err := f.engine.Err(); err != nil {
-		return f.events, exported(err)
-	}
-	return f.events, nil
+	return rewards, exported(err)
 }

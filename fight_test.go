@@ -142,6 +142,16 @@ func TestResolveTakesNoTurn(t *testing.T) {
 	expect(t, "a step after the end", len(must(f.Step(nil))), 0)
 }
 
+func TestRewardsAreRolledForTheFallen(t *testing.T) {
+	f, random := opened("hero", "slime@1:hp=1 slime@2 slime@4:hp=1"), rand.NewPCG(1, 2)
+	must(f.Act("blast", steelyard.Nobody, nil))
+	seen := map[float64]bool{}
+	for range 50 {
+		seen[must(f.Rewards(random))["gold"]] = true
+	}
+	expect(t, "gold", seen, map[float64]bool{52: true, 53: true, 54: true})
+}
+
 func TestSeveralActionsInATurn(t *testing.T) {
 	f := opened("twin", "slime")
 	must(f.Act("slash", 1, nil))

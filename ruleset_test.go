@@ -71,6 +71,7 @@ func TestSpawnsCoverTheirRanges(t *testing.T) {
 	expect(t, "sizes", sizes, map[int]bool{1: true, 2: true, 3: true})
 	expect(t, "levels", levels, map[string]bool{"slime@1": true, "slime@2": true, "slime@3": true, "slime@4": true})
 	expect(t, "hit points", hp, map[float64]bool{11: true, 12: true, 13: true})
+	expect(t, "an elder", must(r.RestoreCreature(must(must(r.SpawnGroup("slime@3+elder", nil))[0].Save()))).Level(), 5)
 	if _, err := r.SpawnRecord(steelyard.Record{Fields: map[string]string{"hpp": "3"}}, nil); err == nil || !strings.Contains(err.Error(), `no field "hp"`) {
 		t.Errorf("a missing field: got %v", err)
 	}

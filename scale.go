@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/steelyard/steelyard/internal/diag"
-	"github.com/steelyard/steelyard/internal/formula"
 )
 
 // A Swap is one thing that an ability can become on its ladder.
@@ -38,18 +37,14 @@ func (r *Ruleset) Scale(ability string, options ScaleOptions) (Swaps, error) {
 	if ladder == nil {
 		return Swaps{{Ability: action.Name, P: 1}}, nil
 	}
-	rung, b := ladder.Rungs[action], &formula.Builder{Globals: r.rules.Globals}
+	rung := ladder.Rungs[action]
 	if options.Modifier != nil {
 		rung.Modifier = *options.Modifier
 	}
 	if !finite(options.Level) || !finite(rung.Modifier) {
 		return nil, errorf("the level and the modifier must be finite numbers")
 	}
-	program, err := ladder.Program(b, rung, formula.Const(options.Level), formula.Const(rung.Modifier))
-	if err != nil {
-		return nil, exported(err)
-	}
-	chances, err := ladder.Odds(program, b.Vars())
+	chances, err := ladder.At(r.rules.Globals, rung, options.Level)
 	var swaps Swaps
 	for _, s := range chances {
 		swaps = append(swaps, Swap{s.Action.Name, s.Class.Name, s.Tier, s.P})

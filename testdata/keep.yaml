@@ -95,6 +95,11 @@ rests:
   nap:
     heal: 10
     change: {mana: 2}
+traits:
+  elder:
+    add: {level: 2}
+rewards:
+  gold: 10 * target.level + d2
 bestiary:
   like: slime
   stats:

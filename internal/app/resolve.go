@@ -39,14 +39,15 @@ type Entrant struct {
 
 // A ResolveResult is what happened, and how the fight stands.
 type ResolveResult struct {
-	Events    []ResolveEvent  `json:"events"`
-	Outcome   string          `json:"outcome" enum:"ongoing,win,loss,draw" doc:"For the left side."`
-	Round     int             `json:"round" doc:"0 until a request takes a turn."`
-	Current   int             `json:"current" doc:"The index of the creature that has an action to take, or -1."`
-	Choices   []ResolveChoice `json:"choices" doc:"What that creature can use."`
-	Creatures []Combatant     `json:"creatures"`
-	Seed      uint64          `json:"seed"`
-	Save      map[string]any  `json:"save" doc:"The fight, for the next request."`
+	Events    []ResolveEvent     `json:"events"`
+	Outcome   string             `json:"outcome" enum:"ongoing,win,loss,draw" doc:"For the left side."`
+	Round     int                `json:"round" doc:"0 until a request takes a turn."`
+	Current   int                `json:"current" doc:"The index of the creature that has an action to take, or -1."`
+	Choices   []ResolveChoice    `json:"choices" doc:"What that creature can use."`
+	Creatures []Combatant        `json:"creatures"`
+	Rewards   map[string]float64 `json:"rewards,omitempty" doc:"After a win, what the ruleset's rewards pay."`
+	Seed      uint64             `json:"seed"`
+	Save      map[string]any     `json:"save" doc:"The fight, for the next request."`
 }
 
 // A ResolveEvent has the fields of a replay's [Event], but its actor and target are indices, -1 being nobody.
@@ -97,7 +98,11 @@ func (s *Session) Resolve(request ResolveRequest) (*ResolveResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return resolved(fight, events, seed)
+	result, err := resolved(fight, events, seed)
+	if err == nil && fight.Outcome() == steelyard.Win {
+		result.Rewards, err = fight.Rewards(m.random)
+	}
+	return result, err
 }
 
 func (q ResolveRequest) play(fight *steelyard.Fight, random rand.Source) ([]steelyard.Event, error) {

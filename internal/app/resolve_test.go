@@ -42,7 +42,7 @@ func TestResolvePlaysAFightAcrossRequests(t *testing.T) {
 		if r, err = resolveJSON(s, "{"+step.request+"}"); err != nil {
 			t.Fatalf("%s: %v", step.request, err)
 		}
-		if r.Outcome != step.outcome || r.Current != step.current || [2]float64{r.Creatures[0].HP, r.Creatures[1].HP} != step.hp {
+		if r.Outcome != step.outcome || r.Current != step.current || [2]float64{r.Creatures[0].HP, r.Creatures[1].HP} != step.hp || (r.Rewards["gold"] > 10) != (r.Outcome == "win") {
 			t.Fatalf("%s: got %+v", step.request, r)
 		}
 	}

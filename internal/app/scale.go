@@ -117,12 +117,8 @@ func climberFor(r *rules.Ruleset, request ScaleRequest) (c climber, err error) {
 func (c climber) at(level float64) (ScaleRow, error) {
 	var swaps []rules.Swap
 	if c.ladder != nil {
-		b := &formula.Builder{Globals: c.globals}
-		program, err := c.ladder.Program(b, c.rung, formula.Const(level), formula.Const(c.rung.Modifier))
-		if err == nil {
-			swaps, err = c.ladder.Odds(program, b.Vars())
-		}
-		if err != nil {
+		var err error
+		if swaps, err = c.ladder.At(c.globals, c.rung, level); err != nil {
 			return ScaleRow{}, diag.Note(err, "while scaling %s at level %s", c.action.Name, formula.Format(level))
 		}
 	}

@@ -120,6 +120,16 @@ func (d *Ladder) Odds(p *formula.Program, vars int) ([]Swap, error) {
 	return swaps, nil
 }
 
+// At lists the swaps of an ability for a user of one level.
+func (d *Ladder) At(g *formula.Globals, rung Rung, level float64) ([]Swap, error) {
+	b := &formula.Builder{Globals: g}
+	program, err := d.Program(b, rung, formula.Const(level), formula.Const(rung.Modifier))
+	if err != nil {
+		return nil, err
+	}
+	return d.Odds(program, b.Vars())
+}
+
 func (l *loader) readLadders(section *yamltree.Node) {
 	for _, entry := range l.entries(section, "ladders") {
 		n, c := entry.Value, context{

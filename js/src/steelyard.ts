@@ -244,6 +244,11 @@ class Fight {
     return this.#play("resolve", { actor, name: action, target }, random);
   }
 
+  /** Rolls what the ruleset's rewards pay for those of the right side that are out. */
+  rewards(random?: Random): Record<string, number> {
+    return this.#call("rewards", {}, random);
+  }
+
   /** Whether later events list the dice behind them. It changes no outcome. */
   keepRolls(keep: boolean): void {
     this.#call("keepRolls", { rolls: keep });

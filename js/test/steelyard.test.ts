@@ -65,6 +65,7 @@ test("the player chooses, and wounds carry over", async () => {
   fight.resolve(1, "slash", 0);
   fight.act("slash", 1);
   assert.deepEqual([fight.outcome, fight.round, slime.hp], ["win", 2, 22]);
+  assert.ok([11, 12].includes(fight.rewards().gold ?? 0));
 
   const hero = rules.restoreCreature(fight.creature(0).save());
   assert.deepEqual([hero.hp, hero.max_hp, hero.resources, hero.stats.element], [92, 100, { mana: 1 }, "fire"]);

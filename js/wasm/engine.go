@@ -139,6 +139,8 @@ func onFight(f *steelyard.Fight, method string, q *request) (any, error) {
 		return f.Wait(q.source())
 	case "resolve":
 		return f.Resolve(actor, q.Name, target, q.source())
+	case "rewards":
+		return f.Rewards(q.source())
 	case "keepRolls":
 		f.KeepRolls(q.Rolls)
 		return nil, nil
