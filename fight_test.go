@@ -43,9 +43,9 @@ func expect[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func choices(f *steelyard.Fight, creature int) string {
+func choices(f *steelyard.Fight) string {
 	var text []string
-	for _, c := range f.Choices(creature) {
+	for _, c := range f.Choices(0) {
 		text = append(text, fmt.Sprint(c.Action, c.Targets))
 	}
 	return strings.Join(text, " ")
@@ -62,17 +62,17 @@ func kinds(events []steelyard.Event) string {
 func TestPlayerIsBoundByTheActionAndNotByTheList(t *testing.T) {
 	f := opened("hero", "slime slime")
 	// The turn's gain has brought mana to blast's cost. Nobody is hurt, so mend has no target.
-	expect(t, "first turn", choices(f, 0), "blast[1 2] slash[1 2] smite[1 2] hex[1 2] ward[0] daze[1 2]")
+	expect(t, "first turn", choices(f), "blast[1 2] slash[1 2] smite[1 2] hex[1 2] ward[0] daze[1 2]")
 	expect(t, "blast", kinds(must(f.Act("blast", steelyard.Nobody, nil))), "used paid hit hit")
 	must(f.Step(nil))
 	must(f.Step(nil))
-	expect(t, "second turn", choices(f, 0), "mend[0] slash[1 2] smite[1 2] hex[1 2] ward[0] daze[1 2]")
+	expect(t, "second turn", choices(f), "mend[0] slash[1 2] smite[1 2] hex[1 2] ward[0] daze[1 2]")
 	must(f.Act("Smite", 2, nil))
 	expect(t, "hit points", []float64{f.HP(0), f.HP(1), f.HP(2)}, []float64{94, 43, 23})
 	for turn, ready := range []bool{false, false, true} {
 		must(f.Step(nil))
 		must(f.Step(nil))
-		expect(t, fmt.Sprint("smite after ", turn, " turns"), strings.Contains(choices(f, 0), "smite"), ready)
+		expect(t, fmt.Sprint("smite after ", turn, " turns"), strings.Contains(choices(f), "smite"), ready)
 		expect(t, "waiting", must(f.Wait(nil))[0].Kind, steelyard.Waited)
 	}
 }

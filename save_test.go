@@ -49,7 +49,7 @@ func TestReleasedSavesOpen(t *testing.T) {
 		r := must(steelyard.LoadFS(fstest.MapFS{"keep.yaml": {Data: []byte(text)}}, "keep.yaml"))
 		f := must(r.RestoreFight(must(os.ReadFile(fightSave))))
 		expect(t, "round and turn", []int{f.Round(), f.Current()}, []int{2, 0})
-		expect(t, "choices", choices(f, 0), "blast[1 2] mend[0] slash[1 2] smite[1 2] ward[0] daze[1 2] gamble[1 2]")
+		expect(t, "choices", choices(f), "blast[1 2] mend[0] slash[1 2] smite[1 2] ward[0] daze[1 2] gamble[1 2]")
 		expect(t, "ward", f.Creature(0).Statuses(), []steelyard.Status{{Name: "warded", Stacks: 1, Turns: -1, Absorb: 5}})
 		expect(t, "rolled stats", []float64{f.Creature(1).MaxHP(), f.Creature(1).Stat("half"), f.Creature(2).MaxHP()}, []float64{64, 32, 11})
 		element, _ := r.KindName(f.Creature(1).Stat("element"))

@@ -96,11 +96,12 @@ func (f *Fight) obey(a *actor, o *option, among uint64) {
 			return
 		}
 	}
-	if o.ladder == nil {
+	switch {
+	case o.ladder == nil:
 		f.use(a, o.move, among, nil)
-	} else if o.move.many {
+	case o.move.many:
 		f.climb(a, o, among, anyone)
-	} else {
+	default:
 		f.climb(a, o, among, among)
 	}
 	if f.m.reactions {
