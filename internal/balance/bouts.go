@@ -116,6 +116,9 @@ func sampleBouts(ctx context.Context, r *rules.Ruleset, o DiffOptions, covered [
 		if count++; count <= mostSamples {
 			if b, ok := closestBout(ctx, r, o.Casting, name, t, levels); ok {
 				bouts = append(bouts, b.atLevels(levels)...)
+				if foe, isCreature := r.Creatures.Get(b.Fight.Stages[0][0].Name); isCreature {
+					seen[foe] = true
+				}
 			}
 		}
 	}

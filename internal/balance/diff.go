@@ -66,6 +66,9 @@ func Diff(ctx context.Context, before, after *rules.Ruleset, d DiffOptions, o od
 		return nil, err
 	}
 	result := &Difference{Rules: RuleChanges(before, after)}
+	if len(result.Rules)+len(d.Fights) == 0 {
+		return result, nil
+	}
 	bouts := distinct(chooseBouts(ctx, before, after, d, result.Rules))
 	if len(bouts) > MaxSweepFights {
 		return nil, fmt.Errorf("this is more than the limit of %d fights to compare: choose some with --fight and --levels", MaxSweepFights)

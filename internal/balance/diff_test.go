@@ -89,10 +89,10 @@ func TestDiffWithoutGoalsFindsTheLevelThatChanged(t *testing.T) {
 	}
 }
 
-// Where any hit kills, rolling hit points changes the luck of every fight, and none of their odds.
+// Where any hit kills and the foes are alike, picking one at random changes the luck of every fight, and none of their odds.
 func TestDiffDoesNotReportNoise(t *testing.T) {
 	d := diffOf(t, quickDraw, DiffOptions{Fights: []*rules.Fight{fightFrom(t, "hero hero vs bandit bandit")}, Levels: []float64{1, 2, 3, 4, 5}},
-		odds.Options{Method: odds.Sampled, Fights: 1000}, "chance(self.aim - self.fumble)", "6 * chance(self.aim)", "hp: 1", "hp: 1d6")
+		odds.Options{Method: odds.Sampled, Fights: 1000}, "  shoot:", "  shoot:\n    aim: random")
 	for _, f := range d.Fights {
 		if f.Moved || f.Change.Win == 0 && f.Change.Rounds == 0 {
 			t.Errorf("got %+v", f)

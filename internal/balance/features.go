@@ -94,19 +94,24 @@ func (l line) spikes() []Feature {
 	return found
 }
 
-// standsOut reports whether the step up to a point is much steeper than is usual among the nearest few.
+// standsOut reports whether the step up to a point is much steeper than is usual among the nearest few, or further along the line.
 func (l line) standsOut(to int, height func(*Score) float64) bool {
 	slope := func(i int) float64 {
 		return math.Abs(height(l.scores[i])-height(l.scores[i-1])) / (l.values[i] - l.values[i-1])
 	}
-	var around []float64
-	for i := max(1, to-2); i <= min(len(l.scores)-1, to+2); i++ {
-		if i != to {
+	var around, along []float64
+	for i := max(1, to-30); i <= min(len(l.scores)-1, to+30); i++ {
+		if i != to && i >= to-2 && i <= to+2 {
 			around = append(around, slope(i))
+		}
+		if slope(i) > 1e-3/(l.values[i]-l.values[i-1]) {
+			along = append(along, slope(i))
 		}
 	}
 	slices.Sort(around)
-	return len(around) >= 2 && slope(to) > spikeSharpness*around[min(len(around)-1, 2)]
+	slices.Sort(along)
+	return len(around) >= 2 && slope(to) > spikeSharpness*around[min(len(around)-1, 2)] ||
+		len(along) >= 10 && slope(to) > 2*spikeSharpness*along[len(along)/2]
 }
 
 // plateaus finds level stretches of a line that is level throughout, or else climbs enough for them to stand out.

@@ -40,7 +40,7 @@ func (v sweepView) summary(p *Page) {
 		p.Lead("%s: %s.", fight, leadsText(v.Leads))
 	case len(v.Standings) > 1:
 		first, last := v.Standings[0], v.Standings[len(v.Standings)-1]
-		p.Lead("%s does best, winning %s on average, and %s worst, with %s.", first.Name, Percent(first.Win), last.Name, Percent(last.Win))
+		p.Lead("%s does best, winning %s on average, and %s worst, with %s.", outfit(first.Name), Percent(first.Win), outfit(last.Name), Percent(last.Win))
 	case Percent(worst.Win) == Percent(best.Win):
 		p.Lead("%s: the chance to win is %s throughout.", fight, Percent(best.Win))
 	case v.isLevelMatrix():
@@ -80,6 +80,14 @@ func (v sweepView) levelEdge() string {
 	return "against the level below, the chance to win runs from " + pair(least) + " to " + pair(most)
 }
 
+// outfit names a trait in a sentence, where "none is best" would say something else.
+func outfit(name string) string {
+	if strings.EqualFold(name, balance.NoTrait) {
+		return "going without"
+	}
+	return name
+}
+
 func leadsText(leads []app.SweepLead) string {
 	var names []string
 	where := map[string][]string{}
@@ -92,11 +100,11 @@ func leadsText(leads []app.SweepLead) string {
 	case len(names) == 0:
 		return "no trait is clearly the best at any " + leads[0].Along
 	case len(leads) == 1:
-		return names[0] + " is best at every " + leads[0].Along
+		return outfit(names[0]) + " is best at every " + leads[0].Along
 	}
 	parts := make([]string, len(names))
 	for i, name := range names {
-		parts[i] = name + " is best at " + leads[0].Along + " " + List(where[name])
+		parts[i] = outfit(name) + " is best at " + leads[0].Along + " " + List(where[name])
 	}
 	if tied := where[""]; tied != nil {
 		parts = append(parts, "it is too close to call at "+List(tied))

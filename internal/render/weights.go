@@ -64,6 +64,8 @@ func weightsLead(p *Page, r *app.WeightsResult, stats []app.StatWeight) {
 		p.Lead("For %s, %s does not turn this fight, which is already decided.", r.Creature, step)
 	case decided:
 		p.Lead("For %s, %s does most, going by hit points and rounds, since this fight is already decided.", r.Creature, step)
+	case math.Abs(best.Worth.Win) < 0.0005 && len(r.Stats) > 1:
+		p.Lead("For %s, one step of any of these stats leaves the chance to win as it is.", r.Creature)
 	case len(r.Stats) == 1:
 		p.Lead("For %s, %s is worth %s.", r.Creature, step, worth)
 	default:
