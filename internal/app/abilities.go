@@ -83,7 +83,6 @@ func (b *StatBlock) listActions(r *rules.Ruleset, sheet *combat.Sheet) error {
 	if err != nil {
 		return err
 	}
-	b.Actions, b.Abilities, b.Classes = []ListedAction{}, []LineShare{}, []LineShare{}
 	for _, entry := range sheet.Creature.Entries() {
 		var abilities, classes []Share
 		var line Line

@@ -98,10 +98,13 @@ func stagesOf(plan *combat.Plan, solved *odds.Result) ([]Stage, error) {
 		for _, c := range from.Creatures {
 			sheet, side := c.Member.Sheet, &sides[c.Member.Side]
 			if blocks[sheet.Creature] == nil {
-				var err error
-				if blocks[sheet.Creature], err = NewStatBlock(plan.Rules, sheet); err != nil {
+				block, err := statsOnly(plan.Rules, sheet)
+				if err != nil {
 					return nil, err
 				}
+				// A weight may have no value at spawn, as 1 / rage has none, and yet be sound in the fight.
+				_ = block.listActions(plan.Rules, sheet)
+				blocks[sheet.Creature] = block
 			}
 			side.Creatures = append(side.Creatures, fighterOf(c, labels[c.Member.Index], blocks[sheet.Creature]))
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -50,10 +51,20 @@ type Share struct {
 
 // NewStatBlock describes the creature of a sheet, which was made under r.
 func NewStatBlock(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
+	block, err := statsOnly(r, sheet)
+	if err != nil {
+		return nil, err
+	}
+	return block, diag.Note(block.listActions(r, sheet), "while listing the actions of %s as it spawns", block.Label)
+}
+
+// statsOnly returns a stat block whose lists of actions are empty.
+func statsOnly(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
 	c := sheet.Creature
 	block := &StatBlock{
 		Name: c.Name, Label: sheet.Label(), Doc: c.Template.Doc,
 		Traits: []string{}, Stats: map[string]Stat{}, StatOrder: []string{},
+		Actions: []ListedAction{}, Abilities: []LineShare{}, Classes: []LineShare{},
 	}
 	if c.Record != nil {
 		block.ID, block.Doc = c.Record.ID, ""
@@ -80,7 +91,7 @@ func NewStatBlock(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
 		}
 		block.Stats[stat.Name], block.StatOrder = statOf(r, d, kindOf(c, stat)), append(block.StatOrder, stat.Name)
 	}
-	return block, block.listActions(r, sheet)
+	return block, nil
 }
 
 func kindOf(c *rules.Creature, stat *rules.Stat) string {

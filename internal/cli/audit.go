@@ -98,7 +98,7 @@ func (p *program) openWorld(w *worldFlags, args []string) (*app.Session, error) 
 	}
 	w.selection.IDs = args
 	session, chose, err := app.OpenWorld(p.options)
-	if err != nil {
+	if _, err = p.noteInputs(session, err); err != nil {
 		return nil, err
 	}
 	if chose {

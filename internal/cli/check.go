@@ -8,7 +8,6 @@ import (
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/render"
 	"github.com/steelyard/steelyard/internal/rules"
-	"github.com/steelyard/steelyard/internal/textfile"
 )
 
 func (p *program) checkCommand() *cobra.Command {
@@ -83,5 +82,5 @@ func (p *program) writeJUnit(path string, result *app.CheckResult, strict bool) 
 		_, err = p.stdout.Write(data)
 		return err
 	}
-	return textfile.Write(path, data)
+	return p.writeFile(path, data)
 }

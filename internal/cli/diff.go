@@ -88,7 +88,7 @@ func (p *program) openVersion(text string, setup *app.Setup) (*app.Session, erro
 			return nil, fmt.Errorf("%s: %w", diag.Printable(word), err)
 		}
 	}
-	return app.Open(options)
+	return p.noteInputs(app.Open(options))
 }
 
 // isMode reports whether a list of words starts with a mode of the current ruleset.

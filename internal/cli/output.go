@@ -16,6 +16,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/render"
 	"github.com/steelyard/steelyard/internal/textfile"
@@ -97,10 +98,40 @@ func (p *program) export(e *exportFlags, result any, layout func(*render.Page), 
 	}
 	if e.path == "" {
 		_, err = p.stdout.Write(data)
-	} else if err = textfile.Write(e.path, data); err == nil {
+	} else if err = p.writeFile(e.path, data); err == nil {
 		p.warn("Wrote %s.", e.path)
 	}
 	return err
+}
+
+// noteInputs passes on a session that has just been opened, and remembers its files.
+func (p *program) noteInputs(session *app.Session, err error) (*app.Session, error) {
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range session.Rules.Files {
+		if !file.Builtin {
+			p.inputs = append(p.inputs, file.Path)
+		}
+	}
+	if session.Bestiary != nil {
+		for _, file := range session.Bestiary.Files {
+			p.inputs = append(p.inputs, file.Path)
+		}
+	}
+	return session, nil
+}
+
+// writeFile writes a result to a file, unless that is one which it was made from.
+func (p *program) writeFile(path string, data []byte) error {
+	if output, err := os.Stat(path); err == nil {
+		for _, name := range p.inputs {
+			if input, err := os.Stat(name); err == nil && os.SameFile(input, output) {
+				return fmt.Errorf("nothing was written, since %s is one of this command's own inputs: choose another name", path)
+			}
+		}
+	}
+	return textfile.Write(path, data)
 }
 
 func indentedJSON(result any) ([]byte, error) {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/page"
-	"github.com/steelyard/steelyard/internal/textfile"
 )
 
 func (p *program) reportCommand() *cobra.Command {
@@ -36,7 +35,7 @@ levels, stat curves and ladders. Given the PATH of a world or bestiary, it has t
 			}
 			// With fights to compare, --bestiary only supplies their creatures.
 			request.Setup, request.Audit = p.setup, len(args) > 0 || p.options.Bestiary != "" && len(request.Compare) == 0
-			session, err := app.Open(p.options)
+			session, err := p.noteInputs(app.Open(p.options))
 			if err != nil {
 				return err
 			}
@@ -71,7 +70,7 @@ func (p *program) writeReport(result *app.ReportResult, output string) error {
 		_, err := html.WriteTo(p.stdout)
 		return err
 	}
-	if err := textfile.Write(output, html.Bytes()); err != nil {
+	if err := p.writeFile(output, html.Bytes()); err != nil {
 		return err
 	}
 	p.warn("Wrote %s.", output)

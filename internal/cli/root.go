@@ -43,7 +43,8 @@ type program struct {
 	seed    uint64
 	json    bool
 
-	bar *progressBar
+	bar    *progressBar
+	inputs []string // the files that were read, which no output may replace
 }
 
 // Main runs the command that the process was started with, and exits.
@@ -161,7 +162,7 @@ func unknownCommand(root *cobra.Command, args []string) error {
 
 // open loads the ruleset and the bestiary that the common flags name, and warns of records that were left out.
 func (p *program) open() (*app.Session, error) {
-	session, err := app.Open(p.options)
+	session, err := p.noteInputs(app.Open(p.options))
 	if err == nil && session.Bestiary != nil {
 		p.warnOfProblems(session)
 	}

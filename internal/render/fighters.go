@@ -75,7 +75,7 @@ func (t *troop) name(all []*troop) string {
 	return name
 }
 
-// statBlocks shows a row for each kind of creature, and in sentences what all share or only one has. Zeros are left out.
+// statBlocks shows a row for each kind of creature, and in sentences what all share, what only one has, and what is 0.
 func statBlocks(p *Page, stages []app.Stage) {
 	var blocks []*app.StatBlock
 	for _, t := range troopsOf(stages) {
@@ -87,13 +87,16 @@ func statBlocks(p *Page, stages []app.Stage) {
 	for _, block := range blocks {
 		sheet.Add(Text(block.Label))
 	}
-	var shared []string
+	var shared, zeros []string
 	peculiar := map[*app.StatBlock][]string{}
 	for _, name := range statsOfAll(blocks) {
 		first := statCell(blocks[0], name)
 		holders := slices.DeleteFunc(slices.Clone(blocks), func(b *app.StatBlock) bool { return statCell(b, name) == Cell{} })
 		switch {
 		case name != rules.HP && !slices.ContainsFunc(holders, func(b *app.StatBlock) bool { return statCell(b, name).Text != "0" }):
+			if holders[0].Stats[name].Kind != app.KindResource {
+				zeros = append(zeros, name)
+			}
 		case name != rules.HP && len(blocks) > 1 && !slices.ContainsFunc(blocks, func(b *app.StatBlock) bool { return statCell(b, name) != first }):
 			shared = append(shared, tied(name+" "+first.Text))
 		case len(blocks) > 1 && len(holders) == 1:
@@ -113,6 +116,9 @@ func statBlocks(p *Page, stages []app.Stage) {
 		if stats := peculiar[block]; stats != nil {
 			p.Line("  %s has %s.", block.Label, List(stats))
 		}
+	}
+	if zeros != nil {
+		p.Say(Faint, "  At 0: %s.", strings.Join(zeros, ", "))
 	}
 }
 
