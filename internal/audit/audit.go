@@ -1,6 +1,6 @@
 // Package audit holds a game's own creatures to a ruleset's standard, and restats them from it.
 //
-// [Run] compares each record's fields with the standard for its level (standard.go), finds its
+// [Run] compares each record's fields with the standard for its level (target.go), finds its
 // effective level from solved fights (effective.go), and turns both into findings (findings.go).
 // Records with the same numbers are measured once. [Relevel] works out new values for records,
 // [FitChart] draws a level chart through a world that has none, and [Fits] says which built-in
@@ -200,6 +200,8 @@ func (y *yardstick) measure(ring *ring, record *bestiary.Record) (*Measure, erro
 		if m.Fields, err = own.compare(record); err != nil {
 			return nil, err
 		}
+	} else if slices.Contains(y.levels, s.level) {
+		return nil, own.err
 	}
 	if m.Strength, err = ring.strength(s, m.Matches()); err != nil {
 		return nil, err

@@ -111,3 +111,20 @@ func readsBack(t *testing.T, record *bestiary.Record, edits []Edit) {
 		}
 	}
 }
+
+func TestForkThatKeepsHitrollInTheTHAC0Field(t *testing.T) {
+	fork := func(stats string) *rules.Ruleset {
+		return load(t, folder(t, map[string]string{"steelyard.yaml": "format: 1\nextends: diku\nbestiary:\n  stats:\n    " + stats}))
+	}
+	r := fork("thac0: 20 - record.thac0\n")
+	b := worldOf(t, r, mob{stats: "12 11 2 1d13+147 2d7+1", exp: 13000})
+	if c := must(Run(t.Context(), r, b, Options{}))(t).Creatures[0]; !c.Matches() || c.Effective != 12 {
+		t.Errorf("hitroll 11 is THAC0 9, but got %v and %+v", c.Effective, c.Fields)
+	}
+	if got := string(must(Relevel(t.Context(), r, b, RelevelOptions{Level: new(20.0)}))(t).Files[0].New); !strings.Contains(got, "\n20 19 0 ") {
+		t.Errorf("THAC0 1 is hitroll 19, but got\n%s", got)
+	}
+	if _, err := Relevel(t.Context(), fork("hp: 10 * record.hp\n"), b, RelevelOptions{}); err == nil || !strings.Contains(err.Error(), "under fields") {
+		t.Errorf("hit points in tens, which no dice can undo, gave %v", err)
+	}
+}

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -88,8 +87,8 @@ func (y *yardstick) holds(when *formula.Expr, record *bestiary.Record) (bool, er
 		key.fields += text + "\x00"
 	}
 	v := y.conditions.get(key, func() verdict {
-		holds, err := y.rules.Holds(when, record.ForRules())
-		return verdict{holds, err}
+		value, err := y.rules.ValueFor(when, record.ForRules())
+		return verdict{value != 0, err}
 	})
 	return v.holds, v.err
 }
@@ -176,13 +175,6 @@ type standard struct {
 	err      error
 }
 
-// A target is what one field should be.
-type target struct {
-	*rules.StandardField
-	value
-	low, high float64 // of its average
-}
-
 func (s *scale) at(level float64) *standard {
 	return s.standards.get(level, func() *standard {
 		made, err := s.newStandard(level)
@@ -206,7 +198,7 @@ func (s *scale) newStandard(level float64) (*standard, error) {
 	made := &standard{creature: creature}
 	for i := range s.Fields {
 		if s.Fields[i].Standard != nil {
-			t, err := targetOf(s.rules, &s.Fields[i], creature)
+			t, err := s.targetOf(&s.Fields[i], creature)
 			if err != nil {
 				return nil, err
 			}
@@ -214,82 +206,6 @@ func (s *scale) newStandard(level float64) (*standard, error) {
 		}
 	}
 	return made, nil
-}
-
-func targetOf(r *rules.Ruleset, field *rules.StandardField, creature *rules.Creature) (t target, err error) {
-	t.StandardField = field
-	if t.value, err = evaluate(r, field.Standard, creature); err != nil {
-		return t, err
-	}
-	ends := [2]float64{t.mean, t.mean}
-	for i, e := range [...]*formula.Expr{field.Min, field.Max} {
-		if e != nil {
-			d, err := combat.Evaluate(r, e, creature, nil)
-			if err != nil {
-				return t, err
-			}
-			ends[i] = d.Mean()
-		}
-	}
-	t.low, t.high = min(ends[0], ends[1]), max(ends[0], ends[1])
-	return t, nil
-}
-
-func (s *standard) target(field string) *target {
-	if i := slices.IndexFunc(s.targets, func(t target) bool { return t.Name == field }); i >= 0 {
-		return &s.targets[i]
-	}
-	return nil
-}
-
-// A Comparison is one field of a record beside the standard's.
-type Comparison struct {
-	Name               string
-	Value, Standard    string // a number or dice
-	Mean, StandardMean float64
-	Min, Max           float64 // the band for Mean
-	Departs            bool
-}
-
-// Expected returns the standard as a builder would quote it: its band, if it has one.
-func (c Comparison) Expected() string {
-	if c.Min < c.Max {
-		return formula.Format(c.Min) + ".." + formula.Format(c.Max)
-	}
-	return c.Standard
-}
-
-func (s *standard) compare(record *bestiary.Record) (all []Comparison, err error) {
-	for _, t := range s.targets {
-		field := record.Field(t.Name)
-		if field == nil {
-			continue
-		}
-		own, err := fieldValue(field)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, Comparison{t.Name, own.text, t.text, own.mean, t.mean, t.low, t.high, t.Compare != rules.CompareNone && !t.admits(own)})
-	}
-	return all, nil
-}
-
-func (t *target) admits(v value) bool {
-	if t.Compare == rules.CompareDice && t.dice != nil && v.dice != nil {
-		return t.dice.Count == v.dice.Count && t.dice.Sides == v.dice.Sides && t.dice.Bonus == v.dice.Bonus
-	}
-	slack := 1e-9 * max(1, math.Abs(v.mean))
-	return t.low-slack <= v.mean && v.mean <= t.high+slack
-}
-
-// departures lists the fields that depart, for a message.
-func departures(fields []Comparison) (list []string) {
-	for _, c := range fields {
-		if c.Departs {
-			list = append(list, c.Name+" "+c.Value+" (standard "+c.Expected()+")")
-		}
-	}
-	return list
 }
 
 // firstLine is an error's message without its place.

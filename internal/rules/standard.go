@@ -151,10 +151,9 @@ func (b *Bestiary) LevelField() string {
 	return ""
 }
 
-// Holds reports whether a condition that sees only globals and a record is true of it.
-func (r *Ruleset) Holds(condition *formula.Expr, record *Record) (bool, error) {
-	value, err := constant(r.Globals, condition.Replace(r.fieldsOf(record)))
-	return value != 0, err
+// ValueFor returns the value of a formula that sees only globals and a record.
+func (r *Ruleset) ValueFor(e *formula.Expr, record *Record) (float64, error) {
+	return constant(r.Globals, e.Replace(r.fieldsOf(record)))
 }
 
 // ValueAt returns the value of a formula that sees only globals and a level.
