@@ -22,7 +22,7 @@ type StatBlock struct {
 	Traits    []string        `json:"traits"`
 	Stats     map[string]Stat `json:"stats" doc:"Stats, rolls and resources, without those that the ruleset leaves at their defaults."`
 	StatOrder []string        `json:"stat_order" doc:"The keys of stats, in the ruleset's order."`
-	Unlisted  []string        `json:"unlisted,omitempty" doc:"Stats that have too many outcomes to list."`
+	Unlisted  []string        `json:"unlisted,omitempty" doc:"Stats that have too many outcomes to list, and rolls that have no value until the fight is under way."`
 	Actions   []ListedAction  `json:"actions" doc:"Each action as the creature's lists name it."`
 	Abilities []LineShare     `json:"abilities" doc:"What each line of those lists comes to, once weights and ladders have had their say."`
 	Classes   []LineShare     `json:"classes" doc:"The same by ladder class."`
@@ -79,7 +79,7 @@ func statsOnly(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
 		}
 		d, err := sheet.Dist(stat)
 		switch {
-		case errors.Is(err, formula.ErrTooManyOutcomes):
+		case errors.Is(err, formula.ErrTooManyOutcomes), err != nil && sheet.FollowsTheFight(stat):
 			block.Unlisted = append(block.Unlisted, stat.Name)
 			continue
 		case err != nil:

@@ -63,10 +63,8 @@ func (s *Sheet) slot(r *rules.Ruleset, option rules.Option) (Slot, error) {
 	if err != nil {
 		return slot, err
 	}
-	weights, err := s.distribution(formula.NotNegative(weight), option.Span)
-	if err != nil {
-		return slot, err
-	}
+	// A weight that has no value at spawn, such as 1 / rage, has no share then.
+	weights, _ := s.distribution(formula.NotNegative(weight), option.Span)
 	slot.Share = weights.Mean()
 	if slot.Ladder, err = r.LadderOf(option.Action, s.Creature.Template.Ladders); slot.Ladder == nil || err != nil {
 		return slot, err

@@ -205,11 +205,12 @@ func (f *Fight) climb(a *actor, o *option, candidates, foes uint64) {
 	}
 	m := o.ladder.moves[pool[f.env.Below(len(pool))]]
 	targets, reason := f.within(m, foes), ReasonCondition
-	if f.cooling(m) {
+	switch {
+	case f.cooling(m):
 		targets, reason = 0, ReasonCooldown
-	} else if m == o.move {
+	case m == o.move:
 		targets = candidates
-	} else if m.when != nil {
+	case m.when != nil:
 		targets = f.filter(m.when, targets)
 	}
 	if targets != 0 {

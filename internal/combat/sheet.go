@@ -30,7 +30,7 @@ func newSheet(b *formula.Builder, c *rules.Creature) (*Sheet, error) {
 	s := &Sheet{Creature: c, b: b, stats: make(map[string]*formula.Node, len(c.Stats))}
 	for i := range c.Stats {
 		n, err := s.value(&c.Stats[i])
-		if err == nil {
+		if err == nil && !s.FollowsTheFight(&c.Stats[i]) {
 			err = n.Err()
 		}
 		if err != nil {
@@ -38,6 +38,16 @@ func newSheet(b *formula.Builder, c *rules.Creature) (*Sheet, error) {
 		}
 	}
 	return s, nil
+}
+
+// FollowsTheFight reports whether a stat is a roll that reads others, so that it may fail at spawn and still work in a fight: 6 / rage.
+func (s *Sheet) FollowsTheFight(stat *rules.Stat) (follows bool) {
+	stat.Formula.Walk(func(e *formula.Expr) {
+		if stat.Roll && e.IsRef() && statName(e, "self") != rules.Level {
+			follows = follows || e.Path[0] == "self" || s.Creature.Stat(e.Name()) != nil
+		}
+	})
+	return follows
 }
 
 // value returns a stat as it is at spawn, or a fresh roll of a roll.

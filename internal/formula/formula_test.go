@@ -73,7 +73,7 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		"1 < level < 9":                 "1:11: comparisons do not chain",
 		"\"fire\"":                      "no quoted text",
 		"1e999":                         "too large",
-		"1 + levle":                     `1:5: unknown name "levle" (did you mean "level"?)`,
+		"1 + lvel":                      `1:5: unknown name "lvel" (did you mean "level"?)`,
 		"if(0, nope, 1)":                `1:7: unknown name "nope"`,
 		"flor(1)":                       `no function "flor" (did you mean "floor"?)`,
 		"clamp(1, 2)":                   "write clamp(x, low, high)",

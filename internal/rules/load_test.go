@@ -185,13 +185,9 @@ creatures:
 	if _, err := r.With(nil, []Setting{{Name: "a", Value: 6}}); err == nil {
 		t.Error("the inherited max was lost")
 	}
-	for want, changed := range map[float64]func() (*Ruleset, error){
-		2: func() (*Ruleset, error) { return r.With([]string{"high", "low"}, nil) },
-		3: func() (*Ruleset, error) { return r.With([]string{"high"}, []Setting{{Name: "a", Value: 3}}) },
-		4: func() (*Ruleset, error) { return r, nil },
-	} {
-		if r, err := changed(); err != nil || r.Globals.Params["a"] != want {
-			t.Errorf("a is not %v (%v)", want, err)
+	for want, settings := range map[float64][]Setting{2: nil, 3: {{Name: "a", Value: 3}}} {
+		if changed, err := r.With([]string{"high", "low"}, settings); err != nil || changed.Globals.Params["a"] != want || r.Globals.Params["a"] != 4 {
+			t.Errorf("a is not %v, or the original has changed (%v)", want, err)
 		}
 	}
 }
