@@ -49,8 +49,8 @@ func (d *dial) plan(value float64) (*combat.Plan, error) {
 	return d.trial.prepareWith(setStat(d.who, d.Stat, d.at, value))
 }
 
-// print returns the fight's fingerprint at a value, or nil if the rules refuse that, as past the end of a table.
-func (d *dial) print(ctx context.Context, value float64) *fingerprint {
+// fingerprintAt returns the fight's fingerprint at a value, or nil if the rules refuse that, as past the end of a table.
+func (d *dial) fingerprintAt(ctx context.Context, value float64) *fingerprint {
 	if known, ok := d.prints[value]; ok {
 		return known
 	}
@@ -64,7 +64,7 @@ func (d *dial) print(ctx context.Context, value float64) *fingerprint {
 }
 
 func (d *dial) alike(ctx context.Context, a, b float64) bool {
-	first, second := d.print(ctx, a), d.print(ctx, b)
+	first, second := d.fingerprintAt(ctx, a), d.fingerprintAt(ctx, b)
 	return first != nil && second != nil && *first == *second
 }
 
@@ -93,7 +93,7 @@ func (d *dial) survey(ctx context.Context, scale float64) {
 	}
 	d.findCap(ctx)
 	d.add(d.Value)
-	if next := tidy(d.Value + d.Step); d.print(ctx, next) != nil {
+	if next := tidy(d.Value + d.Step); d.fingerprintAt(ctx, next) != nil {
 		d.add(next)
 	}
 }
@@ -130,7 +130,7 @@ func (d *dial) chooseStep(ctx context.Context, scale float64) {
 
 // isSmooth reports whether fractions of a point matter, between a whole number and the next.
 func (d *dial) isSmooth(ctx context.Context, from float64) bool {
-	return d.print(ctx, from+0.5) != nil && !d.alike(ctx, from+0.2, from+0.5) && !d.alike(ctx, from+0.5, from+0.8)
+	return d.fingerprintAt(ctx, from+0.5) != nil && !d.alike(ctx, from+0.2, from+0.5) && !d.alike(ctx, from+0.5, from+0.8)
 }
 
 // unit is the place value of the step, to which other values are rounded.
@@ -152,7 +152,7 @@ func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
 		if math.Abs(value) < math.Abs(d.Step)*1e-9 || value < 0 && d.Value >= 0 && !d.LowerIsBetter {
 			value = 0
 		}
-		if value < 1 && d.Stat == rules.HP || d.print(ctx, value) == nil {
+		if value < 1 && d.Stat == rules.HP || d.fingerprintAt(ctx, value) == nil {
 			return
 		}
 		d.add(value)
@@ -190,7 +190,7 @@ func (d *dial) findCap(ctx context.Context) {
 	}
 	// Two neighbours can be alike by rounding, so the cap must hold well beyond them too.
 	beyond := tidy(d.values[last] + 20*d.Step)
-	if first == 0 || first == last || d.print(ctx, beyond) != nil && !d.alike(ctx, d.values[last], beyond) {
+	if first == 0 || first == last || d.fingerprintAt(ctx, beyond) != nil && !d.alike(ctx, d.values[last], beyond) {
 		return
 	}
 	unit := min(1, d.unit())

@@ -27,8 +27,9 @@ type Feature struct {
 
 const (
 	leastWinSpike    = 0.05
-	leastRoundsSpike = 0.15 // of the fight's length
-	spikeSharpness   = 3    // times the steps around it
+	lurch            = 0.2 // on a line that goes both up and down, this much is a spike whatever is around it
+	leastRoundsSpike = 0.2 // of the fight's length
+	spikeSharpness   = 3   // times the steps around it
 	plateauHeight    = 0.005
 	settled          = 0.005 // from certainty: the fight is as good as decided
 )
@@ -80,11 +81,17 @@ func logOdds(s *Score) float64 {
 
 func (l line) spikes() []Feature {
 	var found []Feature
+	rises, falls := 0.0, 0.0
+	for i := 1; i < len(l.scores); i++ {
+		step := l.scores[i].Win - l.scores[i-1].Win
+		rises, falls = max(rises, step), max(falls, -step)
+	}
+	jagged := min(rises, falls) >= lurch/2
 	logRounds := func(s *Score) float64 { return math.Log(max(1, s.Rounds)) }
 	for i := 1; i < len(l.scores); i++ {
 		a, b := l.scores[i-1], l.scores[i]
 		switch {
-		case math.Abs(b.Win-a.Win) >= leastWinSpike+winNoise(a, b) && l.standsOut(i, logOdds):
+		case math.Abs(b.Win-a.Win) >= leastWinSpike+winNoise(a, b) && l.standsOut(i, logOdds), jagged && math.Abs(b.Win-a.Win) >= lurch+winNoise(a, b):
 			found = append(found, l.feature(Spike, InWin, i-1, i))
 		case i == 1 || i == len(l.scores)-1: // fights often lengthen fast at one end of a range
 		case math.Abs(b.Rounds-a.Rounds) >= leastRoundsSpike*min(a.Rounds, b.Rounds)+a.RoundsMargin+b.RoundsMargin && l.standsOut(i, logRounds):

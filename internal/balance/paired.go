@@ -23,7 +23,7 @@ const normal95 = 1.959963984540054
 func pairsFor(o odds.Options) (int, error) {
 	pairs := float64(o.Fights)
 	if pairs == 0 && o.Margin > 0 {
-		pairs = math.Ceil(math.Pow(normal95/2/o.Margin, 2))
+		pairs = math.Ceil(normal95 * normal95 / 4 / o.Margin / o.Margin)
 	}
 	if pairs > MaxPairs {
 		return 0, fmt.Errorf("a comparison plays at most %d fights: ask for fewer, or a wider margin", MaxPairs)
@@ -74,46 +74,35 @@ func endingOf(f *combat.Fight, rounds int) ending {
 	return e
 }
 
-// replayEach plays the numbered fights of a seed while play says to go on.
-func replayEach(ctx context.Context, plan *combat.Plan, seed uint64, record bool, play func(f *combat.Fight, rounds int) (more bool)) error {
+// playUntil plays the numbered fights of a seed until there are enough. Two plans that are played so share their luck, fight by fight.
+func playUntil(ctx context.Context, plan *combat.Plan, seed uint64, enough func(played int, wins float64) bool) ([]ending, error) {
 	var stop atomic.Bool
 	defer context.AfterFunc(ctx, func() { stop.Store(true) })()
-	f := plan.NewFight(combat.Mode{Record: record, Stop: &stop})
-	for index := uint64(0); ; index++ {
-		f.Seed(seed, index)
+	f := plan.NewFight(combat.Mode{Stop: &stop})
+	var endings []ending
+	for wins := 0.0; len(endings) == 0 || !enough(len(endings), wins); {
+		f.Seed(seed, uint64(len(endings)))
 		rounds := odds.PlayThrough(f)
 		if f.Outcome == combat.Failed || stop.Load() {
-			return cmp.Or(ctx.Err(), f.Err())
+			return nil, cmp.Or(ctx.Err(), f.Err())
 		}
-		if !play(f, rounds) {
-			return nil
-		}
+		e := endingOf(f, rounds)
+		endings, wins = append(endings, e), wins+float64(e.won)
 	}
+	return endings, nil
 }
 
-// playEndings plays the first fights of a seed. Two plans that are played so share their luck, fight by fight.
 func playEndings(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
-	endings := make([]ending, 0, count)
-	err := replayEach(ctx, plan, seed, false, func(f *combat.Fight, rounds int) bool {
-		endings = append(endings, endingOf(f, rounds))
-		return len(endings) < count
-	})
-	return endings, err
+	return playUntil(ctx, plan, seed, func(played int, _ float64) bool { return played >= count })
 }
 
-// playEnough is playEndings, but stops once a lopsided chance to win is known as closely as count fights would know an even one.
-// Past half way it plays them all, so that they can be paired.
+// playEnough is playEndings, but stops once a lopsided chance to win is known as closely as count fights
+// would know an even one. Past half way it plays them all, so that they can be paired.
 func playEnough(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
-	var endings []ending
-	wins := 0.0
-	err := replayEach(ctx, plan, seed, false, func(f *combat.Fight, rounds int) bool {
-		endings = append(endings, endingOf(f, rounds))
-		wins += float64(endings[len(endings)-1].won)
-		played := float64(len(endings))
-		needed := float64(count) * max(0.1, 4*wins/played*(1-wins/played))
-		return len(endings) < count && (played < needed || len(endings) > count/2)
+	return playUntil(ctx, plan, seed, func(played int, wins float64) bool {
+		win := wins / float64(played)
+		return played >= count || played <= count/2 && float64(played) >= float64(count)*max(0.1, 4*win*(1-win))
 	})
-	return endings, err
 }
 
 // meanOf returns the mean of a measure and its margin, or with before, of the change in it from each fight to its twin.
@@ -146,27 +135,44 @@ func readEndings(endings, before []ending) (r Outlook) {
 // which says more than equal odds do: damage that is already overkill changes it, and damage past a cap does not.
 type fingerprint uint64
 
-// takeFingerprint plays fights until they hold a given number of events.
+// takeFingerprint plays fights until they have held a given number of events, and finishes the last.
 func takeFingerprint(ctx context.Context, plan *combat.Plan, seed uint64, events int) (fingerprint, error) {
-	var hash uint64
-	mix := func(value uint64) {
-		hash = (hash ^ value) * 0x9e3779b97f4a7c15
-		hash ^= hash >> 29
-	}
-	err := replayEach(ctx, plan, seed, true, func(f *combat.Fight, rounds int) bool {
-		for i := range f.Events {
-			switch e := &f.Events[i]; e.Kind {
-			case combat.Entered, combat.Hit, combat.Healed, combat.Applied:
-				mix(uint64(e.Kind)<<32 | uint64(e.Actor.Index))
-				mix(math.Float64bits(e.Amount))
-				mix(math.Float64bits(e.Left))
+	var hash fingerprint
+	f := plan.NewFight(combat.Mode{Record: true})
+	for index := uint64(0); events > 0; index++ {
+		f.Seed(seed, index)
+		for f.Start(); ; {
+			hash.addEvents(f.Events)
+			events, f.Events = events-max(1, len(f.Events)), f.Events[:0]
+			if err := ctx.Err(); err != nil || f.Outcome == combat.Failed {
+				return 0, cmp.Or(err, f.Err())
+			}
+			if f.Outcome == combat.Ongoing {
+				f.Step()
+			} else if hash.add(uint64(f.Round())<<8 | uint64(f.Outcome)); f.HasNextStage() {
+				f.NextStage()
+			} else {
+				break
 			}
 		}
-		mix(uint64(rounds)<<8 | uint64(f.Outcome))
-		events, f.Events = events-max(1, len(f.Events)), f.Events[:0]
-		return events > 0
-	})
-	return fingerprint(hash), err
+	}
+	return hash, nil
+}
+
+func (f *fingerprint) add(value uint64) {
+	*f = (*f ^ fingerprint(value)) * 0x9e3779b97f4a7c15
+	*f ^= *f >> 29
+}
+
+func (f *fingerprint) addEvents(events []combat.Event) {
+	for i := range events {
+		switch e := &events[i]; e.Kind {
+		case combat.Entered, combat.Hit, combat.Healed, combat.Applied:
+			f.add(uint64(e.Kind)<<32 | uint64(e.Actor.Index))
+			f.add(math.Float64bits(e.Amount))
+			f.add(math.Float64bits(e.Left))
+		}
+	}
 }
 
 // exactly returns the exact result of a plan, or nil if o asks for sampling or would fall back on it.

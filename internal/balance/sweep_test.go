@@ -139,6 +139,7 @@ func TestFeatures(t *testing.T) {
 		"the same, in noise": {[]float64{.80, .84, .80, .84, .60, .64, .60, .64}, 0.1, nil},
 		"a steep S":          {[]float64{.002, .02, .15, .6, .92, .99}, 0, []Feature{{Even, InWin, 0, 2, 3}}},
 		"a cap":              {[]float64{.55, .60, .65, .70, .70, .70, .70}, 0, []Feature{{Plateau, InWin, 0, 3, 6}}},
+		"a saw":              {[]float64{.9, .6, .9, .6}, 0, []Feature{{Spike, InWin, 0, 0, 1}, {Spike, InWin, 0, 1, 2}, {Spike, InWin, 0, 2, 3}}},
 		"a slope":            {[]float64{.55, .60, .65, .70, .75, .80}, 0, nil},
 	} {
 		s := &Survey{Grid: &Grid{Axes: []Axis{{}}}}

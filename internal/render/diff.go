@@ -200,7 +200,7 @@ func fightShiftPart(r *app.DiffResult, all bool) diffPart {
 	for _, f := range r.Fights {
 		mode := strings.Join(f.Modes, "+")
 		switch key := f.Fight + "\n" + mode; {
-		case !all && !f.Moved && len(r.Fights) > mostFightShifts:
+		case !all && !f.Moved && (len(r.Fights) > mostFightShifts || mode != "" && f.Change.Win == 0 && f.Change.Rounds == 0):
 			continue
 		case !all && (seen[key] && len(r.Fights) > mostFightShifts || len(s.Rows) == mostFightShifts):
 			hidden++

@@ -66,7 +66,7 @@ func (v sweepView) summary(p *Page) {
 }
 
 func (v sweepView) isLevelMatrix() bool {
-	return len(v.varied) == 2 && v.Axes[v.varied[1]].Kind == balance.AxisFoeLevel && !v.Partial
+	return len(v.varied) == 2 && v.Axes[v.varied[1]].Kind == balance.AxisFoeLevel && !v.Partial && v.Skipped == 0
 }
 
 // levelEdge says what being one step of level ahead is worth, at its least and its most.
