@@ -1,5 +1,5 @@
 # Arithmetic whose last bit differs between processors unless care is taken. No built-in leans on it this hard.
-# Resources are not rounded, so each bit of charge reaches the digest.
+# Resources are not rounded, and a replay shows each let, so every bit of those reaches the digest.
 format: 1
 tables:
   curve:
@@ -28,6 +28,13 @@ creatures:
       focus: mod(level * 0.37 + 0.11, 0.9) + 0.1
 actions:
   arc:
+    let:
+      fade: exp(-self.charge / 97)
+      depth: ln(self.charge + 0.3)
+      swell: self.charge ^ 0.7
+      bend: curve.y[self.charge]
+      mixed: self.charge * 0.37 + self.focus
+    heal: (fade + depth + swell + bend + mixed) / 1000
     damage: if(chance(limit(self.charge, target.focus * 9.1)), 3d6 * self.focus + 0.7, 1)
     drain: 0.3
     change:
