@@ -10,9 +10,9 @@ export interface Answer<T> extends Progress {
   data?: T;
 }
 
-interface Options<J extends Job> {
-  /** Changes to the request that make it quick. */
-  rough?: Partial<Request<J>>;
+interface Options {
+  /** How many sampled fights make a quick first answer. */
+  rough?: number;
   /** Ask about the rules as they are on disk, without sliders or drafts. */
   saved?: boolean;
   /** Another answer that matters more, and has the processor first. */
@@ -36,7 +36,7 @@ function remember(key: string, result: unknown) {
 export function useJob<J extends Job>(
   job: J,
   request: Request<J> | undefined,
-  { rough, saved, after }: Options<J> = {},
+  { rough, saved, after }: Options = {},
 ): Answer<Result<J>> {
   const { workspace, setup } = useBench();
   const [answer, setAnswer] = useState<Answer<Result<J>> & { key?: string }>({});
@@ -58,7 +58,7 @@ export function useJob<J extends Job>(
     queue.run(async (signal, shown) => {
       try {
         if (rough && lastTook.current > QUICK) {
-          setAnswer({ data: await call("POST", route, { ...body, ...rough }, signal), rough: true });
+          setAnswer({ data: await call("POST", route, { ...body, fights: rough, margin: undefined }, signal), rough: true });
           shown();
           await new Promise((resolve) => setTimeout(resolve, SETTLE));
         }
@@ -87,7 +87,7 @@ export interface Comparison<T> extends Answer<T> {
 export function useComparison<J extends Job>(
   job: J,
   request: Request<J> | undefined,
-  rough?: Options<J>["rough"],
+  rough?: number,
 ): Comparison<Result<J>> {
   const { unsaved } = useBench();
   const now = useJob(job, request, { rough });

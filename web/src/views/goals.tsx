@@ -8,7 +8,7 @@ import { BandChart, GoalList, Warnings } from "./goals/verdicts.tsx";
 
 export function GoalsView() {
   const { ruleset, unsaved } = useBench();
-  const answer = useComparison("check", ruleset.goals.length > 0 ? { no_warnings: true } : undefined, { fights: 200 });
+  const answer = useComparison("check", ruleset.goals.length > 0 ? { no_warnings: true } : undefined, 200);
   const warnings = useJob("check", { goals: ruleset.goals.slice(0, 1).map(({ name }) => name) }, { after: answer });
   const goals = answer.data?.goals ?? [];
   const [name, setName] = useChoice(

@@ -20,16 +20,13 @@ export function LevelsView() {
   const fight = formatSides(freed);
   const sweep = complete ? { ...request, fight } : undefined;
 
-  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, MOST_LEVELS), margin: 0.01 }, {
-    fights: 200,
-    margin: undefined,
-  });
+  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, MOST_LEVELS), margin: 0.01 }, 200);
   const bands = useJob("bands", sweep && { fight }).data?.bands;
   const matrix = useJob(
     "sweep",
     sweep && { ...sweep, levels: levelsText(span, MOST_MATRIX_LEVELS), matrix: true, margin: 0.02 },
     {
-      rough: { fights: 100, margin: undefined },
+      rough: 100,
       after: curve,
     },
   );

@@ -135,7 +135,7 @@ export function Length({ stage, saved, progress }: StageProps) {
       note="The chance that it ends in each round."
       drawing={drawing}
       progress={progress}
-      height={220}
+      height={Math.min(360, Math.max(200, barsHeight(damageByAction(stage).size) + 26))}
     />
   );
 }
@@ -243,7 +243,7 @@ export function Creatures({ stage, progress }: StageProps) {
             numeric: true,
             cell: (fighter) => total(fighter, "healing") > 0 && number(total(fighter, "healing")),
           },
-          { title: "Never uses", cell: (fighter) => <span class="faint">{unused(fighter).join(", ")}</span> },
+          { title: fighters(stage).some((fighter) => unused(fighter).length > 0) ? "Never uses" : "", cell: (fighter) => <span class="faint">{unused(fighter).join(", ")}</span> },
         ]}
       />
     </Card>

@@ -65,7 +65,7 @@ function phrase(event: Event): string {
 function rollText({ name, formula, chance, dice, value }: Event["rolls"][number]): string[] {
   if (!formula) return [];
   if (formula === "chance") return [`${name ?? "chance"} ${percent(chance ?? 0, 0)} ${value ? "✓" : "✗"}`];
-  return [`${formula} = ${dice && dice.length > 1 && dice.length <= 8 ? `${number(value)} (${dice.join(" ")})` : number(value)}`];
+  return [`${formula === "pick" ? (name ?? formula) : formula} = ${dice && dice.length > 1 && dice.length <= 8 ? `${number(value)} (${dice.join(" ")})` : number(value)}`];
 }
 
 /** Groups events into steps: the entrance, and each action with what it did. */
@@ -103,7 +103,11 @@ export function Replay({ request }: { request: Omit<Request<"replay">, "replay">
   const [replay] = useKey("replay", "1");
   const answer = useJob("replay", { ...request, replay, fights: AMONG });
   const { data } = answer;
-  const steps = useMemo(() => stepsOf(data?.events ?? []), [data]);
+  const steps = useMemo(() => {
+    // Everyone is at the fight's level unless it says otherwise, and a log is easier to read without it.
+    const short = (label = "") => label.replace(/@[\d.]+/, (at) => (at === `@${request.level}` ? "" : at));
+    return stepsOf(data?.events.map((event) => ({ ...event, actor: short(event.actor), target: short(event.target) })) ?? []);
+  }, [data, request.level]);
   const [wanted, setStep] = useNumber("step", 0);
   const step = Math.max(0, Math.min(Math.floor(wanted), steps.length - 1));
   const choose = (replay: string) => update({ replay, step: undefined });

@@ -25,10 +25,7 @@ export function Weights() {
     (side) => side?.creatures.map(({ stat_block }) => stat_block.id ?? stat_block.name) ?? [],
   );
   const [of, setOf] = useChoice("of", names);
-  const weighed = useComparison("weights", sides && of ? { ...sides, of, margin: 0.01 } : undefined, {
-    fights: 100,
-    margin: undefined,
-  });
+  const weighed = useComparison("weights", sides && of ? { ...sides, of, margin: 0.01 } : undefined, 100);
   const answer = { ...weighed, error: roll.error ?? weighed.error, busy: roll.busy || weighed.busy };
   const stats = answer.data?.stats.filter((stat) => !stat.idle).map((stat) => stat.name) ?? [];
   const [stat, setStat] = useChoice("weigh", stats);
