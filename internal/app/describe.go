@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -26,7 +27,7 @@ type Description struct {
 	Columns   []string        `json:"columns" doc:"The tables' columns other than keys, as table.column."`
 	Functions []AboutFunction `json:"functions"`
 	Goals     []AboutGoal     `json:"goals"`
-	Fights    []AboutFight    `json:"fights" doc:"Fights worth a look: those of its goals, or else one between its first creatures."`
+	Fights    []AboutFight    `json:"fights" doc:"Fights worth a look: those of its goals, contested ones first, or else one between its first creatures."`
 }
 
 // About is what every named part of a ruleset has.
@@ -206,10 +207,29 @@ func chartedLevels(r *rules.Ruleset) LevelSpan {
 	return shared
 }
 
+// dullness puts off a goal that needs a setup of its own or one level only, and one whose fight is a foregone conclusion.
+func dullness(r *rules.Ruleset, g *rules.Goal) int {
+	dull := 0
+	if !appliesIn(r, g) {
+		dull += 4
+	}
+	if g.Levels == nil || g.Levels.Low == g.Levels.High {
+		dull++
+	}
+	for _, band := range g.Expect {
+		level := levelSpan(g.Levels, LevelSpan{1, 1}).High
+		if _, high, err := band.At(r, rules.Casting{}.AtLevel(level)); err == nil && band.Measure == "win" && high < 0.98 {
+			return dull
+		}
+	}
+	return dull + 2
+}
+
 func suggestedFights(r *rules.Ruleset, d *Description) []AboutFight {
 	fights := []AboutFight{}
-	for i, g := range r.Goals.All() {
-		text := d.Goals[i].Fight
+	byInterest := func(a, b *rules.Goal) int { return cmp.Compare(dullness(r, a), dullness(r, b)) }
+	for _, g := range slices.SortedStableFunc(slices.Values(r.Goals.All()), byInterest) {
+		text := aboutGoal(g).Fight
 		if text != "" && !slices.ContainsFunc(fights, func(f AboutFight) bool { return f.Fight == text }) {
 			fights = append(fights, AboutFight{text, g.Fight.Rest.Name, g.Ties, levelSpan(g.Levels, d.Levels), g.Name})
 		}

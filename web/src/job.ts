@@ -84,11 +84,7 @@ export interface Comparison<T> extends Answer<T> {
 }
 
 /** useJob, with the answer under the saved rules beside it. */
-export function useComparison<J extends Job>(
-  job: J,
-  request: Request<J> | undefined,
-  rough?: number,
-): Comparison<Result<J>> {
+export function useComparison<J extends Job>(job: J, request: Request<J> | undefined, rough?: number): Comparison<Result<J>> {
   const { unsaved } = useBench();
   const now = useJob(job, request, { rough });
   const saved = useJob(job, unsaved ? request : undefined, { rough, saved: true });

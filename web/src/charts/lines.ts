@@ -57,8 +57,11 @@ export const across = (label: string | null) => ({ label, labelAnchor: "center",
 export const upward = (label: string | null) => ({ label, labelAnchor: "top", labelArrow: "none", tickSize: 0 }) as const;
 
 function bandMark(bands: Band[], [floor, ceiling]: [number, number]) {
-  const edges = { y1: (band: Band) => band.low ?? floor, y2: (band: Band) => band.high ?? ceiling };
-  const style = { fill: GOAL.colour, fillOpacity: GOAL.opacity, ariaLabel: "goal", clip: true };
+  const edges = {
+    y1: (band: Band) => Math.max(floor, band.low ?? floor),
+    y2: (band: Band) => Math.min(ceiling, band.high ?? ceiling),
+  };
+  const style = { fill: GOAL.colour, fillOpacity: GOAL.opacity, className: "goal" };
   return bands.length === 1
     ? Plot.rect(bands, { ...edges, ...style, x1: (band) => band.x - 0.5, x2: (band) => band.x + 0.5 })
     : Plot.areaY(bands, { ...edges, ...style, x: "x" });

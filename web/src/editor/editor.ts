@@ -68,7 +68,7 @@ export function createEditor({ parent, path, readOnly, onChange }: Options): Edi
       highlightActiveLineGutter(),
       highlightSelectionMatches(),
       syntaxHighlighting(colours),
-      /\.(csv|tsv)$/i.test(path) ? [] : [yaml(), EditorView.lineWrapping],
+      /\.(csv|tsv)$/i.test(path) ? [] : yaml(),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]),
       EditorView.updateListener.of((update) => {
         if (update.docChanged && !update.transactions.some((change) => change.annotation(fromOutside))) {

@@ -243,7 +243,10 @@ export function Creatures({ stage, progress }: StageProps) {
             numeric: true,
             cell: (fighter) => total(fighter, "healing") > 0 && number(total(fighter, "healing")),
           },
-          { title: fighters(stage).some((fighter) => unused(fighter).length > 0) ? "Never uses" : "", cell: (fighter) => <span class="faint">{unused(fighter).join(", ")}</span> },
+          {
+            title: fighters(stage).some((fighter) => unused(fighter).length > 0) ? "Never uses" : "",
+            cell: (fighter) => <span class="faint">{unused(fighter).join(", ")}</span>,
+          },
         ]}
       />
     </Card>

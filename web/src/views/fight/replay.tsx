@@ -65,7 +65,9 @@ function phrase(event: Event): string {
 function rollText({ name, formula, chance, dice, value }: Event["rolls"][number]): string[] {
   if (!formula) return [];
   if (formula === "chance") return [`${name ?? "chance"} ${percent(chance ?? 0, 0)} ${value ? "✓" : "✗"}`];
-  return [`${formula === "pick" ? (name ?? formula) : formula} = ${dice && dice.length > 1 && dice.length <= 8 ? `${number(value)} (${dice.join(" ")})` : number(value)}`];
+  return [
+    `${formula === "pick" ? (name ?? formula) : formula} = ${dice && dice.length > 1 && dice.length <= 8 ? `${number(value)} (${dice.join(" ")})` : number(value)}`,
+  ];
 }
 
 /** Groups events into steps: the entrance, and each action with what it did. */

@@ -1,4 +1,5 @@
 // What each stat of one creature is worth in the current fight.
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { useChoice } from "../../address.ts";
 import type { Schema } from "../../api.ts";
@@ -15,6 +16,13 @@ type Weight = Schema<"StatWeight">;
 
 const show = (stat: Weight) => (stat.percent ? (value: number) => percent(value, 0) : number);
 
+const MEASURES = {
+  win: { name: "chance to win", change: (change: number) => signed(change, points) },
+  rounds: { name: "rounds", change: signed },
+  hp_left: { name: "hit points left", change: signed },
+};
+type Measure = keyof typeof MEASURES;
+
 export function Weights() {
   const { request, level, complete } = useMatchup();
   const sides = complete ? { ...request, level } : undefined;
@@ -25,80 +33,98 @@ export function Weights() {
     (side) => side?.creatures.map(({ stat_block }) => stat_block.id ?? stat_block.name) ?? [],
   );
   const [of, setOf] = useChoice("of", names);
-  const weighed = useComparison("weights", sides && of ? { ...sides, of, margin: 0.01 } : undefined, 100);
+  const weighed = useComparison("weights", sides && of ? { ...sides, of, margin: 0.015 } : undefined, 100);
   const answer = { ...weighed, error: roll.error ?? weighed.error, busy: roll.busy || weighed.busy };
   const stats = answer.data?.stats.filter((stat) => !stat.idle).map((stat) => stat.name) ?? [];
   const [stat, setStat] = useChoice("weigh", stats);
+  // In a fight that is all but won, what is left of the party says more than the chance to win.
+  const [chosen, setMeasure] = useChoice(
+    "measure",
+    Object.keys(MEASURES),
+    (answer.data?.base.win ?? 0) > 0.98 ? "hp_left" : "win",
+  );
+  const measure = chosen as Measure;
   return (
     <>
-      <WeightBars answer={answer} picker={<Select label="Of" choices={[...new Set(names)]} value={of} onChange={setOf} />} />
-      <WeightCurve
-        answer={answer}
-        name={stat}
-        picker={<Select label="Stat" choices={stats.toSorted()} value={stat} onChange={setStat} />}
-      />
+      <WeightBars answer={answer} measure={measure}>
+        <Select label="Of" choices={[...new Set(names)]} value={of} onChange={setOf} />
+        <Select
+          label="In"
+          choices={Object.keys(MEASURES)}
+          show={(key) => MEASURES[key as Measure].name}
+          value={measure}
+          onChange={setMeasure}
+        />
+      </WeightBars>
+      <WeightCurve answer={answer} measure={measure} name={stat}>
+        <Select label="Stat" choices={stats.toSorted()} value={stat} onChange={setStat} />
+      </WeightCurve>
     </>
   );
 }
 
 interface Props {
   answer: Comparison<Result>;
-  picker?: preact.ComponentChildren;
+  measure: Measure;
+  children: ComponentChildren;
 }
 
-export function WeightBars({ answer, picker }: Props) {
+function WeightBars({ answer, measure, children }: Props) {
   const { data, saved } = answer;
   const drawing = useMemo(() => {
-    const gain = (stat?: Weight) => stat && (data?.side === "right" ? -stat.worth.win : stat.worth.win);
     const amounts = data?.stats
       .filter((stat) => !stat.idle)
       .map((stat) => ({
         label: `${stat.name} ${signed(stat.step, show(stat))}`,
         kind: 0,
-        value: gain(stat) ?? 0,
-        saved: gain(saved?.stats.find((other) => other.name === stat.name)),
-      }));
-    const kinds = [{ label: "now", colour: colour(0) }];
-    return amounts && amountBars({ name: "step", measure: "win", amounts, kinds, show: (change) => signed(change, points) });
-  }, [data, saved]);
+        value: stat.worth[measure] ?? 0,
+        saved: saved?.stats.find((other) => other.name === stat.name)?.worth[measure],
+      }))
+      .sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
+    const kinds = [{ label: "now", colour: colour(data?.side === "right" ? 1 : 0) }];
+    return amounts && amountBars({ name: "step", measure, amounts, kinds, show: MEASURES[measure].change });
+  }, [data, saved, measure]);
   const idle = data?.stats.filter((stat) => stat.idle).map((stat) => stat.name) ?? [];
+  const noise = Math.max(0, ...(data?.stats.map((stat) => stat.worth[`${measure}_margin`] ?? 0) ?? []));
+  const within = noise > 0 ? `, to within ${MEASURES[measure].change(noise).slice(1)}` : "";
   return (
     <Chart
       title="Stat weights"
-      note="What one step adds to its side's chance to win."
+      note={`What one step does to the left side's ${MEASURES[measure].name}${within}.`}
       drawing={drawing}
       progress={answer}
-      controls={picker}
+      controls={children}
       height={barsHeight(drawing?.rows.length ?? 7)}
     >
-      {idle.length > 0 && <p class="faint">No effect in this fight: {idle.join(", ")}.</p>}
+      {idle.length > 0 && <p class="faint hint">No effect in this fight: {idle.join(", ")}.</p>}
     </Chart>
   );
 }
 
-function WeightCurve({ answer: { data, saved, busy }, name, picker }: Props & { name: string }) {
+function WeightCurve({ answer: { data, saved, busy }, name, measure, children }: Props & { name: string }) {
   const stat = data?.stats.find((stat) => stat.name === name);
   const drawing = useMemo(() => {
     if (!stat || !data) return undefined;
-    const curve = (stat?: Weight) => stat?.curve.map((point) => chancePoint(point.value, point.win, point.win_margin));
-    const series = { label: "win", points: curve(stat) ?? [], saved: curve(saved?.stats.find(({ name }) => name === stat.name)) };
-    return lines({
-      x: stat.name,
-      y: "win",
-      percent: true,
-      domain: [0, 1],
-      marks: "as it stands",
-      series: [{ ...series, marked: [{ x: stat.value, y: data.base.win }] }],
-    });
-  }, [stat, data, saved]);
+    const curve = (stat?: Weight) =>
+      stat?.curve.map((point) =>
+        measure === "win" ? chancePoint(point.value, point.win, point.win_margin) : { x: point.value, y: point[measure] ?? 0 },
+      );
+    const series = {
+      label: MEASURES[measure].name,
+      points: curve(stat) ?? [],
+      saved: curve(saved?.stats.find(({ name }) => name === stat.name)),
+      marked: [{ x: stat.value, y: data.base[measure] ?? 0 }],
+    };
+    return lines({ x: stat.name, y: measure, percent: measure === "win", marks: "as it stands", series: [series] });
+  }, [stat, data, saved, measure]);
   const limit = stat?.capped_at === undefined ? "" : ` Past ${show(stat)(stat.capped_at)} it changes nothing.`;
   return (
     <Chart
       title="Over the stat's range"
-      note={`The left side's chance to win.${limit}`}
+      note={`The left side's ${MEASURES[measure].name}.${limit}`}
       drawing={drawing}
       progress={{ busy }}
-      controls={picker}
+      controls={children}
       height={200}
     />
   );

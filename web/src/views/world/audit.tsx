@@ -1,6 +1,5 @@
 // An audit, as both the World view and a report show it.
 import * as Plot from "@observablehq/plot";
-import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { update, useChoice, useKey } from "../../address.ts";
 import type { Schema } from "../../api.ts";
@@ -18,7 +17,13 @@ type Result = Schema<"AuditResult">;
 
 const MOST_PROBLEMS = 500;
 
-export function Audit({ answer, source, children }: { answer: Answer<Result>; source: string; children?: ComponentChildren }) {
+interface Props {
+  answer: Answer<Result>;
+  source: string;
+  fightLink?: (mob: Mob) => string;
+}
+
+export function Audit({ answer, source, fightLink }: Props) {
   const { data } = answer;
   const [search, setSearch] = useKey("find", "");
   const kinds = Object.keys(data?.summary.findings ?? {});
@@ -37,7 +42,7 @@ export function Audit({ answer, source, children }: { answer: Answer<Result>; so
       ),
     [data, zone, kind, search],
   );
-  const chosen = data?.creatures.find((mob) => mob.id === id);
+  const chosen = data?.creatures.find((mob) => mob.id === id) ?? mobs[0];
   const drawing = useMemo(() => data && scatter(data, mobs, chosen), [data, mobs, chosen]);
   if (!data)
     return <Card wide title="Audit" note={answer.busy && `Solving fights for every creature of ${source}…`} progress={answer} />;
@@ -50,11 +55,11 @@ export function Audit({ answer, source, children }: { answer: Answer<Result>; so
         title="Level against effective level"
         note="Above the line a creature is stronger than its level says."
         drawing={drawing}
-        height={300}
+        height={340}
         progress={{ busy: answer.busy }}
         onPick={(spot: Spot) => choose(spot.mob)}
       />
-      <Detail mob={chosen}>{children}</Detail>
+      <Detail mob={chosen} link={chosen && fightLink?.(chosen)} />
       <MobTable mobs={mobs} chosen={chosen} onChoose={choose}>
         <input
           type="search"
@@ -187,51 +192,53 @@ function scatter(result: Result, mobs: Mob[], chosen?: Mob): Drawing {
   };
 }
 
-function Detail({ mob, children }: { mob?: Mob; children?: ComponentChildren }) {
+function Detail({ mob, link }: { mob?: Mob; link?: string }) {
   if (!mob)
     return (
       <Card title="One creature">
-        <p class="empty">Choose one in the chart or the table.</p>
+        <p class="empty">No creature matches.</p>
       </Card>
     );
   return (
     <Card
       title="One creature"
+      tools={link && <a href={link}>Fight it</a>}
       note={
         <code>
           {mob.file}:{mob.line}
         </code>
       }
     >
-      <p class="verdict">
-        <strong>{mob.name}</strong> is level {number(mob.level)} and fights like level <strong>{effectiveLevel(mob)}</strong>.
-      </p>
-      <ul class="stack findings">
-        {mob.findings.map(({ kind, severity, message, advice, allowed }) => (
-          <li>
-            <span class={allowed || severity === "note" ? "badge faint" : "badge bad"}>{words(kind)}</span> {message}{" "}
-            <span class="faint">{advice}</span>
-          </li>
-        ))}
-        {mob.allowed && <li>Allowed: {mob.allowed}</li>}
-        {mob.extras.length > 0 && <li class="faint">Also counted: {mob.extras.join(", ")}.</li>}
-        {mob.unpriced.length > 0 && <li class="faint">Not priced: {mob.unpriced.join(", ")}.</li>}
-      </ul>
-      {mob.fields.length > 0 && (
-        <Table
-          rows={mob.fields}
-          columns={[
-            { title: "Field", cell: (field) => field.name },
-            {
-              title: "It has",
-              numeric: true,
-              cell: ({ value, departs }) => (departs ? <strong class="bad">≠ {value}</strong> : value),
-            },
-            { title: "Standard", numeric: true, cell: (field) => field.standard },
-          ]}
-        />
-      )}
-      {children}
+      <div class="detail stack">
+        <p class="verdict">
+          <strong>{mob.name}</strong> is level {number(mob.level)} and fights like level <strong>{effectiveLevel(mob)}</strong>.
+        </p>
+        <ul class="stack findings">
+          {mob.findings.map(({ kind, severity, message, advice, allowed }) => (
+            <li>
+              <span class={allowed || severity === "note" ? "badge faint" : "badge bad"}>{words(kind)}</span> {message}{" "}
+              <span class="faint">{advice}</span>
+            </li>
+          ))}
+          {mob.allowed && <li>Allowed: {mob.allowed}</li>}
+          {mob.extras.length > 0 && <li class="faint">Also counted: {mob.extras.join(", ")}.</li>}
+          {mob.unpriced.length > 0 && <li class="faint">Not priced: {mob.unpriced.join(", ")}.</li>}
+        </ul>
+        {mob.fields.length > 0 && (
+          <Table
+            rows={mob.fields}
+            columns={[
+              { title: "Field", cell: (field) => field.name },
+              {
+                title: "It has",
+                numeric: true,
+                cell: ({ value, departs }) => (departs ? <strong class="bad">≠ {value}</strong> : value),
+              },
+              { title: "Standard", numeric: true, cell: (field) => field.standard },
+            ]}
+          />
+        )}
+      </div>
     </Card>
   );
 }
