@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -24,6 +25,12 @@ func (f *Failure) Error() string { return f.Message }
 
 // GetStatus makes a Failure a [huma.StatusError].
 func (f *Failure) GetStatus() int { return f.Status }
+
+func (f *Failure) write(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(f.Status)
+	_ = json.NewEncoder(w).Encode(f) // the client may have gone
+}
 
 func failf(status int, format string, args ...any) *Failure {
 	message := fmt.Sprintf(format, args...)

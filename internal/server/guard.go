@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"net"
 	"net/http"
 	"net/netip"
@@ -22,9 +21,9 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		header.Set("Cache-Control", "no-cache")
 		switch origin := r.Header.Get("Origin"); {
 		case !s.answersTo(r):
-			refuse(w, "this server does not answer to that host name; use its address, or start it with --allow-host NAME")
+			failf(http.StatusForbidden, "this server does not answer to that host name; use its address, or start it with --allow-host NAME").write(w)
 		case origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host:
-			refuse(w, "this server does not answer pages of another origin")
+			failf(http.StatusForbidden, "this server does not answer pages of another origin").write(w)
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -46,10 +45,4 @@ func (s *Server) answersTo(r *http.Request) bool {
 	}
 	named := func(name string) bool { return strings.EqualFold(name, host) }
 	return named("localhost") || slices.ContainsFunc(s.options.Hosts, named)
-}
-
-func refuse(w http.ResponseWriter, why string) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(http.StatusForbidden)
-	_ = json.NewEncoder(w).Encode(failf(http.StatusForbidden, "%s", why)) // the client may have gone
 }

@@ -63,8 +63,20 @@ func New(w *workspace.Workspace, options Options) *Server {
 	for _, path := range []string{"/{$}", "/icon.svg", "/dist/{file}"} {
 		mux.Handle("GET "+path, page.Handler())
 	}
+	mux.HandleFunc("/api/", s.noRoute)
 	s.handler = s.guard(mux)
 	return s
+}
+
+func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) {
+	switch route := s.api.OpenAPI().Paths[r.URL.Path]; {
+	case route == nil:
+		failf(http.StatusNotFound, "there is no such route; /openapi.json lists them").write(w)
+	case route.Post != nil:
+		failf(http.StatusMethodNotAllowed, "this route takes a POST, with a JSON body").write(w)
+	default:
+		failf(http.StatusMethodNotAllowed, "this route does not take a %s; /openapi.json says what it does take", r.Method).write(w)
+	}
 }
 
 // OpenAPI returns what a server gives at /openapi.json.

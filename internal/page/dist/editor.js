@@ -737,7 +737,7 @@ test(l[a])){l=l.slice(a);break}}if(o!=s){for(let a=l.length-1;a>l.length-Es;a--)
 `,r=new A({parent:n,extensions:[V.lineSeparator.of(`
 `),A.clipboardInputFilter.of(o=>o.replaceAll(`\r
 `,`
-`)),V.readOnly.of(t),A.contentAttributes.of({"aria-label":e}),jh(),Uc(),Ff(),Cf(),Zh(),Zc(),wf(f0),/\.(csv|tsv)$/i.test(e)?[]:[Ec(),A.lineWrapping],wo.of([...gc,...zf,...nu,mc]),A.updateListener.of(o=>{o.docChanged&&!o.transactions.some(l=>l.annotation(su))&&i(o.state.doc.toString().replaceAll(`
+`)),V.readOnly.of(t),A.contentAttributes.of({"aria-label":e}),jh(),Uc(),Ff(),Cf(),Zh(),Zc(),wf(f0),/\.(csv|tsv)$/i.test(e)?[]:Ec(),wo.of([...gc,...zf,...nu,mc]),A.updateListener.of(o=>{o.docChanged&&!o.transactions.some(l=>l.annotation(su))&&i(o.state.doc.toString().replaceAll(`
 `,s))})]});return{setText(o){s=o.includes(`\r
 `)&&!/(?<!\r)\n/.test(o)?`\r
 `:`

@@ -1,0 +1,208 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"math"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/workspace"
+)
+
+// A site is a server on loopback.
+type site struct {
+	t         testing.TB
+	url       string
+	folder    string // holds its files
+	workspace *workspace.Workspace
+}
+
+// serveArena serves a copy of testdata/arena, whose odds can be worked out by hand.
+func serveArena(t testing.TB, options Options) *site {
+	folder := t.TempDir()
+	must(t, os.CopyFS(folder, os.DirFS("testdata/arena")))
+	s := serve(t, workspace.Options{Rules: folder, Bestiary: filepath.Join(folder, "mobs.csv")}, options)
+	s.folder = folder
+	return s
+}
+
+func serve(t testing.TB, files workspace.Options, options Options) *site {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	return serveOn(t, listener, listener.Addr().String(), files, options)
+}
+
+func serveOn(t testing.TB, listener net.Listener, address string, files workspace.Options, options Options) *site {
+	w, err := workspace.Open(files)
+	must(t, err)
+	ctx, stop := context.WithCancel(context.Background())
+	done := make(chan error)
+	go func() { done <- Serve(ctx, listener, w, options) }()
+	t.Cleanup(func() {
+		http.DefaultClient.CloseIdleConnections()
+		stop()
+		must(t, <-done)
+	})
+	return &site{t: t, url: "http://" + address, workspace: w}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (s *site) path(name string) string { return filepath.Join(s.folder, name) }
+
+func (s *site) read(name string) string {
+	data, err := os.ReadFile(s.path(name))
+	must(s.t, err)
+	return string(data)
+}
+
+// edit changes a file on disk, as another editor would.
+func (s *site) edit(name, old, updated string) {
+	s.t.Helper()
+	must(s.t, os.WriteFile(s.path(name), []byte(replaced(s.t, s.read(name), old, updated)), 0o644))
+}
+
+func replaced(t testing.TB, text, old, updated string) string {
+	t.Helper()
+	if !strings.Contains(text, old) {
+		t.Fatalf("no %q in:\n%s", old, text)
+	}
+	return strings.Replace(text, old, updated, 1)
+}
+
+// send makes a request such as "POST /api/eval". headers are names and values in turn.
+func (s *site) send(route, body string, headers ...string) (status int, answer string) {
+	s.t.Helper()
+	method, path, _ := strings.Cut(route, " ")
+	request, err := http.NewRequest(method, s.url+path, strings.NewReader(body))
+	must(s.t, err)
+	request.Header.Set("Content-Type", "application/json")
+	for pair := range slices.Chunk(headers, 2) {
+		if request.Header.Set(pair[0], pair[1]); pair[0] == "Host" {
+			request.Host = pair[1]
+		}
+	}
+	response, err := http.DefaultClient.Do(request)
+	must(s.t, err)
+	data, err := io.ReadAll(response.Body)
+	must(s.t, err)
+	must(s.t, response.Body.Close())
+	return response.StatusCode, string(data)
+}
+
+func ask[Result any](s *site, route, body string) (result Result) {
+	s.t.Helper()
+	status, answer := s.send(route, body)
+	if status != http.StatusOK {
+		s.t.Fatalf("%s %s: %d %s", route, body, status, answer)
+	}
+	must(s.t, json.Unmarshal([]byte(answer), &result))
+	return result
+}
+
+func (s *site) refuses(wantStatus int, wantMessage, route, body string, headers ...string) Failure {
+	s.t.Helper()
+	status, answer := s.send(route, body, headers...)
+	var failure Failure
+	if err := json.Unmarshal([]byte(answer), &failure); err != nil || status != wantStatus || !strings.Contains(failure.Message, wantMessage) {
+		s.t.Errorf("%s %.80s %v: got %d %.300s, want %d with %q", route, body, headers, status, answer, wantStatus, wantMessage)
+	}
+	return failure
+}
+
+const duel = `"fight": "hero vs goblin", "level": 2`
+
+func (s *site) wantWin(route, body string, want float64) {
+	s.t.Helper()
+	if got := ask[app.FightResult](s, route, body).Win; math.Abs(got-want) > 1e-9 {
+		s.t.Errorf("%s %s: win is %v, want %v", route, body, got, want)
+	}
+}
+
+func toJSON(t testing.TB, value any) string {
+	data, err := json.Marshal(value)
+	must(t, err)
+	return string(data)
+}
+
+func TestEveryJobHasItsRoute(t *testing.T) {
+	s := serveArena(t, Options{})
+	jobs := map[string]struct{ body, want string }{
+		"eval":        {`{"formula": "2d6"}`, `"min":2,"max":12`},
+		"spawn":       {`{"creature": "goblin@3"}`, `"block":{"mean":300,`},
+		"table":       {`{"creature": "goblin"}`, `"block":{"mean":200,`},
+		"scale":       {`{"ability": "spark", "level": 1}`, `{"name":"spark","p":0.75},{"name":"blaze","p":0.25}`},
+		"resolve":     {`{"left": [{"spawn": "hero+keen"}], "right": [{"spawn": "goblin"}], "actor": 0, "action": "strike"}`, `"outcome":"win"`},
+		"curve":       {`{"function": "crit_chance", "vary": "crit", "values": [0, 100], "against": [{"block": 100}]}`, `"means":[0,0.4]`},
+		"bands":       {`{"fight": "hero  vs goblin"}`, `{"goal":"favoured","measure":"win","level":3,"low":0.65,"high":0.97}`},
+		"fight":       {`{"fight": "hero vs goblin@3"}`, `"win":0.5,`},
+		"replay":      {`{"fight": "hero+keen vs goblin", "replay": "7"}`, `"outcome":"win","rounds":1`},
+		"sweep":       {`{"fight": "hero vs goblin", "levels": "3..3"}`, `"win":0.5,`},
+		"weights":     {`{"fight": "hero vs goblin@3", "ties": "left"}`, `"base":{"win":0.5,`},
+		"check":       {`{}`, `"verdict":"missed"`},
+		"diff":        {`{"new": {"set": {"aim": 0.8}}}`, `"old":"missed","new":"met"`},
+		"tune":        {`{"vary": ["aim"]}`, `"ok":true`},
+		"tune/stream": {`{"vary": ["aim"]}`, "event: result\ndata: {\"ok\":true"},
+		"audit":       {`{"ids": ["3"]}`, `"level":3,"effective_level":2,`},
+		"relevel":     {`{"ids": ["1"], "level": 2}`, `"written":false`},
+		"report":      {`{}`, `"fight":"hero vs goblin"`},
+	}
+	for name, job := range jobs {
+		if status, answer := s.send("POST /api/"+name, job.body); status != http.StatusOK || !strings.Contains(answer, job.want) {
+			t.Errorf("%s: got %d %.600s, want %s", name, status, answer, job.want)
+		}
+	}
+	description := ask[struct{ Paths map[string]any }](s, "GET /openapi.json", "")
+	for name := range jobs {
+		if description.Paths["/api/"+name] == nil {
+			t.Errorf("/openapi.json lacks %s", name)
+		}
+	}
+	if original, _ := os.ReadFile("testdata/arena/mobs.csv"); s.read("mobs.csv") != string(original) || !strings.Contains(s.read("steelyard.yaml"), "value: 50%") {
+		t.Error("a job wrote a file")
+	}
+}
+
+func TestJSONIsTheCommands(t *testing.T) {
+	s := serveArena(t, Options{})
+	session := &app.Session{Rules: s.workspace.State().Rules}
+	want, err := session.Fight(t.Context(), app.FightRequest{Sides: app.Sides{Fight: "hero vs witch"}, Solving: app.Solving{Fights: 500}})
+	must(t, err)
+	if _, got := s.send("POST /api/fight", `{"fight": "hero vs witch", "fights": 500}`); strings.TrimSpace(got) != toJSON(t, want) {
+		t.Errorf("got %s\nwant %s", got, toJSON(t, want))
+	}
+}
+
+func TestTheServersSetupIsTheDefault(t *testing.T) {
+	s := serveArena(t, Options{Setup: app.Setup{Modes: []string{"hard"}}})
+	s.wantWin("POST /api/fight", `{`+duel+`}`, 1.0/3)
+	s.wantWin("POST /api/fight", `{`+duel+`, "modes": []}`, 2.0/3)
+	s.wantWin("POST /api/fight", `{`+duel+`, "set": {"aim": 0.8}}`, 8.0/9)
+}
+
+func TestBadRequestsSayWhere(t *testing.T) {
+	s := serveArena(t, Options{})
+	failure := s.refuses(422, `did you mean "goblin"`, "POST /api/fight", `{"fight": "hero vs gobln"}`)
+	if p := failure.Problems[0]; p.File != "fight" || p.Column != 9 {
+		t.Errorf("the problem is at %+v", p)
+	}
+	s.refuses(422, "body.levle: unexpected property", "POST /api/fight", `{"fight": "hero vs goblin", "levle": 2}`)
+	s.refuses(422, "body.formula: expected string", "POST /api/eval", `{"formula": 3}`)
+	s.refuses(400, "body", "POST /api/eval", `{"formula`)
+	s.refuses(404, "/openapi.json", "POST /api/fihgt", `{}`)
+	s.refuses(405, "POST", "GET /api/fight", ``)
+	s.refuses(422, "needs a value for crit_chance's argument block", "POST /api/curve", `{"function": "crit_chance", "vary": "crit", "values": [1]}`)
+}

@@ -1,0 +1,210 @@
+package server
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/page"
+)
+
+// The figures here follow from the formula at the top of testdata/arena/steelyard.yaml.
+
+const (
+	wins       = `[data-figure="Wins"]`
+	scriptName = `<script>document.title="ran"</script>`
+)
+
+func openArena(t *testing.T, address string) (*site, *tab) {
+	s := serveArena(t, Options{})
+	return s, openTab(t, s.url+"/#"+address)
+}
+
+func TestFightView(t *testing.T) {
+	_, p := openArena(t, "")
+	p.shows(wins, "66.7%")
+	p.shows(labelled("Odds"), "Exact", "Rounds 1.3")
+	p.chartHas("Length of the fight", "1 0.75 2 0.1875")
+	p.chartHas("Damage by action", "hero · strike 6.66667", "goblin · strike 3.33333")
+
+	p.keys("#param-aim", strings.Repeat(kb.ArrowRight, 3))
+	p.shows(wins, "88.9%", "+22.2 pts from 66.7% saved")
+	p.shows(".param.changed", "was 50%")
+
+	p.eventually("location.hash", "set=aim:0.8")
+	p.do(chromedp.Reload())
+	p.shows(wins, "88.9%")
+
+	p.press(".tuning", "Reset all")
+	p.press(".tuning", "hard")
+	p.shows(wins, "33.3%")
+
+	p.press(".sides", "Give hero a trait")
+	p.do(chromedp.KeyEvent("kee" + kb.Enter))
+	p.shows(wins, "100.0%")
+	p.shows(".scene", "goblin 10")
+	p.press(labelled("Replay"), "Next")
+	p.shows(".scene", "goblin 0")
+	p.shows(".log [aria-current]", "uses strike, goblin takes 10, goblin falls")
+}
+
+func TestFightViewBuildsARun(t *testing.T) {
+	_, p := openArena(t, "")
+	p.press(".sides", "Add a fight after these")
+	p.press(".menu-list", "witch")
+	p.shows(`[data-figure="Clears the run"]`, "44.4%")
+	p.shows(labelled("The run"), "witch", "66.7%", "22.2%")
+
+	p.keys("input"+labelled("Fight"), "hero vs gobln"+kb.Enter)
+	p.shows(labelled("Odds"), `did you mean "goblin"`, "44.4%")
+}
+
+func TestLevelsView(t *testing.T) {
+	_, p := openArena(t, "view=levels&stat=block")
+	p.chartHas("Win chance by level", "1 0.8 0.65 0.97 2 0.666667 0.65 0.97 3 0.5 0.65 0.97")
+	p.eventually(`String(document.querySelector(".plot .goal path")?.getBBox().height > 20)`, "true")
+	p.chartHas("Level against level", "1 2 0.5", "3 3 0.25") // with the first strike shared
+	p.chartHas("Stat curves", "1 100 2 200 3 300")
+
+	p.keys(labelled("Value of aim"), "100"+kb.Enter)
+	p.press(labelled("Win chance by level"), "Download Win chance by level as CSV")
+	p.eventually("downloaded.text()", "level,win,saved,goal_low,goal_high", "3,1,0.5,0.65,0.97")
+	p.press(labelled("Win chance by level"), "Download Win chance by level as SVG")
+	p.eventually(`downloaded.text().then((text) => {
+		const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+		return [svg.localName, text.includes("var(") ? "themed" : "plain", svg.textContent].join(" ");
+	})`, "svg plain Win chance by level", "saved")
+}
+
+func TestAbilitiesView(t *testing.T) {
+	_, p := openArena(t, "view=abilities&level=3")
+	p.chartHas("What spark becomes", "spark 1 0.75 spark 2 0.5 spark 3 0.25 blaze 1 0.25")
+	p.shows(labelled("At this level"), "75.0%", "25.0%")
+}
+
+func TestStatsView(t *testing.T) {
+	_, p := openArena(t, "view=stats&to.crit=600")
+	p.chartHas("Soft caps", "block 100 100 0.4 ", "block 300 100 0.2 ", "block 300 300 0.4 ")
+	// With the first strike shared, hit points for a second hit take the hero from 1/2 to 5/6.
+	p.shows(labelled("Stat weights"), "hp +1", "+33.3 pts")
+}
+
+func TestGoalsViewTunesAndSaves(t *testing.T) {
+	s, p := openArena(t, "view=goals")
+	p.shows(labelled("Goals"), "0 of 1 met", "win is 50.0% at level 3, below 65%")
+	p.press(labelled("Tune"), "Add something to vary")
+	p.press(".menu-list", "aim")
+	p.press(labelled("Tune"), "Tune")
+	p.shows(labelled("Tune"), "Every goal is met", "+ aim: {value: 70%")
+	p.press(labelled("Tune"), "Apply")
+	p.shows(labelled("Goals"), "1 of 1 met", "win 70.0% to 90.3%", "saved: missed")
+	p.shows(labelled("What the unsaved changes do"), "params.aim", "50.0% → 70.0%")
+
+	want := replaced(t, s.read(mainFile), "value: 50%", "value: 70%")
+	p.press(".masthead", "Save…")
+	p.press("dialog", "Save")
+	if p.shows(".masthead", "Saved"); s.read(mainFile) != want {
+		t.Errorf("saved:\n%s", s.read(mainFile))
+	}
+}
+
+func TestGoalsViewCancels(t *testing.T) {
+	_, p := openArena(t, "view=goals&vary=aim")
+	// A tune that never answers, and notes when it is called off.
+	evaluate[bool](p, `{
+		const send = fetch;
+		window.fetch = (url, init) => !url.includes("tune") ? send(url, init) : new Promise((_, reject) =>
+			init.signal.addEventListener("abort", () => { window.cancelled = "cancelled"; reject(init.signal.reason); }));
+		true;
+	}`)
+	p.press(labelled("Tune"), "Tune")
+	p.do(chromedp.WaitVisible(chromedp.CSS("progress")))
+	p.press(labelled("Tune"), "Cancel")
+	p.eventually("String(window.cancelled)", "cancelled")
+	p.do(chromedp.WaitNotPresent(chromedp.CSS("progress")))
+}
+
+func TestWorldView(t *testing.T) {
+	_, p := openArena(t, "view=world")
+	p.shows(`[data-figure="Creatures"]`, "3")
+	p.press(".mobs", "gap")
+	p.shows(".mobs tbody", "3 troll 3 2.0 −1.0")
+	p.keys(".mobs", kb.End)
+	p.shows(labelled("One creature"), scriptName+" is level 1 and fights like level 2.0")
+
+	p.press(labelled("One creature"), "Fight it")
+	p.shows(wins, "28.6%") // 0.4 if the standard strikes first, and otherwise 0.2
+	p.shows(".scene", scriptName)
+	p.eventually("document.title", "Fight · arena")
+}
+
+func TestRulesView(t *testing.T) {
+	s, p := openArena(t, "view=rules")
+	p.shows(labelled("Scratchpad"), "Mean 12.2446")
+	p.keys(labelled("Formula"), "d6 * aim")
+	p.shows(labelled("Scratchpad"), "Mean 1.75")
+
+	p.shows(".cm-content", "name: arena")
+	p.keys(".cm-content", "nmae: x"+kb.Enter)
+	p.shows(".cm-lintRange-error", "nmae")
+	p.shows(labelled("Errors"), "steelyard.yaml:1:1", `did you mean "name"`)
+
+	p.press("nav", "Fight")
+	p.shows("main", "last good version", "66.7%")
+	p.press("nav", "Rules")
+	p.press(labelled("Editor"), "Discard this edit")
+	p.shows(labelled("Editor"), "no errors")
+
+	s.edit(mainFile, "value: 50%", "value: 80%")
+	p.shows(".cm-content", "value: 80%")
+	p.shows(labelled("Scratchpad"), "Mean 2.8")
+}
+
+func TestTheEditorKeepsLineEndsAndSeesConflicts(t *testing.T) {
+	s := serveArena(t, Options{})
+	original := strings.ReplaceAll(s.read(mainFile), "\n", "\r\n")
+	must(t, os.WriteFile(s.path(mainFile), []byte(original), 0o644))
+	s.workspace.ReloadRules()
+	p := openTab(t, s.url+"/#view=rules")
+	p.shows(".cm-content", "name: arena")
+	p.keys(".cm-content", "# one"+kb.Enter)
+	p.eventually(`fetch("api/changes", {method: "POST", body: "{}", headers: {"Content-Type": "application/json"}}).then((r) => r.text())`, `# one\r\n# Any`)
+	p.press(".masthead", "Save…")
+	p.shows("dialog", "+# one")
+	p.press("dialog", "Save")
+	if p.shows(".masthead", "Saved"); s.read(mainFile) != "# one\r\n"+original {
+		t.Errorf("saved %q", s.read(mainFile))
+	}
+
+	p.keys(".cm-content", "#")
+	p.shows(".masthead", "Save…")
+	s.edit(mainFile, "hp: 10", "hp: 9")
+	p.shows(labelled("Editor"), "has changed on disk")
+	p.press(".masthead", "Save…")
+	p.shows("dialog", "has changed since it was read")
+	p.do(chromedp.WaitVisible(chromedp.CSS("dialog .primary:disabled")))
+}
+
+func TestReportsOpenFromDisk(t *testing.T) {
+	s := serveArena(t, Options{})
+	open := func(request string) *tab {
+		var html bytes.Buffer
+		must(t, page.WriteReport(&html, "</title>"+scriptName, ask[app.ReportResult](s, "POST /api/report", request)))
+		path := filepath.Join(t.TempDir(), "report.html")
+		must(t, os.WriteFile(path, html.Bytes(), 0o644))
+		return openTab(t, "file://"+filepath.ToSlash(path))
+	}
+	p := open(`{"set": {"aim": 0.8}}`)
+	p.shows("main", "1 of 1 met", "88.9%", "aim 80%")
+	p.chartHas("Win chance by level", "3 0.8 0.65 0.97")
+
+	p = open(`{"audit": true}`)
+	p.shows(".mobs", scriptName+" 1 2.0")
+	p.eventually("document.title", "· Steelyard")
+}
