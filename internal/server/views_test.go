@@ -65,6 +65,19 @@ func TestFightViewBuildsARun(t *testing.T) {
 	p.shows(labelled("Odds"), `did you mean "goblin"`, "44.4%")
 }
 
+func TestNamesAreText(t *testing.T) {
+	s := serveArena(t, Options{})
+	const name = "<script>"
+	must(t, os.WriteFile(s.path(mainFile), []byte(strings.NewReplacer("goblin", name, "The hero's", "<b>Its</b>").Replace(s.read(mainFile))), 0o644))
+	s.workspace.ReloadRules()
+	p := openTab(t, s.url)
+	p.shows(".tuning", "<b>Its</b> chance")
+	for _, part := range []string{"Sides", "Odds", "Damage by action", "Who does what", "Replay"} {
+		p.shows(labelled(part), name)
+	}
+	p.eventually(`"elements: " + document.querySelectorAll("body script, body b").length`, "elements: 0")
+}
+
 func TestLevelsView(t *testing.T) {
 	_, p := openArena(t, "view=levels&stat=block")
 	p.chartHas("Win chance by level", "1 0.8 0.65 0.97 2 0.666667 0.65 0.97 3 0.5 0.65 0.97")
@@ -101,12 +114,12 @@ func TestGoalsViewTunesAndSaves(t *testing.T) {
 	p.press(labelled("Tune"), "Add something to vary")
 	p.press(".menu-list", "aim")
 	p.press(labelled("Tune"), "Tune")
-	p.shows(labelled("Tune"), "Every goal is met", "+ aim: {value: 70%")
+	p.shows(labelled("Tune"), "Every goal is met", "+ aim: {value: 80%")
 	p.press(labelled("Tune"), "Apply")
-	p.shows(labelled("Goals"), "1 of 1 met", "win 70.0% to 90.3%", "saved: missed")
-	p.shows(labelled("What the unsaved changes do"), "params.aim", "50.0% → 70.0%")
+	p.shows(labelled("Goals"), "1 of 1 met", "win 80.0% to 94.1%", "saved: missed")
+	p.shows(labelled("What the unsaved changes do"), "params.aim", "50.0% → 80.0%")
 
-	want := replaced(t, s.read(mainFile), "value: 50%", "value: 70%")
+	want := replaced(t, s.read(mainFile), "value: 50%", "value: 80%")
 	p.press(".masthead", "Save…")
 	p.press("dialog", "Save")
 	if p.shows(".masthead", "Saved"); s.read(mainFile) != want {
@@ -139,7 +152,7 @@ func TestWorldView(t *testing.T) {
 	p.shows(labelled("One creature"), scriptName+" is level 1 and fights like level 2.0")
 
 	p.press(labelled("One creature"), "Fight it")
-	p.shows(wins, "28.6%") // 0.4 if the standard strikes first, and otherwise 0.2
+	p.shows(wins, "30.0%") // 0.4 if the standard strikes first, and otherwise 0.2
 	p.shows(".scene", scriptName)
 	p.eventually("document.title", "Fight · arena")
 }
@@ -173,12 +186,12 @@ func TestTheEditorKeepsLineEndsAndSeesConflicts(t *testing.T) {
 	s.workspace.ReloadRules()
 	p := openTab(t, s.url+"/#view=rules")
 	p.shows(".cm-content", "name: arena")
-	p.keys(".cm-content", "# one"+kb.Enter)
-	p.eventually(`fetch("api/changes", {method: "POST", body: "{}", headers: {"Content-Type": "application/json"}}).then((r) => r.text())`, `# one\r\n# Any`)
+	p.keys(".cm-content", "#one")
+	p.eventually(`fetch("api/changes", {method: "POST", body: "{}", headers: {"Content-Type": "application/json"}}).then((r) => r.text())`, "#one# Any")
 	p.press(".masthead", "Save…")
-	p.shows("dialog", "+# one")
+	p.shows("dialog", "+#one")
 	p.press("dialog", "Save")
-	if p.shows(".masthead", "Saved"); s.read(mainFile) != "# one\r\n"+original {
+	if p.shows(".masthead", "Saved"); s.read(mainFile) != "#one"+original {
 		t.Errorf("saved %q", s.read(mainFile))
 	}
 

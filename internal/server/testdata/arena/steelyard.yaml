@@ -61,6 +61,8 @@ bestiary:
   level: record.level
   stats:
     accuracy: record.accuracy
+  fields:
+    accuracy: accuracy
 
 goals:
   favoured:

@@ -1,0 +1,142 @@
+package server
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/steelyard/steelyard/internal/baseline"
+	"github.com/steelyard/steelyard/internal/workspace"
+)
+
+var gameRequests = []struct{ job, body string }{
+	{"eval", `{"formula": "3d6 + 4"}`},
+	{"spawn", `{"creature": "caster@12+elite", "roll": true, "seed": 7}`},
+	{"scale", `{"ability": "ember", "level": 12}`},
+	{"resolve", `{"left": [{"spawn": "knight@12"}], "right": [{"spawn": "brute@12"}], "actor": 0, "action": "strike"}`},
+}
+
+func liveMegabytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc+stats.StackInuse) / 1e6
+}
+
+// BenchmarkRequests loads a server on starter over loopback, from four connections a core. The clients
+// share the process, so a server by itself does more. Live memory is taken before and after.
+func BenchmarkRequests(b *testing.B) {
+	s := serve(b, workspace.Options{Rules: "starter"}, Options{})
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1024}}
+	defer client.CloseIdleConnections()
+	for _, request := range gameRequests {
+		b.Run(request.job, func(b *testing.B) {
+			before := liveMegabytes()
+			b.SetParallelism(4)
+			b.ResetTimer()
+			b.RunParallel(func(pb *testing.PB) {
+				for pb.Next() {
+					response, err := client.Post(s.url+"/api/"+request.job, "application/json", strings.NewReader(request.body))
+					if err != nil || response.StatusCode != http.StatusOK {
+						b.Error(response, err)
+						return
+					}
+					_, _ = io.Copy(io.Discard, response.Body)
+					_ = response.Body.Close()
+				}
+			})
+			b.StopTimer()
+			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "requests/s")
+			b.ReportMetric(before, "MB-before")
+			b.ReportMetric(liveMegabytes(), "MB-after")
+			baseline.Exact.Compare(b, 1)
+		})
+	}
+}
+
+func TestRequestsLeaveNothingBehind(t *testing.T) {
+	s := serve(t, workspace.Options{Rules: "starter"}, Options{})
+	load := func(from, to int) float64 {
+		for i := from; i < to; i++ {
+			for _, request := range gameRequests {
+				// No two are alike, so that a cache would grow.
+				ask[struct{}](s, "POST /api/"+request.job, strings.ReplaceAll(request.body, "12", strconv.Itoa(i)))
+			}
+		}
+		return liveMegabytes()
+	}
+	if warm, after := load(1, 20), load(20, 220); after > warm+0.5 {
+		t.Errorf("live memory grew from %.2f MB to %.2f MB", warm, after)
+	}
+}
+
+// untilPainted gives the milliseconds from an action to the frame after an element's content changes.
+const untilPainted = `(selector, act) => new Promise((resolve) => {
+	const started = performance.now();
+	new MutationObserver((_, observer) => {
+		observer.disconnect();
+		requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
+	}).observe(document.querySelector(selector), { childList: true, characterData: true, subtree: true });
+	act();
+})`
+
+func reportTimes(b *testing.B, times []float64) {
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[len(times)/2], "ms-median")
+	b.ReportMetric(times[len(times)*9/10], "ms-p90")
+}
+
+// BenchmarkSliderRepaint moves a slider of starter in Chromium, and times the repaint of each view's first
+// chart. The move before is still being refined at the time, as when a slider is dragged. Use -benchtime 20x.
+func BenchmarkSliderRepaint(b *testing.B) {
+	s := serve(b, workspace.Options{Rules: "starter"}, Options{})
+	for _, view := range []string{"fight", "levels", "abilities", "stats", "goals"} {
+		b.Run(view, func(b *testing.B) {
+			p := openTab(b, s.url+"/#set=boss_hp:10&view="+view)
+			p.shows(".plot")
+			p.eventually(`String(!document.querySelector("[aria-busy=true]") && !!document.querySelector(".plot svg"))`, "true")
+			var times []float64
+			for b.Loop() {
+				times = append(times, evaluate[float64](p, `new Promise((resolve) => setTimeout(resolve, 300)).then(() => (`+untilPainted+`)(".plot", () => {
+					const slider = document.querySelector("#param-boss_hp");
+					slider.value = %s;
+					slider.dispatchEvent(new Event("input"));
+				}))`, 3+float64(len(times)%60)/10))
+			}
+			reportTimes(b, times)
+		})
+	}
+}
+
+// BenchmarkWorldTable scrolls and sorts tbaMUD's 3,705 mobs in Chromium. A frame is 16.7 ms. Use -benchtime 20x.
+func BenchmarkWorldTable(b *testing.B) {
+	data := os.Getenv("STEELYARD_DATA")
+	if data == "" {
+		b.Skip("STEELYARD_DATA is not set")
+	}
+	s := serve(b, workspace.Options{Rules: "diku", Bestiary: filepath.Join(data, "worlds", "tbamud")}, Options{})
+	actions := []struct{ name, script string }{
+		{"scroll", `{ const table = document.querySelector(".mobs"); table.scrollTop = (table.scrollTop + 1777) % 100000; }`},
+		{"sort", `document.querySelector(".mobs button[value=name]").click()`},
+	}
+	for _, action := range actions {
+		b.Run(action.name, func(b *testing.B) {
+			p := openTab(b, s.url+"/#view=world")
+			p.shows("section"+labelled("Creatures"), "3,705 creatures")
+			evaluate[bool](p, `document.querySelector(".mobs").scrollIntoView(), true`)
+			var times []float64
+			for b.Loop() {
+				times = append(times, evaluate[float64](p, `(`+untilPainted+`)(".mobs tbody", () => `+action.script+`)`))
+			}
+			reportTimes(b, times)
+		})
+	}
+}
