@@ -18,7 +18,7 @@ import (
 )
 
 // patience is how long a page may take to show something, on a machine that is busy with other tests.
-const patience = 15 * time.Second
+const patience = time.Minute
 
 var (
 	browser      context.Context // shared by the tests, each of which has a tab

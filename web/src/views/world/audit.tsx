@@ -216,7 +216,8 @@ function Detail({ mob, link }: { mob?: Mob; link?: string }) {
         <ul class="stack findings">
           {mob.findings.map(({ kind, severity, message, advice, allowed }) => (
             <li>
-              <span class={allowed || severity === "note" ? "badge faint" : "badge bad"}>{words(kind)}</span> {sentence(message)}. {advice && <span class="faint">{sentence(advice)}.</span>}
+              <span class={allowed || severity === "note" ? "badge faint" : "badge bad"}>{words(kind)}</span> {sentence(message)}.{" "}
+              {advice && <span class="faint">{sentence(advice)}.</span>}
             </li>
           ))}
           {mob.allowed && <li>Allowed: {mob.allowed}</li>}
