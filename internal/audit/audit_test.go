@@ -221,3 +221,14 @@ func TestRealWorlds(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordIsNeverTakenForANumber(t *testing.T) {
+	r := load(t, d20)
+	const header, fine = "Name,CR,XP,AC,Hit Points,Damage,Second To Hit,Second Damage\n", "Fine,1,200,12,30,1d6,,\n"
+	for _, row := range []string{"Odd,1,200,12,30,1d6,4,none\n", "Odd,1,200,12,30,1d6,n/a,1d4\n", "Odd,40,200,tough,30,1d6,,\n"} {
+		b := read(t, r, filepath.Join(folder(t, map[string]string{"m.csv": header + fine + row}), "m.csv"))
+		if report := must(Run(t.Context(), r, b, Options{}))(t); len(report.Problems) != 1 || report.Problems[0].ID != "Odd" {
+			t.Errorf("%q gave the problems %+v", row, report.Problems)
+		}
+	}
+}

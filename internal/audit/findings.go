@@ -44,7 +44,7 @@ func Kinds() []string {
 // ParseKind reads a kind's name, with - or _ and in any case. The others are further words to offer in an error.
 func ParseKind(name string, others ...string) (Kind, error) {
 	plain := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
-	if choices := append(others, Kinds()...); !slices.Contains(choices, plain) {
+	if choices := slices.Concat(others, Kinds()); !slices.Contains(choices, plain) {
 		return "", fmt.Errorf("no kind of finding %q%s; the choices are %s", name, diag.Suggest(plain, choices), strings.Join(choices, ", "))
 	}
 	return Kind(plain), nil
@@ -169,7 +169,7 @@ func (y *yardstick) judgeStrength(m *Measure, tolerance float64) {
 		advice = "relevel it, or allow it if it is not meant to be a fair fight"
 	case off != nil:
 		advice = "relevel it, or " + advice
-	case m.Extras != nil:
+	case m.Extras != nil && m.Charted:
 		advice = "its other stats are standard: undo that, or " + advice
 	}
 	m.add(kind, Warning, math.Abs(gap)/tolerance, advice, "level %s, but fights like %s%s", formula.Format(m.Level), m.likeness(), why)

@@ -3,7 +3,9 @@ package audit
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/diag"
@@ -59,6 +61,12 @@ func Relevel(ctx context.Context, r *rules.Ruleset, b *bestiary.Bestiary, o Rele
 		return nil, err
 	}
 	allowed, _ := allowList(b, slices.Concat(y.Allow, o.Allow))
+	named := map[*bestiary.Record]bool{} // one by one, rather than in a range
+	for _, who := range o.IDs {
+		for _, record := range b.Find(strings.TrimPrefix(who, "#")) {
+			named[record] = true
+		}
+	}
 	result := &Relevelling{}
 	var changes []bestiary.Change
 	var firstErr error
@@ -66,13 +74,12 @@ func Relevel(ctx context.Context, r *rules.Ruleset, b *bestiary.Bestiary, o Rele
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		named := slices.Contains(o.IDs, record.ID) || slices.Contains(o.IDs, record.Name) || len(o.IDs) == len(records) && !idRange.MatchString(o.IDs[0])
-		if reason := allowed[record]; reason != "" && !named {
+		if reason := allowed[record]; reason != "" && !named[record] {
 			result.Skipped = append(result.Skipped, Skipped{record, "it is allowed: " + reason})
 			continue
 		}
-		restatted, err := y.restat(record, o)
-		if err != nil && named {
+		restatted, err := y.restat(record, o, b.Format.IsWorld())
+		if err != nil && named[record] {
 			return nil, err
 		}
 		if err != nil {
@@ -87,7 +94,9 @@ func Relevel(ctx context.Context, r *rules.Ruleset, b *bestiary.Bestiary, o Rele
 	if result.Creatures == nil && firstErr != nil {
 		return nil, firstErr
 	}
-	result.Files, err = b.Rewrite(changes)
+	if result.Files, err = b.Rewrite(changes); err != nil && len(records) > 1 {
+		return nil, diag.Note(err, "nothing is changed; to go on without it, put it on an allow list")
+	}
 	return result, err
 }
 
@@ -108,7 +117,8 @@ func (o RelevelOptions) pickFound(ctx context.Context, y *yardstick, b *bestiary
 	return slices.DeleteFunc(records, func(record *bestiary.Record) bool { return !found[record] }), nil
 }
 
-func (y *yardstick) restat(record *bestiary.Record, o RelevelOptions) (Restatted, error) {
+// restat works out one record's edits. whole says that its file holds only whole levels.
+func (y *yardstick) restat(record *bestiary.Record, o RelevelOptions, whole bool) (Restatted, error) {
 	s, err := y.subject(record)
 	if err != nil {
 		return Restatted{}, err
@@ -118,7 +128,10 @@ func (y *yardstick) restat(record *bestiary.Record, o RelevelOptions) (Restatted
 		result.To = *o.Level
 	}
 	from, to := s.scale.at(result.From), s.scale.at(result.To)
-	if to.err != nil {
+	if whole && result.To != math.Trunc(result.To) {
+		return result, record.Span.Errorf("a mob's level is a whole number, not %s", formula.Format(result.To))
+	}
+	if to.err != nil || result.To < min(0, y.levels[0]) {
 		return result, y.noLevel(record, result.To, to.err)
 	}
 	if o.KeepOffsets && from.err != nil {

@@ -89,6 +89,9 @@ func recordsNamed(b *bestiary.Bestiary, who string) ([]*bestiary.Record, error) 
 	if found := matching(b, who); found != nil {
 		return found, nil
 	}
+	if i := slices.IndexFunc(b.Problems, func(p bestiary.Problem) bool { return p.ID == who }); i >= 0 && who != "" {
+		return nil, diag.Note(b.Problems[i].Err(), "so %s could not be read", who)
+	}
 	names := make([]string, len(b.Records))
 	for i, record := range b.Records {
 		names[i] = record.Name

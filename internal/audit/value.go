@@ -44,6 +44,9 @@ func roundToDigits(x float64, digits int) float64 {
 
 // fieldValue reads a record's field.
 func fieldValue(field *bestiary.Field) (value, error) {
+	if field.Err != nil {
+		return value{}, field.Err
+	}
 	if field.Word {
 		return value{}, field.Span.Errorf("%s must be a number or dice, not %.40q", field.Name, field.Text)
 	}

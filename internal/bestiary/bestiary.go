@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/table"
@@ -56,6 +57,9 @@ type Bestiary struct {
 	encoding string
 	table    *table.Table
 	sheet    *worksheet
+
+	indexing                sync.Once
+	byID, byName, byKeyword map[string][]*Record
 }
 
 // A File is a file as it was read.
@@ -176,25 +180,30 @@ func (r *Record) Field(name string) *Field {
 
 // Find returns the records with an id; failing that, with a name, in any case and
 // with or without its article and spaces; failing that, with a keyword.
-func (b *Bestiary) Find(key string) (found []*Record) {
-	name := bareName(key)
-	for _, matches := range []func(*Record) bool{
-		func(r *Record) bool { return r.ID == key },
-		func(r *Record) bool { return name != "" && (bareName(r.Name) == name || bareName(r.ID) == name) },
-		func(r *Record) bool {
-			return slices.Contains(strings.Fields(strings.ToLower(r.Keywords)), strings.ToLower(key))
-		},
-	} {
-		for _, record := range b.Records {
-			if matches(record) {
-				found = append(found, record)
-			}
-		}
+func (b *Bestiary) Find(key string) []*Record {
+	b.indexing.Do(b.index)
+	for _, found := range [][]*Record{b.byID[key], b.byName[bareName(key)], b.byKeyword[strings.ToLower(key)]} {
 		if found != nil {
-			break
+			return slices.Clone(found)
 		}
 	}
-	return found
+	return nil
+}
+
+func (b *Bestiary) index() {
+	b.byID, b.byName, b.byKeyword = map[string][]*Record{}, map[string][]*Record{}, map[string][]*Record{}
+	for _, record := range b.Records {
+		file := func(index map[string][]*Record, keys ...string) {
+			for _, key := range keys {
+				if known := index[key]; key != "" && (known == nil || known[len(known)-1] != record) {
+					index[key] = append(known, record)
+				}
+			}
+		}
+		file(b.byID, record.ID)
+		file(b.byName, bareName(record.Name), bareName(record.ID))
+		file(b.byKeyword, strings.Fields(strings.ToLower(record.Keywords))...)
+	}
 }
 
 func bareName(name string) string {

@@ -85,7 +85,7 @@ func (r *Record) With(changes []Change) *Record {
 	changed.Fields = slices.Clone(r.Fields)
 	set := func(name, text string, dice ...Dice) {
 		if field := changed.Field(name); field != nil {
-			field.Text, field.Dice, field.Word = text, dice, false
+			field.Text, field.Dice, field.Word, field.Err = text, dice, false, nil
 		}
 	}
 	for _, change := range changes {

@@ -24,7 +24,7 @@ func OptionsFor(r *rules.Ruleset, encoding string) Options {
 
 // ForRules returns the record as a ruleset's formulas read it.
 func (r *Record) ForRules() *rules.Record {
-	return &rules.Record{ID: r.ID, Name: r.Name, Span: r.Span, Field: r.text, Fields: r.fieldNames, Terms: r.terms}
+	return &rules.Record{ID: r.ID, Name: r.Name, Span: r.Span, Field: r.text, Fields: r.fieldNames, Terms: r.terms, Fault: r.fault}
 }
 
 // diceSuffix after a field's name asks for its dice without their bonus.
@@ -44,6 +44,13 @@ func (r *Record) text(name string) (text string, at diag.Span, ok bool) {
 		terms[i].Bonus = 0
 	}
 	return formulaOf(terms), field.Span, true
+}
+
+func (r *Record) fault(name string) error {
+	if field := r.Field(name); field != nil {
+		return field.Err
+	}
+	return nil
 }
 
 func (r *Record) terms(name string) (terms []rules.Term) {

@@ -45,7 +45,27 @@ func (b *Bestiary) readSheet(file *File, opts Options) (err error) {
 			b.Records = append(b.Records, record)
 		}
 	}
+	b.markStrayWords()
 	return nil
+}
+
+// markStrayWords faults each word in a column of numbers, so that n/a is never taken for a value.
+func (b *Bestiary) markStrayWords() {
+	numbers := map[string]int{} // less the words
+	for _, record := range b.Records {
+		for _, field := range record.Fields {
+			if numbers[field.Name]++; field.Word {
+				numbers[field.Name] -= 2
+			}
+		}
+	}
+	for _, record := range b.Records {
+		for i, field := range record.Fields {
+			if field.Word && field.Err == nil && numbers[field.Name] >= 0 {
+				record.Fields[i].Err = field.Span.Errorf("%s must be a number or dice like the rest of its column, or empty, not %.40q", field.Name, field.Text)
+			}
+		}
+	}
 }
 
 func (b *Bestiary) isWord(cell table.Cell) bool {

@@ -42,6 +42,9 @@ func Audit(p *Page, r *app.AuditResult, v AuditView) {
 		}
 	} else {
 		auditVerdict(p, r, v)
+		if v.Kinds && len(r.Creatures)+len(r.Problems) == 0 {
+			p.Heading("There is no finding of the kinds asked for.")
+		}
 		auditProblems(p, r, v)
 		listed := auditFindings(p, r, v)
 		auditZones(p, r, v)
@@ -74,24 +77,35 @@ func shellWord(word string) string {
 
 func tally(n int) string { return Number(float64(n)) }
 
+func have(n int) string {
+	if n == 1 {
+		return "has"
+	}
+	return "have"
+}
+
 func auditVerdict(p *Page, r *app.AuditResult, v AuditView) {
 	s := r.Summary
-	all := Count(float64(s.Creatures), "creature")
 	switch {
 	case s.Matching == s.Creatures:
 		p.Lead("Every creature has the stats of the %s standard: %s of %[2]s.", r.Ruleset, tally(s.Creatures))
 	case 2*s.Matching >= s.Creatures:
-		p.Lead("Of %s, %s have the stats of the %s standard and %s do not.", all, tally(s.Matching), r.Ruleset, tally(s.Creatures-s.Matching))
+		p.Lead("Of %s, %s %s the stats of the %s standard and %s %s not.", Count(float64(s.Creatures), "creature"),
+			tally(s.Matching), have(s.Matching), r.Ruleset, tally(s.Creatures-s.Matching), have(s.Creatures-s.Matching))
 	default:
-		p.Lead("Most creatures miss the %s standard: only %s of %s have its stats.", r.Ruleset, tally(s.Matching), tally(s.Creatures))
+		few := "only " + tally(s.Matching)
+		if s.Matching == 0 {
+			few = "none"
+		}
+		p.Lead("Most creatures miss the %s standard: %s of %s %s its stats.", r.Ruleset, few, tally(s.Creatures), have(s.Matching))
 		fit := "steelyard table --from " + shellWord(v.Path)
 		switch {
 		case len(s.Fits) > 0 && s.Fits[0].Ruleset != r.Ruleset && s.Fits[0].Matching > s.Matching:
 			p.Say(Warning, "The built-in %s fits best, with %s: try --rules %[1]s.", s.Fits[0].Ruleset, tally(s.Fits[0].Matching))
-		case len(s.Fits) > 0:
+		case len(s.Fits) > 0 && s.Fits[0].Matching > 0:
 			p.Line("Of the built-ins, %s fits best. For a chart of their own: %s", s.Fits[0].Ruleset, fit)
 		default:
-			p.Line("For a chart of their own: %s", fit)
+			p.Line("No built-in fits better. For a chart of their own: %s", fit)
 		}
 	}
 	var counts []string
@@ -111,7 +125,7 @@ func auditVerdict(p *Page, r *app.AuditResult, v AuditView) {
 	} else {
 		p.Line("The audit finds %s.", List(counts))
 	}
-	if zones := byWarnings(r.Zones); len(zones) > 2 && warningsIn(zones[0].Findings) > 0 {
+	if zones := byWarnings(r.Zones); !v.Kinds && len(zones) > 2 && warningsIn(zones[0].Findings) > 0 {
 		p.Line("Start with zone %d, %s, which has %d of the %s.", zones[0].Number, zones[0].Name, warningsIn(zones[0].Findings), Count(float64(warningsIn(s.Findings)), "warning"))
 	}
 	if s.Allowed > 0 {

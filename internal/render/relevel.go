@@ -85,8 +85,9 @@ func ChartSheet(r *app.ChartResult) *Sheet {
 				columns, cells = append(columns, name+"_min", name+"_max"), append(cells, Value(*stat.Min), Value(*stat.Max))
 			}
 		}
-		sheet.Columns = append(columns, "creatures")
-		sheet.Add(append(cells, Value(float64(row.Creatures)).In(Faint))...)
+		columns, cells = append(columns, "creatures"), append(cells, Value(float64(row.Creatures)).In(Faint))
+		sheet.Columns = columns
+		sheet.Add(cells...)
 	}
 	return sheet
 }

@@ -29,6 +29,8 @@ type Record struct {
 	Fields func() []string
 	// Terms returns the typed parts of a field such as "2d6 slashing plus 1d6 fire". It may be nil.
 	Terms func(name string) []Term
+	// Fault says why a field that may be meant as a number is not one, or returns nil. It may be nil.
+	Fault func(name string) error
 }
 
 // A Term is one part of a roll, with its type or "".
@@ -88,7 +90,9 @@ func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr
 				" reads"+diag.Suggest(name, record.Fields())+": fill it in, or give it a value under the bestiary's defaults")
 		}
 		field, err := r.literal(text, at)
-		if err != nil && !strings.ContainsAny(text, "0123456789") {
+		if record.Fault != nil && record.Fault(name) != nil {
+			field = formula.Failing(at, diag.Flatten(record.Fault(name))[0].Message)
+		} else if err != nil && !strings.ContainsAny(text, "0123456789") && len(ref.Args) == 0 && !r.defaultsToNumber(name) {
 			other, _ := r.Globals.Symbols.Value(otherText)
 			field = formula.Number(other, at)
 		} else if err != nil {
@@ -96,6 +100,12 @@ func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr
 		}
 		return formula.Quote(field, ref.Name(), ref.Span)
 	}
+}
+
+// defaultsToNumber reports whether a field's default shows that a word there is a mistake.
+func (r *Ruleset) defaultsToNumber(field string) bool {
+	usual := r.Bestiary.Defaults[field]
+	return usual != nil && strings.ContainsAny(usual.String()[:1], "0123456789(+-.")
 }
 
 // termsOfType returns the sum of a field's terms of one type, as in record.damage[fire], or "" if it has none.
