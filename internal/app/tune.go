@@ -89,6 +89,9 @@ func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, e
 	if result.OK = allOK(result.Goals); found.Sampled {
 		result.SearchSeed = &found.SearchSeed
 	}
+	if len(goals) < len(s.Rules.Goals.All()) && len(found.Changes) > 0 {
+		result.Notes = append(result.Notes, "the other goals were left out, so run check after writing")
+	}
 	for _, c := range found.Changes {
 		at := c.Span.Position()
 		result.Changes = append(result.Changes, TunedNumber{c.Name, c.Row, c.From, c.To, c.Old, c.New, at.File, at.Line, at.Column})
@@ -104,7 +107,7 @@ func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, e
 }
 
 // Write saves the new numbers, each file atomically. It writes nothing if any of the files is built in,
-// is read-only, or has changed since it was read, in which case the error is [textfile.ErrChanged].
+// cannot be written, or has changed since it was read, in which case the error is [textfile.ErrChanged].
 func (r *TuneResult) Write() error {
 	for _, w := range r.rewrites {
 		if w.File.Builtin {

@@ -10,6 +10,7 @@ import (
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/balance"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 var (
@@ -156,6 +157,9 @@ func measureText(band app.CheckedBand, r app.BandReading, value float64) string 
 			plain = Percent
 		}
 	}
+	if band.Measure == rules.MeasureRounds {
+		plain = func(rounds float64) string { return Fixed(rounds, 1) }
+	}
 	text := plain(value)
 	for _, end := range []*float64{r.Low, r.High} {
 		if r.Off != 0 && end != nil && value != *end && text == plain(*end) {
@@ -199,18 +203,25 @@ func valuesText(band app.CheckedBand) string {
 	return strings.Join(slices.Compact([]string{measureText(band, lowest, lowest.Value), measureText(band, highest, highest.Value)}), " to ")
 }
 
-// bandText writes a band as a ruleset would.
+// bandText writes a band as a ruleset would. An end that a formula has given endless digits is rounded.
 func bandText(band app.CheckedBand, r app.BandReading) string {
 	end := func(value *float64) string {
 		switch {
 		case value == nil:
 			return ""
-		case band.Percent:
-			return Decimals(100**value, 4) + "%"
+		case band.Percent && isShort(100**value):
+			return formula.Format(100**value) + "%"
+		case isShort(*value) && !band.Percent:
+			return formula.Format(*value)
 		}
-		return Decimals(*value, 6)
+		return measureText(band, app.BandReading{}, *value)
 	}
 	return end(r.Low) + ".." + end(r.High)
+}
+
+func isShort(x float64) bool {
+	const digits = 6
+	return len(strings.Trim(formula.Format(x), "-0.")) <= digits+1
 }
 
 func wantedText(band app.CheckedBand) string {

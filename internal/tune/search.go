@@ -82,7 +82,12 @@ func (s *search) sampleAfresh(try int) {
 	for _, c := range s.cases {
 		needed := float64(fewestFights)
 		for _, reading := range c.before.Readings {
-			needed = max(needed, math.Pow(ruler(c.before, reading).noise/allowedNoise, 2))
+			const farInside = 5 // standard errors, for a measure that is well clear of the one end of its band
+			p, allowed := ruler(c.before, reading), allowedNoise
+			if math.IsInf(p.width, 1) && try == 0 {
+				allowed = max(allowed, p.at/farInside)
+			}
+			needed = max(needed, math.Pow(p.noise/allowed, 2))
 		}
 		c.known, c.options = map[string][]mark{}, odds.Options{Method: s.Options.Method, Seed: s.seed}
 		if c.options.Fights = s.Options.Fights; c.options.Fights == 0 {
