@@ -22,7 +22,9 @@ func (s *search) round(x setting, chains []chain, progress func(done, total int)
 	for i, d := range live {
 		now, room, targets := s.score(x, d.cases), roomIn(chains, x, d), targetsOf(d.cases)
 		for _, value := range d.rounder(x[d.index]) {
-			if room.excess(value) == 0 && asGood(s.score(x.with(d, value), d.cases), now, targets) {
+			// Rounding never makes a row equal to its neighbour.
+			ties := value == room.low && value != d.grid.Min || value == room.high && value != d.grid.Max
+			if room.excess(value) == 0 && (!ties || value == d.start) && asGood(s.score(x.with(d, value), d.cases), now, targets) {
 				x = x.with(d, value)
 				break
 			}

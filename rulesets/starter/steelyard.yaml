@@ -260,3 +260,31 @@ rewards:
     value: target.worth * chart.xp[target.level] / fight.allies
     next_level: chart.next_level[self.level]
   gold: target.worth * (target.level + 2d6)
+
+# What the numbers are for. `steelyard check` tests these, and `steelyard tune` solves for them.
+goals:
+  dungeon_curve:
+    doc: The crypt starts kind, near 85%, and ends as a coin's toss. Tuning for this gave the chart's enemy_hp.
+    levels: 1..30
+    fight: party vs crypt
+    expect:
+      win: 80% - 40% * limit(level - 1, 4) .. 90% - 40% * limit(level - 1, 4)
+  easy_alone:
+    doc: The danger is in the run, so even its last fight is safe for a fresh party.
+    levels: 5..30:5
+    fight: party vs wardens
+    expect:
+      win: 95%..
+      falls_in_round_one: ..1%
+  boss_fight:
+    doc: A boss is never a sure thing, and never a slog.
+    levels: 5..30:5
+    fight: party vs boss
+    expect:
+      win: 50%..90%
+      rounds: 6..9
+  fair_crits:
+    doc: Between equals, about one attack in four is a crit.
+    value: crit_chance(100, 100)
+    expect:
+      mean: 20%..30%
