@@ -118,7 +118,7 @@ func readingTable(p *Page, band app.CheckedBand, all bool) {
 	p.Table(sheet.WithoutEmptyColumns())
 }
 
-// missText says where a band is missed, or too close to call, and by how much.
+// missText says by how much a band is missed at its worst, or that it is too close to call, and at which levels.
 func missText(band app.CheckedBand) string {
 	var levels []float64
 	var worst *app.BandReading
@@ -143,7 +143,7 @@ func missText(band app.CheckedBand) string {
 		text += fmt.Sprintf(" after %s: too close to call for %s.", Count(float64(worst.Fights), "fight"), bandText(band, *worst))
 	}
 	if len(levels) > 1 {
-		text += " That is the worst of " + balance.Spans("level", levels) + "."
+		text += " It is " + map[string]string{verdictMissed: "missed", verdictClose: "close"}[band.Verdict] + " at " + balance.Spans("level", levels) + "."
 	}
 	return text
 }

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -86,6 +87,7 @@ func (s *search) worst(x setting, cases []*trialCase) (worst *trialCase) {
 func (s *search) explain(x setting, c *trialCase) Obstacle {
 	own, goal := []*trialCase{c}, []string{c.before.Goal.Name}
 	var limits []string
+	var torn *dial
 	var step *Obstacle
 	for _, d := range c.dials {
 		p := s.along(x, d, own, d.room())
@@ -96,6 +98,8 @@ func (s *search) explain(x setting, c *trialCase) Obstacle {
 			continue
 		}
 		switch next, jumps := s.jump(x.with(d, p.value), d, c); {
+		case len(c.targets) > 1 && s.meetsEachAlone(x, d, c):
+			torn = d
 		case jumps:
 			step = &Obstacle{Step, goal, fmt.Sprintf("%s jumps over its band when %s goes from %s to %s: %s",
 				c.before.Case, d.label(), d.show(p.value), d.show(next), d.finerSteps())}
@@ -106,14 +110,33 @@ func (s *search) explain(x setting, c *trialCase) Obstacle {
 		}
 	}
 	switch {
+	case torn != nil:
+		var measures []string
+		for _, band := range c.before.Goal.Expect {
+			measures = append(measures, band.Measure)
+		}
+		return Obstacle{Conflict, goal, fmt.Sprintf("in %s, %s conflict: %s can meet each, but not together, so vary one more number%s",
+			c.before.Case, strings.Join(measures, " and "), torn.label(), s.separatelyHint())}
 	case step != nil:
 		return *step
 	case len(limits) > 0:
 		return Obstacle{Limit, goal, fmt.Sprintf("%s needs %s", c.before.Case, strings.Join(limits, ", or "))}
-	case len(c.targets) > 1:
-		return Obstacle{OutOfReach, goal, fmt.Sprintf("nothing that was tried meets all the bands of %s at once: vary one more number%s", c.before.Case, s.separatelyHint())}
 	}
 	return Obstacle{OutOfReach, goal, fmt.Sprintf("nothing that was tried meets %s: vary something that matters more to it", c.before.Case)}
+}
+
+// meetsEachAlone reports whether a dial can meet any one of a case's bands if the others are ignored.
+func (s *search) meetsEachAlone(x setting, d *dial, c *trialCase) bool {
+	anywhere := zone{math.Inf(-1), math.Inf(1)}
+	for i, own := range c.targets {
+		alone := *c
+		alone.targets = slices.Repeat([]target{{anywhere, anywhere, anywhere}}, len(c.targets))
+		alone.targets[i] = own
+		if p := s.along(x, d, []*trialCase{&alone}, d.room()); !p.valid() || p.marks[i].missed {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *search) conflict(x setting, d *dial, value float64, c, other *trialCase) Obstacle {
