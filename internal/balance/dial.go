@@ -111,8 +111,9 @@ func (d *dial) chooseStep(ctx context.Context, scale float64) {
 	}
 	v := d.Value
 	if !d.Percent && !d.rolled && (v == 0 || v == 1) && scale <= 1 {
-		// A chance of 0 or 1 looks like a count, but changes smoothly up to 1 and no further.
-		d.Percent = d.isSmooth(ctx, 0) && d.alike(ctx, 1, 2) && d.alike(ctx, 1, 3)
+		// A chance of 0 or 1 looks like a count, but changes smoothly for one point and no further.
+		d.Percent = d.isSmooth(ctx, 0, 1) && d.alike(ctx, 1, 2) && d.alike(ctx, 1, 3) ||
+			v == 0 && d.isSmooth(ctx, 0, -1) && d.alike(ctx, -1, -2) && d.alike(ctx, -1, -3)
 	}
 	if scale > 0 {
 		unit := math.Pow10(int(math.Floor(math.Log10(scale) - 1)))
@@ -121,16 +122,18 @@ func (d *dial) chooseStep(ctx context.Context, scale float64) {
 	switch {
 	case d.Percent && scale <= 1 && (scale == 0 || scale >= 0.25):
 		d.Step = 0.05
-	case d.Percent:
+	case d.Percent && scale >= 0.01:
 		d.Step = max(d.Step, 0.01)
-	case d.Step == 0 || d.Step < 1 && (d.rolled || isWhole(v) && !d.isSmooth(ctx, v)) || d.Step < 1 && scale >= 3:
+	case d.Percent:
+	case d.Step == 0 || d.Step < 1 && (d.rolled || isWhole(v) && !d.isSmooth(ctx, v, 1)) || d.Step < 1 && scale >= 3:
 		d.Step = 1
 	}
 }
 
-// isSmooth reports whether fractions of a point matter, between a whole number and the next.
-func (d *dial) isSmooth(ctx context.Context, from float64) bool {
-	return d.fingerprintAt(ctx, from+0.5) != nil && !d.alike(ctx, from+0.2, from+0.5) && !d.alike(ctx, from+0.5, from+0.8)
+// isSmooth reports whether fractions of a point matter, between a whole number and the next in a direction.
+func (d *dial) isSmooth(ctx context.Context, from, direction float64) bool {
+	near, middle, far := from+direction/8, from+direction/4, from+direction/2
+	return d.fingerprintAt(ctx, middle) != nil && !d.alike(ctx, near, middle) && !d.alike(ctx, middle, far)
 }
 
 // unit is the place value of the step, to which other values are rounded.

@@ -122,6 +122,9 @@ func (g *Grid) addVariations(o SweepOptions) error {
 		g.Axes = append(g.Axes, axis)
 	}
 	if len(o.Traits) == 0 {
+		if o.Wearer != "" {
+			return errors.New("--wearer says who wears --traits: name some, as in --traits plate,none")
+		}
 		return nil
 	}
 	axis, err := traitAxis(g.Base.Rules, o.Traits, o.Wearer)

@@ -194,6 +194,7 @@ func TestBadSweepsAreNamed(t *testing.T) {
 		`hero has no stat "am"`:        {Fight: fight, Vary: []string{"hero.am=1..3"}},
 		`did you mean "scope"`:         {Fight: fight, Traits: []string{"scop"}},
 		`does not name "ogre"`:         {Fight: fight, Traits: []string{"scope"}, Wearer: "ogre"},
+		"says who wears":               {Fight: fight, Levels: "1..2", Wearer: "hero"},
 		"would change nothing":         {Fight: "hero@1 vs bandit@1", Levels: "1..5"},
 		"in the sweep at level 6":      {Fight: fight, Levels: "6..9"},
 		"limit of 20000 values":        {Fight: fight, Levels: "1..1e15"},

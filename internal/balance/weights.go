@@ -292,12 +292,17 @@ func (s *scales) rank() {
 	}
 	size := func(w *Weight) float64 {
 		if w.Idle {
-			return -1
+			return math.Inf(-1)
 		}
+		gain := w.Worth.Win
 		if isSettled(&s.Base.Score) {
-			return math.Abs(w.Worth.HPLeft-w.Worth.FoeHPLeft)/max(1, s.Base.HPLeft+s.Base.FoeHPLeft) + math.Abs(w.Worth.Rounds)/max(1, s.Base.Rounds)
+			sooner := -w.Worth.Rounds * math.Copysign(1, s.Base.Win-0.5) // or for those who lose, later
+			gain = (w.Worth.HPLeft-w.Worth.FoeHPLeft)/max(1, s.Base.HPLeft+s.Base.FoeHPLeft) + sooner/max(1, s.Base.Rounds)
 		}
-		return math.Abs(w.Worth.Win)
+		if s.Side == combat.Right {
+			return -gain
+		}
+		return gain
 	}
 	slices.SortStableFunc(s.Weights, func(a, b *Weight) int { return cmp.Compare(size(b), size(a)) })
 }

@@ -77,6 +77,12 @@ func TestAChanceOfZeroIsWeighedAsAChance(t *testing.T) {
 	}
 }
 
+func TestAPenaltyOfZeroIsWeighedAsAChance(t *testing.T) {
+	if w := weigh(t, rulesFrom(t, quickDraw), "hero vs bandit", WeightsOptions{}, odds.Options{})["fumble"]; w.Step != -0.05 || w.CappedAt == nil || *w.CappedAt != -0.9 {
+		t.Errorf("got %+v", w)
+	}
+}
+
 func TestOverkillIsWonAndNotCapped(t *testing.T) {
 	game := strings.NewReplacer("damage: chance(self.aim - self.fumble)", "damage: self.charm * chance(self.aim)", "hp: 1", "hp: 20", "aim: chart.aim[level] + luck + arena * arena_luck", "aim: 100%").Replace(quickDraw)
 	if w := weigh(t, rulesFrom(t, game), "hero vs bandit@5", WeightsOptions{}, odds.Options{})["charm"]; w.CappedAt != nil || w.WonAt == nil {

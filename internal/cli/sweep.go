@@ -44,6 +44,9 @@ it sets level against level. Ctrl-C prints the rows that are done.`,
 		if result == nil {
 			return err
 		}
+		if format, _ := p.formatOf(export); result.Partial && format != formatText {
+			p.warn("warning: this sweep is partial: it was stopped with %s done", render.Count(float64(len(result.Rows)), "fight"))
+		}
 		return cmp.Or(p.export(export, result, func(page *render.Page) { render.Sweep(page, result) },
 			func() []*render.Sheet { return render.SweepSheets(result, p.hasTabs(export)) }), err)
 	}

@@ -32,7 +32,7 @@ func viewOf(r *app.SweepResult) sweepView {
 func Sweep(p *Page, r *app.SweepResult) {
 	v := viewOf(r)
 	if r.Partial {
-		p.Say(Warning, "Stopped early: these are the %s that were done.", Count(float64(len(r.Rows)), "fight"))
+		p.Say(Warning, "Partial: stopped early, with %s done.", Count(float64(len(r.Rows)), "fight"))
 	}
 	v.summary(p)
 	v.features(p)

@@ -41,6 +41,8 @@ func (v sweepView) summary(p *Page) {
 	case len(v.Standings) > 1:
 		first, last := v.Standings[0], v.Standings[len(v.Standings)-1]
 		p.Lead("%s does best, winning %s on average, and %s worst, with %s.", outfit(first.Name), Percent(first.Win), outfit(last.Name), Percent(last.Win))
+	case len(v.Rows) == 1:
+		p.Lead("%s: the chance to win is %s.", fight, Percent(best.Win))
 	case Percent(worst.Win) == Percent(best.Win):
 		p.Lead("%s: the chance to win is %s throughout.", fight, Percent(best.Win))
 	case v.isLevelMatrix():
