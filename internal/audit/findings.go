@@ -170,7 +170,7 @@ func (y *yardstick) judgeStrength(m *Measure, tolerance float64) {
 	case off != nil:
 		advice = "relevel it, or " + advice
 	case m.Extras != nil && m.Charted:
-		advice = "its other stats are standard: undo that, or " + advice
+		advice = "drop those extras, or " + advice
 	}
 	m.add(kind, Warning, math.Abs(gap)/tolerance, advice, "level %s, but fights like %s%s", formula.Format(m.Level), m.likeness(), why)
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,7 +17,7 @@ const DefaultTop = 5
 // An AuditView says how much of an audit to show.
 type AuditView struct {
 	Path    string // of the world, for the commands that are suggested
-	Rules   string // as the user named it, likewise
+	Rules   string // as the user named it, or ""
 	Top     int
 	All     bool
 	Detail  bool // creatures were asked for by name
@@ -52,13 +51,7 @@ func Audit(p *Page, r *app.AuditResult, v AuditView) {
 			auditPlot(p, r)
 		}
 		if listed != nil {
-			p.Heading("Next")
-			command := "steelyard -r " + cmp.Or(v.Rules, r.Ruleset) + " %s " + shellWord(v.Path) + " " + shellWord(listed.ID)
-			p.Table(&Sheet{Rows: [][]Cell{
-				{Text(strings.Replace(command, "%s", "audit", 1)), Text("one creature in detail").In(Faint)},
-				{Text(strings.Replace(command, "%s", "relevel", 1)), Text("the diff that resets it").In(Faint)},
-			}})
-			p.Say(Faint, "  --zone, --levels and --kind narrow the audit; --all or --output audit.xlsx gives all of it.")
+			auditNext(p, listed, v)
 		}
 	}
 	if p.Gap(); !r.OK {
@@ -66,6 +59,24 @@ func Audit(p *Page, r *app.AuditResult, v AuditView) {
 	} else if v.Checked {
 		p.Say(Good, "The audit passes.")
 	}
+}
+
+func auditNext(p *Page, c *app.AuditedCreature, v AuditView) {
+	command := func(name string) Cell {
+		words := []string{"steelyard", name, shellWord(v.Path), shellWord(c.ID)}
+		if v.Rules != "" {
+			words = slices.Insert(words, 1, "-r", shellWord(v.Rules))
+		}
+		return Text(strings.Join(words, " "))
+	}
+	sheet := &Sheet{}
+	sheet.Add(command("audit"), Text("one creature in detail").In(Faint))
+	if len(c.Fields) > 0 && !c.Matches {
+		sheet.Add(command("relevel"), Text("the diff that resets it").In(Faint))
+	}
+	p.Heading("Next")
+	p.Table(sheet)
+	p.Say(Faint, "  --zone, --levels and --kind narrow the audit; --all or --output audit.xlsx gives all of it.")
 }
 
 func shellWord(word string) string {
@@ -92,6 +103,9 @@ func auditVerdict(p *Page, r *app.AuditResult, v AuditView) {
 	case 2*s.Matching >= s.Creatures:
 		p.Lead("Of %s, %s %s the stats of the %s standard and %s %s not.", Count(float64(s.Creatures), "creature"),
 			tally(s.Matching), have(s.Matching), r.Ruleset, tally(s.Creatures-s.Matching), have(s.Creatures-s.Matching))
+		if !v.Kinds && s.Findings[string(audit.OffStandard)] > 0 {
+			p.Say(Faint, "--kind off_standard lists those whose stats differ.")
+		}
 	default:
 		few := "only " + tally(s.Matching)
 		if s.Matching == 0 {
