@@ -210,6 +210,9 @@ func TestWoundsCarryOver(t *testing.T) {
 
 // The answers are those of the party ruleset's exact solution, which was worked out independently.
 func TestPlayedFightsMatchTheKnownOdds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays thousands of fights")
+	}
 	r, random := must(steelyard.Load(partyFile)), rand.NewPCG(1, 2)
 	for _, byHand := range []bool{false, true} {
 		const fights, want = 1500, 0.642569882173
