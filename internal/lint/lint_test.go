@@ -39,9 +39,9 @@ func fighter(levels, hp, damage string) string {
 	return "creatures:\n  orc:\n    levels: " + levels + "\n    stats:\n      hp: " + hp + "\n    actions: [hit]\nactions:\n  hit:\n    damage: " + damage
 }
 
-func caster(mana, cost, more string) string {
+func caster(mana, more string) string {
 	return "creatures: {mage: {levels: 1..9, stats: {hp: 50}, resources: {mana: " + mana + "}, actions: [nova, poke]}}\n" +
-		"actions: {nova: {cost: {mana: " + cost + "}, damage: 9}, poke: {damage: 1d6" + more + "}}"
+		"actions: {nova: {cost: {mana: 25}, damage: 9}, poke: {damage: 1d6" + more + "}}"
 }
 
 func ladder(upper string) string {
@@ -69,11 +69,11 @@ func TestWarnsOfMistakesAndOfNothingElse(t *testing.T) {
 		"a tier that takes a share":  {ladder("{damage: 'min(9, target.hp / 500)'}"), "", ""},
 		"a tier that costs too much": {ladder("{damage: 9d6, cost: {mana: 11}}"), Unaffordable, "upper costs 11 mana, and it has at most 10"},
 
-		"over the max":             {caster("{start: 0, max: 20, gain: 5}", "25", ""), Unaffordable, "mage can never afford nova: nova costs 25 mana, and it has at most 20"},
-		"nothing to gain it by":    {caster("{start: 5, max: 50}", "25", ""), Unaffordable, "at most 5"},
-		"gained by another action": {caster("{start: 5, max: 50}", "25", ", self: {change: {mana: 5}}"), "", ""},
-		"saved up for":             {caster("{start: 0, max: 30, gain: 5}", "25", ""), "", ""},
-		"affordable later":         {caster("5 * level", "25", ""), "", ""},
+		"over the max":             {caster("{start: 0, max: 20, gain: 5}", ""), Unaffordable, "mage can never afford nova: nova costs 25 mana, and it has at most 20"},
+		"nothing to gain it by":    {caster("{start: 5, max: 50}", ""), Unaffordable, "at most 5"},
+		"gained by another action": {caster("{start: 5, max: 50}", ", self: {change: {mana: 5}}"), "", ""},
+		"saved up for":             {caster("{start: 0, max: 30, gain: 5}", ""), "", ""},
+		"affordable later":         {caster("5 * level", ""), "", ""},
 
 		"an unused param":           {"params: {spare: 1}", UnusedParam, "param spare"},
 		"hidden by an argument":     {"params: {x: 1}\nfunctions:\n  double(x): 2 * x", UnusedParam, "param x"},

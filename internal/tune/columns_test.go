@@ -28,7 +28,7 @@ func TestRescalesDikusHitPointsByOneFactorALevel(t *testing.T) {
 	if len(result.Obstacles) != 1 || result.Obstacles[0].Kind != Monotone || !strings.Contains(result.Obstacles[0].Message, "21") {
 		t.Errorf("got obstacles %+v", result.Obstacles)
 	}
-	if low, high := after.column(t, "chart", "hp_min"), after.column(t, "chart", "hp_max"); !slices.IsSorted(low) || !slices.IsSorted(high) || len(after.missed(t)) > 5 {
+	if low, high := after.column(t, "hp_min"), after.column(t, "hp_max"); !slices.IsSorted(low) || !slices.IsSorted(high) || len(after.missed(t)) > 5 {
 		t.Errorf("the closest result is %v and %v, and misses %v", low, high, after.missed(t))
 	}
 
@@ -37,8 +37,8 @@ func TestRescalesDikusHitPointsByOneFactorALevel(t *testing.T) {
 	if missed := after.missed(t); missed != nil || after[mainFile] != f[mainFile] {
 		t.Fatalf("missed %v, or changed the YAML", missed)
 	}
-	oldLow, oldHigh := f.column(t, "chart", "hp_min"), f.column(t, "chart", "hp_max")
-	low, high := after.column(t, "chart", "hp_min"), after.column(t, "chart", "hp_max")
+	oldLow, oldHigh := f.column(t, "hp_min"), f.column(t, "hp_max")
+	low, high := after.column(t, "hp_min"), after.column(t, "hp_max")
 	for level := range low {
 		factor := high[level] / oldHigh[level]
 		if math.Abs(low[level]-factor*oldLow[level]) > 0.5+1e-9 || (level < 5 || level > 30) && factor != 1 {
@@ -46,7 +46,7 @@ func TestRescalesDikusHitPointsByOneFactorALevel(t *testing.T) {
 		}
 	}
 	for _, column := range []string{"level", "exp", "thac0", "ac", "damage"} {
-		if !slices.Equal(f.column(t, "chart", column), after.column(t, "chart", column)) {
+		if !slices.Equal(f.column(t, column), after.column(t, column)) {
 			t.Errorf("%s changed", column)
 		}
 	}
@@ -79,7 +79,7 @@ func TestSolvesColumns(t *testing.T) {
 		"the bonus of dice":         {chart("level,hp\n1,2d6\n2,2d6+1\n", "", "1..2", "chart.hp[level]", "10 * level..10 * level"), "chart.hp", []float64{10, 20}},
 	} {
 		result, after := c.game.tune(t, vary(c.vary))
-		if got := after.column(t, "chart", "hp"); !slices.Equal(got, c.want) || after.missed(t) != nil {
+		if got := after.column(t, "hp"); !slices.Equal(got, c.want) || after.missed(t) != nil {
 			t.Errorf("%s: got %v, want %v; %+v", name, got, c.want, result.Obstacles)
 		}
 	}
@@ -88,8 +88,8 @@ func TestSolvesColumns(t *testing.T) {
 func TestUsesTheWidthOfBandsToStayMonotone(t *testing.T) {
 	// The middles are 100, 90 and 120, but 95, 95, 120 is inside every band.
 	f := chart("level,hp\n1,10\n2,20\n3,30\n", "", "1..3", "chart.hp[level] - if(level == 1, 100, if(level == 2, 90, 120))", "-6..6")
-	if _, after := f.tune(t, vary("chart.hp")); !slices.IsSorted(after.column(t, "chart", "hp")) || after.missed(t) != nil {
-		t.Errorf("got %v", after.column(t, "chart", "hp"))
+	if _, after := f.tune(t, vary("chart.hp")); !slices.IsSorted(after.column(t, "hp")) || after.missed(t) != nil {
+		t.Errorf("got %v", after.column(t, "hp"))
 	}
 }
 
@@ -101,7 +101,7 @@ goals:
   knights: {levels: 1..2, value: "chart.hp[knight, level]", expect: {mean: 50 * level..50 * level}}
   mages: {levels: 1..2, value: "chart.hp[mage, level]", expect: {mean: level..level}}`)
 	f["chart.csv"] = "class,level,hp\nknight,1,10\nknight,2,20\nmage,1,5\nmage,2,9"
-	if _, after := f.tune(t, vary("chart.hp")); !slices.Equal(after.column(t, "chart", "hp"), []float64{50, 100, 1, 2}) {
+	if _, after := f.tune(t, vary("chart.hp")); !slices.Equal(after.column(t, "hp"), []float64{50, 100, 1, 2}) {
 		t.Errorf("got %s", after["chart.csv"])
 	}
 }

@@ -226,7 +226,7 @@ func (s *search) polish(x setting, chains []chain) setting {
 	for range passes {
 		was := x
 		for _, d := range s.live() {
-			if now := s.score(x, d.cases); now.misses > 0 {
+			if now := s.score(x, d.cases); now.misses > 0 && !s.isSettled(x, d, now) {
 				if p := s.along(x, d, d.cases, roomIn(chains, x, d)); p.beats(now) {
 					x = x.with(d, p.value)
 				}
@@ -239,8 +239,20 @@ func (s *search) polish(x setting, chains []chain) setting {
 	return x
 }
 
+// isSettled reports whether a dial that many cases pull on is at the bottom of their compromise, so a line search is not worth its cost.
+func (s *search) isSettled(x setting, d *dial, now score) bool {
+	const many = 8
+	if len(d.cases) < many {
+		return false
+	}
+	return !slices.ContainsFunc([]float64{-nearest, nearest}, func(turns float64) bool {
+		value := d.nudge(x[d.index], turns)
+		return value != x[d.index] && s.score(x.with(d, value), d.cases).cost <= now.cost
+	})
+}
+
 // restart tries again from scattered settings when several params have not met the goals, in case the search is in a hollow.
-func (s *search) restart(best setting) setting {
+func (s *search) restart(best setting, progress func(done, total int)) setting {
 	live := s.live()
 	if len(live) < 2 || live[len(live)-1].param == nil {
 		return best
@@ -249,7 +261,9 @@ func (s *search) restart(best setting) setting {
 	if slices.ContainsFunc(s.cases, func(c *trialCase) bool { return c.sampled }) {
 		tries = 1
 	}
-	for try := 0; try < tries && s.score(best, s.cases).misses > 0; try++ {
+	const mostTrials = 3000
+	for try := 0; try < tries && s.trials < mostTrials && s.score(best, s.cases).misses > 0; try++ {
+		progress(try, tries)
 		x, stream := s.start(), dist.Stream(0, uint64(try))
 		for _, d := range live {
 			const reach = 2 // turns

@@ -14,7 +14,7 @@ import (
 const (
 	Conflict   = "conflict"     // meeting one goal breaks another
 	Monotone   = "monotone"     // a column would have to go the other way
-	Limit      = "limit"        // a number would have to pass its min or max
+	Limit      = "limit"        // a number would have to pass its min or max, or make a formula fail
 	Step       = "step"         // the band lies between two allowed values
 	Unaffected = "unaffected"   // nothing that is varied moves the goal
 	OutOfReach = "out_of_reach" // no value that was tried meets it
@@ -107,6 +107,8 @@ func (s *search) explain(x setting, c *trialCase) Obstacle {
 			limits = append(limits, fmt.Sprintf("%s below %s, its lowest", d.label(), d.show(p.value)))
 		case p.value == d.grid.Max:
 			limits = append(limits, fmt.Sprintf("%s above %s, its highest", d.label(), d.show(p.value)))
+		case s.failsNear(x.with(d, p.value), d, own):
+			limits = append(limits, fmt.Sprintf("%s past %s, where a formula fails", d.label(), d.show(significant(p.value, 4))))
 		}
 	}
 	switch {
@@ -123,6 +125,12 @@ func (s *search) explain(x setting, c *trialCase) Obstacle {
 		return Obstacle{Limit, goal, fmt.Sprintf("%s needs %s", c.before.Case, strings.Join(limits, ", or "))}
 	}
 	return Obstacle{OutOfReach, goal, fmt.Sprintf("nothing that was tried meets %s: vary something that matters more to it", c.before.Case)}
+}
+
+func (s *search) failsNear(x setting, d *dial, cases []*trialCase) bool {
+	return slices.ContainsFunc([]float64{-nearest, nearest}, func(turns float64) bool {
+		return !s.score(x.with(d, d.nudge(x[d.index], turns)), cases).valid()
+	})
 }
 
 // meetsEachAlone reports whether a dial can meet any one of a case's bands if the others are ignored.

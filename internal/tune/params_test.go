@@ -148,6 +148,7 @@ func TestSaysWhatStandsInTheWay(t *testing.T) {
 		{values("a: {value: 1, step: 5, min: 1}", "a: 8.4..9"), "a", [2]float64{11, 11}, Step, "from 11 to 6", []string{"g1"}},
 		{values("a: 1, b: 1", "a: 4..6", "b: 4..6"), "a", [2]float64{5, 5}, Unaffected, "affects g2", []string{"g2"}},
 		{game("params: {a: 1}\ngoals: {g: {value: a * d6, expect: {min: 4..5, max: 6..12}}}"), "a", [2]float64{2, 4}, Conflict, "min and max conflict", []string{"g"}},
+		{values("a: 1", "sqrt(10 - a): ..-1"), "a", [2]float64{9.5, 10}, Limit, "where a formula fails", []string{"g1"}},
 		{values("a: 1", "(a - 4) ^ 2: ..-1"), "a", [2]float64{3.5, 4.5}, OutOfReach, "meets g1", []string{"g1"}},
 	} {
 		result, _ := c.game.tune(t, vary(c.vary))

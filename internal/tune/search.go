@@ -87,7 +87,7 @@ func (s *search) sampleAfresh(try int) {
 			if math.IsInf(p.width, 1) && try == 0 {
 				allowed = max(allowed, p.at/farInside)
 			}
-			needed = max(needed, math.Pow(p.noise/allowed, 2))
+			needed = max(needed, p.noise*p.noise/(allowed*allowed))
 		}
 		c.known, c.options = map[string][]mark{}, odds.Options{Method: s.Options.Method, Seed: s.seed}
 		if c.options.Fights = s.Options.Fights; c.options.Fights == 0 {

@@ -87,18 +87,18 @@ func (f files) missed(t testing.TB) []string {
 	for _, goal := range results {
 		for _, c := range goal.Cases {
 			if c.Verdict() != balance.Met {
-				names = append(names, c.Case.String())
+				names = append(names, c.String())
 			}
 		}
 	}
 	return names
 }
 
-// column returns the mean of each cell of a column.
-func (f files) column(t testing.TB, table, name string) []float64 {
+// column returns the mean of each cell of a column of the table chart.
+func (f files) column(t testing.TB, name string) []float64 {
 	t.Helper()
 	r := f.load(t)
-	found, _ := r.Tables.Get(table)
+	found, _ := r.Tables.Get("chart")
 	values := make([]float64, len(found.Rows))
 	for row := range values {
 		e, err := found.Cell(row, found.Data.Index(name))

@@ -119,7 +119,7 @@ func (s *search) solve() answer {
 		x = s.round(x, nil, s.phase(0.4, 0.9))
 		return answer{best: x, unordered: x}
 	}
-	a := answer{unordered: s.restart(s.descend(start, s.phase(0.4, 0.7)))}
+	a := answer{unordered: s.restart(s.descend(start, s.phase(0.4, 0.7)), s.phase(0.7, 0.8))}
 	chains := s.chains(a.unordered)
 	x := s.inOrder(a.unordered, chains)
 	if fewest := s.score(a.unordered, s.cases).misses; s.score(x, s.cases).misses > fewest {
