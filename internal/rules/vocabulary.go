@@ -79,6 +79,8 @@ func (l *loader) hint(c context, ref *formula.Expr) string {
 		return "write self." + root + " or target." + root
 	case !dotted && l.stats[root] && slices.Contains(c.roots, "self") && len(c.bare) == 0:
 		return "write self." + root
+	case !dotted && slices.Contains([]string{"yes", "no", "on", "off"}, strings.ToLower(root)):
+		return "in a formula, write true or false"
 	case !dotted:
 		return ""
 	case root == "row":
