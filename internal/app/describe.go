@@ -207,7 +207,7 @@ func chartedLevels(r *rules.Ruleset) LevelSpan {
 	return shared
 }
 
-// dullness puts off a goal that needs a setup of its own or one level only, and one whose fight is a foregone conclusion.
+// dullness orders goals for a first look: best is a single, contested fight over several levels, in no special setup.
 func dullness(r *rules.Ruleset, g *rules.Goal) int {
 	dull := 0
 	if !appliesIn(r, g) {
@@ -215,6 +215,11 @@ func dullness(r *rules.Ruleset, g *rules.Goal) int {
 	}
 	if g.Levels == nil || g.Levels.Low == g.Levels.High {
 		dull++
+	}
+	if g.Fight != nil && len(g.Fight.Stages[0]) > 0 {
+		if _, isRun := r.Runs.Get(g.Fight.Stages[0][0].Name); isRun || len(g.Fight.Stages) > 1 {
+			dull++
+		}
 	}
 	for _, band := range g.Expect {
 		level := levelSpan(g.Levels, LevelSpan{1, 1}).High

@@ -63,6 +63,9 @@ const watchPage = `
 	addEventListener("click", (event) => event.target.download && event.preventDefault());`
 
 func openTab(t testing.TB, url string) *tab {
+	if testing.Short() {
+		t.Skip("a browser is slow")
+	}
 	if err := startBrowser(); err != nil && os.Getenv("STEELYARD_REQUIRE_BROWSER") != "" {
 		t.Fatal(err)
 	} else if err != nil {

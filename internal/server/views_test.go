@@ -97,7 +97,7 @@ func TestLevelsView(t *testing.T) {
 
 func TestAbilitiesView(t *testing.T) {
 	_, p := openArena(t, "view=abilities&level=3")
-	p.chartHas("What spark becomes", "spark 1 0.75 spark 2 0.5 spark 3 0.25 blaze 1 0.25")
+	p.chartHas("What spark becomes", "1 spark 0.75 1 blaze 0.25", "3 blaze 0.75 3 spark 0.25")
 	p.shows(labelled("At this level"), "75.0%", "25.0%")
 }
 

@@ -10,9 +10,9 @@ export interface Answer<T> extends Progress {
   data?: T;
 }
 
-interface Options {
-  /** How many sampled fights make a quick first answer. */
-  rough?: number;
+interface Options<J extends Job> {
+  /** Changes to the request, such as a small count of fights, that make a quick first answer. */
+  rough?: Partial<Request<J>>;
   /** Ask about the rules as they are on disk, without sliders or drafts. */
   saved?: boolean;
   /** Another answer that matters more, and has the processor first. */
@@ -36,7 +36,7 @@ function remember(key: string, result: unknown) {
 export function useJob<J extends Job>(
   job: J,
   request: Request<J> | undefined,
-  { rough, saved, after }: Options = {},
+  { rough, saved, after }: Options<J> = {},
 ): Answer<Result<J>> {
   const { workspace, setup } = useBench();
   const [answer, setAnswer] = useState<Answer<Result<J>> & { key?: string }>({});
@@ -58,7 +58,7 @@ export function useJob<J extends Job>(
     queue.run(async (signal, shown) => {
       try {
         if (rough && lastTook.current > QUICK) {
-          setAnswer({ data: await call("POST", route, { ...body, fights: rough, margin: undefined }, signal), rough: true });
+          setAnswer({ data: await call("POST", route, { ...body, margin: undefined, ...rough }, signal), rough: true });
           shown();
           await new Promise((resolve) => setTimeout(resolve, SETTLE));
         }

@@ -31,7 +31,8 @@ export function useMatchup() {
   const address = useAddress();
   const fight = address.fight ?? ruleset.fights[0]?.fight ?? "";
   const known = ruleset.fights.find((known) => known.fight === fight);
-  const span = known && known.levels.low < known.levels.high ? known.levels : spanOf(ruleset, fight);
+  // A goal whose creatures are above or below the level knows how far that can go.
+  const span = known && fight.includes("@(") ? known.levels : spanOf(ruleset, fight);
   const middle = known?.levels ?? span;
   const [level] = useNumber("level", Math.floor((middle.low + middle.high) / 2));
   const sides = parseSides(fight);

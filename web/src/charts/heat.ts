@@ -5,7 +5,7 @@ import type { Drawing } from "../ui/chart.tsx";
 import { across, upward } from "./lines.ts";
 
 export interface Cell {
-  x: number;
+  x: number | string;
   y: number | string;
   p: number;
 }
@@ -15,14 +15,16 @@ interface Heat {
   y: string;
   measure: string;
   cells: Cell[];
+  /** The values of x in order, if the cells do not come in it. */
+  order?: Cell["x"][];
   /** Whether a half is the middle, as for the chance to win, rather than 0 being nothing. */
   diverging?: boolean;
 }
 
 const MOST_LABELLED_COLUMNS = 32;
 
-export function heat({ x, y, measure, cells, diverging }: Heat): Drawing {
-  const columns = [...new Set(cells.map((cell) => cell.x))].sort((a, b) => a - b);
+export function heat({ x, y, measure, cells, order, diverging }: Heat): Drawing {
+  const columns = order ?? [...new Set(cells.map((cell) => cell.x))];
   const names = [...new Set(cells.map((cell) => cell.y))];
   const strongest = diverging ? 1 : Math.max(...cells.map((cell) => cell.p));
   const strength = ({ p }: Cell) => (diverging ? Math.abs(2 * p - 1) : p / strongest);

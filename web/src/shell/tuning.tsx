@@ -82,6 +82,7 @@ function ParamSlider({ param, value, base, saved, onChange }: SliderProps) {
   const show = (value: number) => formatParam(param, value);
   // In a box that shows 50%, typing 60 means 60%.
   const read = (text: string) => parseNumber(param.percent && !text.includes("%") ? `${text}%` : text);
+  const isSwitch = param.min === 0 && param.max === 1 && param.step === 1;
   return (
     <div class={value === saved ? "param" : "param changed"} title={param.doc}>
       <div class="param-head">
@@ -95,27 +96,33 @@ function ParamSlider({ param, value, base, saved, onChange }: SliderProps) {
             was {show(saved)}
           </button>
         )}
-        <TextInput
-          label={`Value of ${param.name}`}
-          value={show(value)}
-          accepts={(text) => read(text) !== undefined}
-          onChange={(text) => onChange(snap(param, read(text) ?? value))}
-        />
+        {isSwitch ? (
+          <input id={id} type="checkbox" checked={value === 1} onChange={() => onChange(1 - value)} />
+        ) : (
+          <TextInput
+            label={`Value of ${param.name}`}
+            value={show(value)}
+            accepts={(text) => read(text) !== undefined}
+            onChange={(text) => onChange(snap(param, read(text) ?? value))}
+          />
+        )}
       </div>
-      <div class="track">
-        <span
-          class="saved-mark"
-          style={{ "--at": String(Math.min(1, Math.max(0, (saved - range.min) / (range.max - range.min || 1)))) }}
-        />
-        <input
-          id={id}
-          type="range"
-          {...range}
-          value={value}
-          aria-valuetext={show(value)}
-          onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
-        />
-      </div>
+      {!isSwitch && (
+        <div class="track">
+          <span
+            class="saved-mark"
+            style={{ "--at": String(Math.min(1, Math.max(0, (saved - range.min) / (range.max - range.min || 1)))) }}
+          />
+          <input
+            id={id}
+            type="range"
+            {...range}
+            value={value}
+            aria-valuetext={show(value)}
+            onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+          />
+        </div>
+      )}
       {param.doc && <p>{param.doc}</p>}
     </div>
   );

@@ -57,6 +57,23 @@ export function AbilitiesView() {
   );
 }
 
+/** The ladder as a grid, with one column for each stretch of levels over which nothing changes. */
+function ladder({ rows, first_levels }: Scale) {
+  const chances = rows.map((row) => JSON.stringify(row.abilities));
+  const starts = rows.flatMap((_, i) => (chances[i] === chances[i - 1] ? [] : i));
+  const stretches = starts.map((start, i) => {
+    const [first, last] = [rows[start], rows[(starts[i + 1] ?? rows.length) - 1]];
+    return { x: first === last ? `${first?.level}` : `${first?.level}–${last?.level}`, abilities: first?.abilities ?? [] };
+  });
+  const cells = first_levels.flatMap(({ name }) =>
+    stretches.flatMap(({ x, abilities }) => abilities.filter((share) => share.name === name).map(({ p }) => ({ x, y: name, p }))),
+  );
+  return {
+    ...heat({ x: "level", y: "ability", measure: "chance", cells, order: stretches.map(({ x }) => x) }),
+    rows: rows.flatMap(({ level, abilities }) => abilities.map(({ name, p }) => ({ level, ability: name, chance: p }))),
+  };
+}
+
 export function LadderChart({ ability, answer }: { ability: string; answer: Comparison<Scale> }) {
   const { data } = answer;
   const drawing = useMemo(() => {

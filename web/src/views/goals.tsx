@@ -1,6 +1,6 @@
 import { useChoice } from "../address.ts";
 import { useBench } from "../bench.ts";
-import { useComparison, useJob } from "../job.ts";
+import { useComparison } from "../job.ts";
 import { Empty } from "../ui/card.tsx";
 import { Effects } from "./goals/effects.tsx";
 import { Tuner } from "./goals/tuner.tsx";
@@ -8,8 +8,7 @@ import { BandChart, GoalList, Warnings } from "./goals/verdicts.tsx";
 
 export function GoalsView() {
   const { ruleset, unsaved } = useBench();
-  const answer = useComparison("check", ruleset.goals.length > 0 ? { no_warnings: true } : undefined, 200);
-  const warnings = useJob("check", { goals: ruleset.goals.slice(0, 1).map(({ name }) => name) }, { after: answer });
+  const answer = useComparison("check", {}, { fights: 100, no_warnings: true });
   const goals = answer.data?.goals ?? [];
   const [name, setName] = useChoice(
     "goal",
@@ -42,7 +41,7 @@ export function GoalsView() {
         </>
       )}
       {unsaved && <Effects after={answer} />}
-      <Warnings warnings={warnings.data?.warnings ?? []} />
+      <Warnings warnings={answer.data?.warnings ?? []} />
     </>
   );
 }

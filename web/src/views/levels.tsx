@@ -20,13 +20,16 @@ export function LevelsView() {
   const fight = formatSides(freed);
   const sweep = complete ? { ...request, fight } : undefined;
 
-  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, MOST_LEVELS), margin: 0.01 }, 200);
+  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, MOST_LEVELS), margin: 0.01 }, {
+    fights: 200,
+    levels: levelsText(span, MOST_MATRIX_LEVELS),
+  });
   const bands = useJob("bands", sweep && { fight }).data?.bands;
   const matrix = useJob(
     "sweep",
     sweep && { ...sweep, levels: levelsText(span, MOST_MATRIX_LEVELS), matrix: true, margin: 0.02 },
     {
-      rough: 100,
+      rough: { fights: 100 },
       after: curve,
     },
   );
@@ -68,7 +71,7 @@ function Curves() {
   const answers = [useTable(chosen[0]), useTable(chosen[1]), useTable(chosen[2]), useTable(chosen[3])];
   const tables = answers.flatMap((answer) => answer.data ?? []);
   const stats = statNames(tables);
-  const [stat, setStat] = useChoice("stat", stats, stats.includes("hp") ? "hp" : stats[0]);
+  const [stat, setStat] = useChoice("stat", stats);
   const controls = (
     <>
       <Select label="Stat" choices={stats} value={stat} onChange={setStat} />

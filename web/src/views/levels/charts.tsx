@@ -70,7 +70,7 @@ export function LevelMatrix({ answer, wide }: { answer: Answer<Sweep>; wide?: bo
   );
 }
 
-/** The stats that change with level in any of some tables, or else all of them. */
+/** The stats that change with level in any of some tables, or else all of them. Hit points come first. */
 export function statNames(tables: LevelTable[]): string[] {
   const names = [
     ...new Set(tables.flatMap(({ rows }) => rows[0]?.stat_order.filter((name) => !rows[0]?.stats[name]?.symbols) ?? [])),
@@ -78,7 +78,7 @@ export function statNames(tables: LevelTable[]): string[] {
   const changing = names.filter((name) =>
     tables.some(({ rows }) => rows.some((row) => row.stats[name]?.mean !== rows[0]?.stats[name]?.mean)),
   );
-  return changing.length > 0 ? changing : names;
+  return (changing.length > 0 ? changing : names).toSorted((a, b) => Number(b === "hp") - Number(a === "hp"));
 }
 
 interface CurvesProps {
@@ -95,13 +95,16 @@ export function StatCurves({ stat, tables, saved, ...card }: CurvesProps) {
     table?.rows.flatMap(({ level, stats: { [stat]: value } }) =>
       value ? { x: level, y: value.mean, low: value.min, high: value.max } : [],
     );
-  const series = tables
+  const each = tables
     .map((table) => ({
       label: table.creature,
       points: pointsOf(table) ?? [],
       saved: pointsOf(saved?.find(({ creature }) => creature === table.creature)),
     }))
     .filter(({ points }) => points.length > 0);
+  // Creatures with the same curve share a line, or one would hide the others.
+  const alike = Map.groupBy(each, ({ points, saved }) => JSON.stringify([points, saved]));
+  const series = [...alike.values()].map((group) => ({ ...group[0], label: group.map(({ label }) => label).join(", ") }));
   // The tables come in a new array at every render, so their content is what tells a change.
   const content = JSON.stringify(series);
   const drawing = useMemo(() => lines({ x: "level", y: stat, series: JSON.parse(content) }), [stat, content]);

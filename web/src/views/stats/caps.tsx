@@ -6,7 +6,7 @@ import { useBench } from "../../bench.ts";
 import { lines } from "../../charts/lines.ts";
 import { exact, number, parseNumber } from "../../format.ts";
 import { useComparison, useJob } from "../../job.ts";
-import { levelsText, useMatchup } from "../../matchup.tsx";
+import { useMatchup } from "../../matchup.tsx";
 import { quote } from "../../sides.ts";
 import { Chart } from "../../ui/chart.tsx";
 import { Select, TextInput } from "../../ui/controls.tsx";
@@ -43,9 +43,10 @@ export function SoftCaps() {
   );
   const span = ruleset.creatures.find((creature) => creature.name === opponent)?.levels ?? ruleset.levels;
 
-  const levels = levelsText(span, OPPONENTS).split(",").map(Number);
-  const table = useJob("table", opponent ? { creature: quote(opponent), levels: `${span.low}..${span.high}` } : undefined);
-  const blocks = table.data?.rows.filter((block) => levels.includes(block.level)) ?? [];
+  const step = Math.max(1, Math.floor((span.high - span.low + 1) / OPPONENTS));
+  const levels = `${Math.max(span.low, span.high - (OPPONENTS - 1) * step)}..${span.high}:${step}`;
+  const table = useJob("table", opponent ? { creature: quote(opponent), levels } : undefined);
+  const blocks = table.data?.rows ?? [];
   const others = args.filter((arg) => arg !== vary);
   const unknown = others.filter((arg) => blocks.some((block) => valueIn(block, arg) === undefined));
   const [typedRest, setRest] = useKey("others", "1");
@@ -83,7 +84,8 @@ export function SoftCaps() {
       )}
     </>
   );
-  const against = others.length > unknown.length ? `, against ${opponent} at levels ${levels.join(", ")}` : "";
+  const against =
+    others.length > unknown.length ? `, against ${opponent} at levels ${blocks.map(({ level }) => level).join(", ")}` : "";
   return (
     <Chart
       wide

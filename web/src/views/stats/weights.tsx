@@ -33,7 +33,7 @@ export function Weights() {
     (side) => side?.creatures.map(({ stat_block }) => stat_block.id ?? stat_block.name) ?? [],
   );
   const [of, setOf] = useChoice("of", names);
-  const weighed = useComparison("weights", sides && of ? { ...sides, of, margin: 0.015 } : undefined, 100);
+  const weighed = useComparison("weights", sides && of ? { ...sides, of, margin: 0.015 } : undefined, { fights: 100 });
   const answer = { ...weighed, error: roll.error ?? weighed.error, busy: roll.busy || weighed.busy };
   const stats = answer.data?.stats.filter((stat) => !stat.idle).map((stat) => stat.name) ?? [];
   const [stat, setStat] = useChoice("weigh", stats);
@@ -90,7 +90,7 @@ function WeightBars({ answer, measure, children }: Props) {
   return (
     <Chart
       title="Stat weights"
-      note={`What one step does to the left side's ${MEASURES[measure].name}${within}.`}
+      note={`What one step does for the left side${within}.`}
       drawing={drawing}
       progress={answer}
       controls={children}
