@@ -94,22 +94,26 @@ func reportTimes(b *testing.B, times []float64) {
 	b.ReportMetric(times[len(times)*9/10], "ms-p90")
 }
 
-// BenchmarkSliderRepaint moves a slider of starter in Chromium, and times the repaint of each view's first
-// chart. The move before is still being refined at the time, as when a slider is dragged. Use -benchtime 20x.
+// BenchmarkSliderRepaint moves a slider of starter in Chromium, and times the repaint of a chart in each
+// view. The move before is still being refined at the time, as when a slider is dragged. Use -benchtime 20x.
 func BenchmarkSliderRepaint(b *testing.B) {
 	s := serve(b, workspace.Options{Rules: "starter"}, Options{})
-	for _, view := range []string{"fight", "levels", "abilities", "stats", "goals"} {
+	charts := []struct{ view, title string }{
+		{"fight", "Length of the fight"}, {"levels", "Win chance by level"}, {"abilities", "What ember becomes"},
+		{"stats", "Over the stat's range"}, {"goals", "dungeon_curve: win"},
+	}
+	for _, chart := range charts {
+		view, plot := chart.view, labelled(chart.title)+" .plot"
 		b.Run(view, func(b *testing.B) {
-			p := openTab(b, s.url+"/#set=boss_hp:10&view="+view)
-			p.shows(".plot")
-			p.eventually(`String(!document.querySelector("[aria-busy=true]") && !!document.querySelector(".plot svg"))`, "true")
+			p := openTab(b, s.url+"/#set=boss_hp:10&goal=dungeon_curve&view="+view)
+			p.shows(plot, "1")
 			var times []float64
 			for b.Loop() {
-				times = append(times, evaluate[float64](p, `new Promise((resolve) => setTimeout(resolve, 300)).then(() => (`+untilPainted+`)(".plot", () => {
+				times = append(times, evaluate[float64](p, `new Promise((resolve) => setTimeout(resolve, 300)).then(() => (`+untilPainted+`)(%s, () => {
 					const slider = document.querySelector("#param-boss_hp");
 					slider.value = %s;
 					slider.dispatchEvent(new Event("input"));
-				}))`, 3+float64(len(times)%60)/10))
+				}))`, plot, 3+float64(len(times)%60)/10))
 			}
 			reportTimes(b, times)
 		})

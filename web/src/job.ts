@@ -84,9 +84,13 @@ export interface Comparison<T> extends Answer<T> {
 }
 
 /** useJob, with the answer under the saved rules beside it. */
-export function useComparison<J extends Job>(job: J, request: Request<J> | undefined, rough?: number): Comparison<Result<J>> {
+export function useComparison<J extends Job>(
+  job: J,
+  request: Request<J> | undefined,
+  options: Options<J> = {},
+): Comparison<Result<J>> {
   const { unsaved } = useBench();
-  const now = useJob(job, request, { rough });
-  const saved = useJob(job, unsaved ? request : undefined, { rough, saved: true });
+  const now = useJob(job, request, options);
+  const saved = useJob(job, unsaved ? request : undefined, { ...options, saved: true });
   return { ...now, busy: now.busy || saved.busy, saved: saved.error ? undefined : saved.data };
 }

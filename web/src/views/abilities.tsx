@@ -76,14 +76,7 @@ function ladder({ rows, first_levels }: Scale) {
 
 export function LadderChart({ ability, answer }: { ability: string; answer: Comparison<Scale> }) {
   const { data } = answer;
-  const drawing = useMemo(() => {
-    const cells = data?.first_levels.flatMap(({ name }) =>
-      data.rows.flatMap((row) =>
-        row.abilities.filter((share) => share.name === name).map(({ p }) => ({ x: row.level, y: name, p })),
-      ),
-    );
-    return cells && heat({ x: "level", y: "ability", measure: "chance", cells });
-  }, [data]);
+  const drawing = useMemo(() => data && ladder(data), [data]);
   const rows = data?.first_levels.length ?? 4;
   const note =
     data && !data.ladder

@@ -10,7 +10,7 @@ import { Replay } from "./fight/replay.tsx";
 export function FightView() {
   const { request: sides, level, complete } = useMatchup();
   const request = complete ? { ...sides, level } : undefined;
-  const answer = useComparison("fight", request, { fights: 1000 });
+  const answer = useComparison("fight", request, { rough: { fights: 1000 } });
   const stages = answer.data?.stages ?? [];
   const numbers = stages.map((_, i) => String(i + 1));
   const [number, setNumber] = useChoice("stage", numbers, numbers.at(-1));

@@ -29,20 +29,21 @@ export function Weights() {
   // One fight is enough to learn who is in it, groups included.
   const roll = useJob("fight", sides && { ...sides, fights: 1, set: {} });
   const first = roll.data?.stages[0];
-  const names = [first?.left, first?.right].flatMap(
-    (side) => side?.creatures.map(({ stat_block }) => stat_block.id ?? stat_block.name) ?? [],
-  );
+  const blocks = [first?.left, first?.right].flatMap((side) => side?.creatures.map(({ stat_block }) => stat_block) ?? []);
+  const names = blocks.map((block) => block.id ?? block.name);
   const [of, setOf] = useChoice("of", names);
-  const weighed = useComparison("weights", sides && of ? { ...sides, of, margin: 0.015 } : undefined, { fights: 100 });
-  const answer = { ...weighed, error: roll.error ?? weighed.error, busy: roll.busy || weighed.busy };
-  const stats = answer.data?.stats.filter((stat) => !stat.idle).map((stat) => stat.name) ?? [];
-  const [stat, setStat] = useChoice("weigh", stats);
+  const weigh = sides && of ? { ...sides, of, margin: 0.015 } : undefined;
+  const block = blocks.find((block) => (block.id ?? block.name) === of);
+  const stats = [
+    ...new Set(block?.stat_order.filter((name) => !block.stats[name]?.symbols).map((name) => name.replace(/\[.*/, ""))),
+  ];
+  const [stat, setStat] = useChoice("weigh", stats, stats.includes("hp") ? "hp" : stats[0]);
+  // One stat is quick enough to follow a slider, so it goes first.
+  const one = useComparison("weights", weigh && stat ? { ...weigh, stats: [stat] } : undefined, { rough: { fights: 200 } });
+  const all = useComparison("weights", weigh, { rough: { fights: 100 }, after: one });
+  const answer = { ...all, error: roll.error ?? all.error, busy: roll.busy || all.busy };
   // In a fight that is all but won, what is left of the party says more than the chance to win.
-  const [chosen, setMeasure] = useChoice(
-    "measure",
-    Object.keys(MEASURES),
-    (answer.data?.base.win ?? 0) > 0.98 ? "hp_left" : "win",
-  );
+  const [chosen, setMeasure] = useChoice("measure", Object.keys(MEASURES), (one.data?.base.win ?? 0) > 0.98 ? "hp_left" : "win");
   const measure = chosen as Measure;
   return (
     <>
@@ -56,8 +57,8 @@ export function Weights() {
           onChange={setMeasure}
         />
       </WeightBars>
-      <WeightCurve answer={answer} measure={measure} name={stat}>
-        <Select label="Stat" choices={stats.toSorted()} value={stat} onChange={setStat} />
+      <WeightCurve answer={one} measure={measure}>
+        <Select label="Stat" choices={stats} value={stat} onChange={setStat} />
       </WeightCurve>
     </>
   );
@@ -101,8 +102,9 @@ function WeightBars({ answer, measure, children }: Props) {
   );
 }
 
-function WeightCurve({ answer: { data, saved, busy }, name, measure, children }: Props & { name: string }) {
-  const stat = data?.stats.find((stat) => stat.name === name);
+function WeightCurve({ answer, measure, children }: Props) {
+  const { data, saved } = answer;
+  const stat = data?.stats[0];
   const drawing = useMemo(() => {
     if (!stat || !data) return undefined;
     const curve = (stat?: Weight) =>
@@ -123,7 +125,7 @@ function WeightCurve({ answer: { data, saved, busy }, name, measure, children }:
       title="Over the stat's range"
       note={`The left side's ${MEASURES[measure].name}.${limit}`}
       drawing={drawing}
-      progress={{ busy }}
+      progress={answer}
       controls={children}
       height={200}
     />
