@@ -41,7 +41,7 @@ export interface Lines {
 
 const COLOURS = 7;
 const DASHES = ["", "7 3", "2 3"];
-const SAVED = { label: "saved", colour: "var(--neutral)", dash: "4 3" };
+const SAVED = { label: "saved", colour: "var(--faint)", dash: "4 3" };
 const GOAL = { label: "goal", colour: "var(--series-2)", opacity: 0.2 };
 
 export const colour = (index: number) => `var(--series-${index % COLOURS})`;

@@ -21,8 +21,7 @@ export function LevelsView() {
   const sweep = complete ? { ...request, fight } : undefined;
 
   const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, MOST_LEVELS), margin: 0.01 }, {
-    fights: 200,
-    levels: levelsText(span, MOST_MATRIX_LEVELS),
+    rough: { fights: 200, levels: levelsText(span, MOST_MATRIX_LEVELS) },
   });
   const bands = useJob("bands", sweep && { fight }).data?.bands;
   const matrix = useJob(

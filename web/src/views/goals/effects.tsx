@@ -14,7 +14,7 @@ function modeSummary({ modes, compared, moved }: Schema<"ModeShift">): string {
 
 export function Effects({ after }: { after: Progress }) {
   const { setup } = useBench();
-  const answer = useJob("diff", { set: {}, new: { set: setup.set }, margin: 0.01 }, { after });
+  const answer = useJob("diff", { set: {}, new: { set: setup.set }, margin: 0.01 }, { after, rough: { fights: 200 } });
   const { rules = [], fights = [], modes = [] } = answer.data ?? {};
   return (
     <Card wide title="What the unsaved changes do" note={modes.map(modeSummary).join(" ")} progress={answer}>
@@ -34,7 +34,10 @@ export function Effects({ after }: { after: Progress }) {
               title: "Fights that moved most",
               cell: ({ fight, modes }) => (
                 <>
-                  <code>{fight}</code> {modes.join(", ")}
+                  <code>{fight}</code>{" "}
+                  {modes.map((mode) => (
+                    <span class="badge faint">{mode}</span>
+                  ))}
                 </>
               ),
             },

@@ -47,10 +47,17 @@ interface ListProps {
 export function GoalList({ answer, chosen, onChoose }: ListProps) {
   const goals = answer.data?.goals ?? [];
   const was = (goal: Goal) =>
-    answer.saved?.goals.find(({ name, verdict }) => name === goal.name && verdict !== goal.verdict)?.verdict;
+    answer.busy
+      ? undefined
+      : answer.saved?.goals.find(({ name, verdict }) => name === goal.name && verdict !== goal.verdict)?.verdict;
   const met = goals.filter(({ verdict }) => verdict === "met").length;
   return (
-    <Card wide title="Goals" note={answer.data && `${met} of ${goals.length} met.`} progress={answer}>
+    <Card
+      wide
+      title="Goals"
+      note={answer.data && !answer.rough ? `${met} of ${goals.length} met.` : "Working out the verdicts…"}
+      progress={answer}
+    >
       <table class="goals">
         <tbody>
           {goals.map((goal) => (

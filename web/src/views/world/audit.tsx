@@ -214,12 +214,15 @@ function Detail({ mob, link }: { mob?: Mob; link?: string }) {
           <strong>{mob.name}</strong> is level {number(mob.level)} and fights like level <strong>{effectiveLevel(mob)}</strong>.
         </p>
         <ul class="stack findings">
-          {mob.findings.map(({ kind, severity, message, advice, allowed }) => (
-            <li>
-              <span class={allowed || severity === "note" ? "badge faint" : "badge bad"}>{words(kind)}</span> {sentence(message)}.{" "}
-              {advice && <span class="faint">{sentence(advice)}.</span>}
-            </li>
-          ))}
+          {/* The table below says what is off the standard. */}
+          {mob.findings
+            .filter(({ kind }) => kind !== "off_standard")
+            .map(({ kind, severity, message, advice, allowed }) => (
+              <li>
+                <span class={allowed || severity === "note" ? "badge faint" : "badge bad"}>{words(kind)}</span>{" "}
+                {sentence(message)}. {advice && <span class="faint">{sentence(advice)}.</span>}
+              </li>
+            ))}
           {mob.allowed && <li>Allowed: {mob.allowed}</li>}
           {mob.extras.length > 0 && <li class="faint">Also counted: {mob.extras.join(", ")}.</li>}
           {mob.unpriced.length > 0 && <li class="faint">Not priced: {mob.unpriced.join(", ")}.</li>}
