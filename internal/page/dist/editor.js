@@ -742,5 +742,5 @@ test(l[a])){l=l.slice(a);break}}if(o!=s){for(let a=l.length-1;a>l.length-Es;a--)
 `)&&!/(?<!\r)\n/.test(o)?`\r
 `:`
 `;let[l,a]=[r.state.doc.toString(),o.replaceAll(s,`
-`)];if(l===a)return;let h=Math.min(l.length,a.length),[f,c]=[0,0];for(;f<h&&l[f]===a[f];)f++;for(;f+c<h&&l.at(-1-c)===a.at(-1-c);)c++;r.dispatch({changes:{from:f,to:l.length-c,insert:a.slice(f,a.length-c)},selection:l?void 0:{anchor:0},annotations:[su.of(!0),J.addToHistory.of(!1)]})},setMarks(o){let{doc:l}=r.state,a=o.map(h=>({from:Bl(l,h),to:Bl(l,{line:h.line,column:h.column+h.length}),severity:"error",message:h.message}));r.dispatch(Wc(r.state,a))},goTo(o){let l=Bl(r.state.doc,o);r.dispatch({selection:{
-anchor:l},effects:A.scrollIntoView(l,{y:"center"})}),r.focus()},destroy:()=>r.destroy()}}export{Db as createEditor};
+`)];if(l===a)return;let h=Math.min(l.length,a.length),[f,c]=[0,0];for(;f<h&&l[f]===a[f];)f++;for(;f+c<h&&l.at(-1-c)===a.at(-1-c);)c++;r.dispatch({changes:{from:f,to:l.length-c,insert:a.slice(f,a.length-c)},selection:l?void 0:{anchor:0},annotations:[su.of(!0),J.addToHistory.of(!1)]})},setMarks(o){let{doc:l}=r.state,a=o.map(h=>({from:Bl(l,h),to:Bl(l,{line:h.line,column:h.column+(h.length||1/0)}),severity:"error",message:h.message}));r.dispatch(Wc(r.state,a))},goTo(o){let l=Bl(r.state.doc,o);r.dispatch(
+{selection:{anchor:l},effects:A.scrollIntoView(l,{y:"center"})}),r.focus()},destroy:()=>r.destroy()}}export{Db as createEditor};

@@ -15,6 +15,7 @@ export interface Place {
 }
 
 export interface Mark extends Place {
+  /** 0 for the rest of the line. */
   length: number;
   message: string;
 }
@@ -97,7 +98,7 @@ export function createEditor({ parent, path, readOnly, onChange }: Options): Edi
       const { doc } = view.state;
       const diagnostics = marks.map((mark) => ({
         from: offset(doc, mark),
-        to: offset(doc, { line: mark.line, column: mark.column + mark.length }),
+        to: offset(doc, { line: mark.line, column: mark.column + (mark.length || Infinity) }),
         severity: "error" as const,
         message: mark.message,
       }));

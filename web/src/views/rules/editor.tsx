@@ -12,6 +12,8 @@ const PAUSE_MS = 250;
 class Drafts {
   /** The version on disk that the editor's text comes from. */
   version = "";
+  /** How many edits there have been. Text that was fetched before the last one is out of date. */
+  edits = 0;
   private unsent?: string;
   private sending = false;
   private timer?: ReturnType<typeof setTimeout>;
@@ -27,6 +29,7 @@ class Drafts {
 
   typed(text: string): void {
     this.unsent = text;
+    this.edits++;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.flush(), PAUSE_MS);
   }
@@ -87,10 +90,12 @@ export function FileEditor({ file, onOpen }: { file: Schema<"FileState">; onOpen
   useEffect(() => {
     if (!editor) return;
     void drafts.flush();
+    if (drafts.pending) return;
+    const { edits } = drafts;
     const controller = new AbortController();
     call<Schema<"FileText">>("GET", `file?path=${encodeURIComponent(path)}`, undefined, controller.signal).then(
       ({ text, version }) => {
-        if (drafts.pending) return;
+        if (drafts.edits !== edits) return;
         drafts.version = version;
         editor.setText(text);
         editor.setMarks(marks.filter((mark) => mark.file === path));
