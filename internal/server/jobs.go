@@ -51,7 +51,9 @@ type job[Request, Result any] = func(*app.Session, context.Context, Request) (*R
 
 // instant adapts a job that has no context, because the limits on formulas already keep it short.
 func instant[Request, Result any](run func(*app.Session, Request) (*Result, error)) job[Request, Result] {
-	return func(session *app.Session, _ context.Context, request Request) (*Result, error) { return run(session, request) }
+	return func(session *app.Session, _ context.Context, request Request) (*Result, error) {
+		return run(session, request)
+	}
 }
 
 func operation(method, name, summary string) huma.Operation {

@@ -199,7 +199,7 @@ func TestBadRequestsSayWhere(t *testing.T) {
 	if p := failure.Problems[0]; p.File != "fight" || p.Column != 9 {
 		t.Errorf("the problem is at %+v", p)
 	}
-	s.refuses(422, "body.levle: unexpected property", "POST /api/fight", `{"fight": "hero vs goblin", "levle": 2}`)
+	s.refuses(422, "body.levvel: unexpected property", "POST /api/fight", `{"fight": "hero vs goblin", "levvel": 2}`)
 	s.refuses(422, "body.formula: expected string", "POST /api/eval", `{"formula": 3}`)
 	s.refuses(400, "body", "POST /api/eval", `{"formula`)
 	s.refuses(404, "/openapi.json", "POST /api/fihgt", `{}`)

@@ -164,8 +164,8 @@ func TestRulesView(t *testing.T) {
 	p.shows(labelled("Scratchpad"), "Mean 1.75")
 
 	p.shows(".cm-content", "name: arena")
-	p.keys(".cm-content", "nmae: x"+kb.Enter)
-	p.shows(".cm-lintRange-error", "nmae")
+	p.keys(".cm-content", "naame: x"+kb.Enter)
+	p.shows(".cm-lintRange-error", "naame")
 	p.shows(labelled("Errors"), "steelyard.yaml:1:1", `did you mean "name"`)
 
 	p.press("nav", "Fight")
