@@ -1,20 +1,26 @@
-# ROM 2.4: its builder's chart, the four roles, and its melee between mobs.
+# ROM 2.4: its builder's chart, the four roles, its melee between mobs, and their special functions.
 #
 #   steelyard -r rom audit area
-#   steelyard -r rom fight mob@20+warrior+parry vs mob@24
+#   steelyard -r rom fight mob@20+warrior+parry vs mob@24+spec_cast_mage
 #
 # The server works in whole numbers, so its divisions are written trunc(a / b).
 format: 1
 name: rom
-doc: ROM 2.4's mob chart, roles and melee.
+doc: ROM 2.4's mob chart, roles, melee and special functions.
 
 params:
   chart_tolerance: {value: 1, min: 0, max: 5, step: 1, doc: How many rows of the chart a mob's stat may be off by.}
+  pulses: {value: 0.75, min: 0, max: 1, doc: "How often a special function runs in a round: every 4 seconds, to the round's 3."}
+  health_left: {value: 50%, min: 0, max: 1, doc: The share of its mean hit points that a mob is taken to have when a spell asks.}
 
 kinds:
   blow: [pierce, bash, slash]
   size: [tiny, small, medium, large, huge, giant]
   race: [bat, bear, cat, centipede, dog, doll, dragon, fido, fox, rabbit, song_bird, troll, wolf, wyvern]
+  special: [spec_cast_mage, spec_cast_cleric, spec_cast_undead, spec_cast_judge, spec_mayor, spec_poison,
+    spec_breath_acid, spec_breath_fire, spec_breath_frost, spec_breath_gas, spec_breath_lightning, spec_breath_any,
+    spec_cast_adept, spec_executioner, spec_fido, spec_guard, spec_janitor, spec_thief,
+    spec_patrolman, spec_ogre_member, spec_troll_member]
 
 tables:
   chart:
@@ -65,6 +71,55 @@ tables:
       24,-105
       25,-120
 
+  # How many of a caster's 16 choices each spell has, from a level on. Those that do no damage are "other".
+  mage_spells:
+    between: step
+    beyond: clamp
+    csv: |
+      level,other,chill_touch,colour_spray,energy_drain,fireball,acid_blast
+      0,1,0,0,0,0,0
+      3,1,1,0,0,0,0
+      7,2,1,0,0,0,0
+      8,3,1,0,0,0,0
+      11,3,1,1,0,0,0
+      12,4,1,1,0,0,0
+      13,4,1,1,1,0,0
+      15,4,1,1,1,3,0
+      20,5,1,1,1,3,5
+  cleric_spells:
+    between: step
+    beyond: clamp
+    csv: |
+      level,other,cause_serious,earthquake,cause_critical,flamestrike,harm
+      0,1,0,0,0,0,0
+      3,1,1,0,0,0,0
+      7,1,1,1,0,0,0
+      9,1,1,1,1,0,0
+      10,2,1,1,1,0,0
+      12,4,1,1,1,0,0
+      13,4,1,1,1,1,0
+      15,5,1,1,1,1,3
+      16,9,1,1,1,1,3
+  undead_spells:
+    between: step
+    beyond: clamp
+    csv: |
+      level,other,chill_touch,energy_drain,harm
+      0,1,0,0,0
+      3,2,0,0,0
+      6,2,1,0,0
+      9,3,1,0,0
+      12,4,1,0,0
+      15,4,1,1,0
+      18,4,1,1,8
+      20,5,1,1,8
+      21,6,1,1,8
+  spell_damage:
+    doc: These spells do from half of the figure to twice it.
+    file: spell_damage.csv
+    between: step
+    beyond: clamp
+
 functions:
   # A role may read past the chart's ends, but a level may not.
   shifted(level, rows): if(level < 1 or level > 60, level, clamp(level + rows, 1, 60))
@@ -82,6 +137,19 @@ functions:
     share(flag(immune, bit), flag(resist, bit) or born_resistant, flag(vulnerable, bit) or born_vulnerable,
     share(flag(immune, 3), flag(resist, 3), flag(vulnerable, 3), 1))
   taken(blow, share): if(share < 1, ceil(blow * share), floor(blow * share))
+  softened(blow, sanctuary): if(sanctuary and blow > 1, trunc(blow / 2), blow)
+  damped(blow): damped_above(damped_above(blow, 35, 2), 80, 2)
+  around(figure): randint(trunc(figure / 2), 2 * figure)
+  # A breath is the greater of two parts and a tenth of the lesser. The part from hit points is the middle of its range.
+  breath(rolled, low, high): blend(rolled, trunc((trunc(low) + 1 + max(trunc(low) + 1, trunc(high))) / 2))
+  blend(a, b): max(a + trunc(b / 10), b + trunc(a / 10))
+  priced(f): >-
+    f == spec_cast_mage or f == spec_cast_cleric or f == spec_cast_undead or f == spec_cast_judge or f == spec_mayor
+    or f == spec_breath_acid or f == spec_breath_fire or f == spec_breath_frost or f == spec_breath_gas
+    or f == spec_breath_lightning or f == spec_breath_any or f == spec_poison
+  idle_in_a_fight(f): >-
+    f == spec_cast_adept or f == spec_executioner or f == spec_fido or f == spec_guard or f == spec_janitor
+    or f == spec_thief or f == spec_patrolman or f == spec_ogre_member or f == spec_troll_member
   born_nimble(race): race == bat or race == cat or race == fox or race == rabbit or race == song_bird or race == wolf or race == wyvern
   bulk(size): if(size == tiny, -2, if(size == small, -1, if(size == large, 1, if(size == huge, 2, if(size == giant, 3, 0)))))
 
@@ -111,6 +179,9 @@ creatures:
       damroll: chart.damroll[damage_row]
       hitroll: 0
       share: 1
+      magic_share: 1
+      # Spells read this in place of the hit points left, so that every round is alike.
+      usual_hp: floor(health_left * mean(hp))
 
       str: min(25, 11 + trunc(level / 4)) + 3 * warrior + cleric - mage + bulk(size)
       dex: >-
@@ -141,8 +212,37 @@ actions:
       hit: chance((20 - clamp(self.thac0 - armour, 1, 19)) / 20 * (1 - parries) * (1 - dodges))
       rolled: if(self.armed, trunc(trunc(self.dice * self.weapon_skill / 100) * 11 / 10), self.dice)
       bonus: trunc((self.damroll + strength.damage[self.str]) * min(100, self.weapon_skill) / 100)
-      blow: damped_above(damped_above(clamp(rolled + bonus, 1, 1200), 35, 2), 80, 2)
-    damage: if(hit, taken(if(target.sanctuary and blow > 1, trunc(blow / 2), blow), target.share[kind]), 0)
+      blow: damped(clamp(rolled + bonus, 1, 1200))
+    damage: if(hit, taken(softened(blow, target.sanctuary), target.share[kind]), 0)
+
+  spell:
+    abstract: true
+    let:
+      rolled: 0
+      saved: chance(under(clamp(50 + 5 * (target.level - self.level), 5, 95)))
+      blow: if(saved, trunc(rolled / 2), rolled)
+      gets_through: target.magic_share
+    damage: taken(softened(damped(blow), target.sanctuary), gets_through)
+  other_spell: {doc: "Blindness, curse and the rest, whose effects are left out.", damage: 0}
+  acid_blast: {like: spell, let: {rolled: (self.level)d12}}
+  chill_touch: {like: spell, let: {rolled: "around(spell_damage.chill_touch[self.level])"}}
+  colour_spray: {like: spell, let: {rolled: "around(spell_damage.colour_spray[self.level])"}}
+  fireball: {like: spell, let: {rolled: "around(spell_damage.fireball[self.level])"}}
+  flamestrike: {like: spell, let: {rolled: (6 + self.level / 2)d8}}
+  high_explosive: {like: spell, let: {rolled: "randint(30, 120)", gets_through: "target.share[pierce]"}}
+  harm: {like: spell, let: {rolled: "clamp(target.usual_hp - 1d4, 20, 100)"}}
+  energy_drain: {like: spell, let: {blow: "if(saved, 0, if(target.level <= 2, self.usual_hp + 1, 1d(self.level)))"}}
+  # No save helps against these.
+  cause_serious: {like: spell, let: {blow: 2d8 + trunc(self.level / 2)}}
+  cause_critical: {like: spell, let: {blow: 3d8 + self.level - 6}}
+  earthquake: {like: spell, let: {blow: 2d8 + self.level, gets_through: "target.share[bash]"}}
+  poison: {like: spell, let: {blow: trunc(self.level / 10) + 1}}
+
+  acid_breath: {like: spell, let: {rolled: "breath((self.level)d16, max(12, self.usual_hp) / 11, max(12, self.usual_hp) / 6)"}}
+  fire_breath: {like: spell, let: {rolled: "breath((self.level)d20, max(10, self.usual_hp) / 9, max(10, self.usual_hp) / 5)"}}
+  gas_breath: {like: spell, let: {rolled: "breath((self.level)d12, max(16, self.usual_hp) / 15, 8)"}}
+  frost_breath: {like: acid_breath}
+  lightning_breath: {like: fire_breath}
 
 traits:
   warrior: {set: {warrior: true}}
@@ -157,6 +257,50 @@ traits:
   immune:
     doc: No weapon hurts it, as with most shopkeepers.
     set: {share: 0}
+
+  # The functions of #SPECIALS.
+  spec_cast_mage:
+    bonus_actions:
+      - when: chance(pulses / 4)
+        one_of:
+          other_spell: mage_spells.other[self.level]
+          chill_touch: mage_spells.chill_touch[self.level]
+          colour_spray: mage_spells.colour_spray[self.level]
+          energy_drain: mage_spells.energy_drain[self.level]
+          fireball: mage_spells.fireball[self.level]
+          acid_blast: mage_spells.acid_blast[self.level]
+  spec_cast_cleric:
+    bonus_actions:
+      - when: chance(pulses / 4)
+        one_of:
+          other_spell: cleric_spells.other[self.level]
+          cause_serious: cleric_spells.cause_serious[self.level]
+          earthquake: cleric_spells.earthquake[self.level]
+          cause_critical: cleric_spells.cause_critical[self.level]
+          flamestrike: cleric_spells.flamestrike[self.level]
+          harm: cleric_spells.harm[self.level]
+  spec_cast_undead:
+    bonus_actions:
+      - when: chance(pulses / 4)
+        one_of:
+          other_spell: undead_spells.other[self.level]
+          chill_touch: undead_spells.chill_touch[self.level]
+          energy_drain: undead_spells.energy_drain[self.level]
+          harm: undead_spells.harm[self.level]
+  spec_cast_judge: {bonus_actions: [{use: high_explosive, when: chance(pulses / 4)}]}
+  spec_breath_acid: {bonus_actions: [{use: acid_breath, when: chance(pulses / 8)}]}
+  spec_breath_fire: {bonus_actions: [{use: fire_breath, when: chance(pulses / 8)}]}
+  spec_breath_frost: {bonus_actions: [{use: frost_breath, when: chance(pulses / 8)}]}
+  spec_breath_lightning: {bonus_actions: [{use: lightning_breath, when: chance(pulses / 8)}]}
+  spec_breath_gas: {bonus_actions: [{use: gas_breath, when: chance(pulses)}]}
+  spec_breath_any:
+    doc: It picks among 8 choices. Gas is then certain, and the others come 1 time in 8.
+    bonus_actions:
+      - when: chance(pulses * 15 / 64)
+        one_of: {gas_breath: 8, frost_breath: 3, lightning_breath: 2, fire_breath: 1, acid_breath: 1}
+  spec_poison:
+    doc: The victim is taken to be poisoned throughout. That hurts once a tick, which is 20 rounds.
+    bonus_actions: [{use: poison, when: chance(1 / 20)}]
 
 # What the fields of #MOBILES mean.
 bestiary:
@@ -173,6 +317,7 @@ bestiary:
     damroll: record.damage_bonus
     armed: record.has.weapon
     size: record.size
+    magic_share: share(flag(record.immune, 2), flag(record.resist, 2), flag(record.vulnerable, 2), 1)
     share:
       bash: >-
         share_by(4, record.immune, record.resist, record.vulnerable,
@@ -196,6 +341,17 @@ bestiary:
     haste: flag(record.affect, 21)
     sanctuary: flag(record.affect, 7)
     immune: flag(record.immune, 3) and mod(floor(record.resist / 16), 8) + mod(floor(record.vulnerable / 16), 8) == 0
+    spec_cast_mage: record.has.special and (record.special == spec_cast_mage or record.special == spec_mayor)
+    spec_cast_cleric: record.has.special and record.special == spec_cast_cleric
+    spec_cast_undead: record.has.special and record.special == spec_cast_undead
+    spec_cast_judge: record.has.special and record.special == spec_cast_judge
+    spec_breath_acid: record.has.special and record.special == spec_breath_acid
+    spec_breath_fire: record.has.special and record.special == spec_breath_fire
+    spec_breath_frost: record.has.special and record.special == spec_breath_frost
+    spec_breath_gas: record.has.special and record.special == spec_breath_gas
+    spec_breath_lightning: record.has.special and record.special == spec_breath_lightning
+    spec_breath_any: record.has.special and record.special == spec_breath_any
+    spec_poison: record.has.special and record.special == spec_poison
   defaults:
     hitroll: 0
     offence_removed: 0
@@ -232,7 +388,8 @@ bestiary:
       compare: none
   tolerance: max(3, level / 4)
   unpriced:
-    a special function: record.has.special
+    a special function: record.has.special and not priced(record.special) and not idle_in_a_fight(record.special)
+    the strength that its poison saps: record.has.special and record.special == spec_poison
     combat skills such as bash and kick: >-
       flag(record.offence, 1) or flag(record.offence, 2) or flag(record.offence, 3) or flag(record.offence, 4)
       or flag(record.offence, 8) or flag(record.offence, 9) or flag(record.offence, 13)
