@@ -96,7 +96,8 @@ func (r *race) duel(m *combat.Matchup, builds [2]combat.Build) error {
 		if d.clocks[1-side], err = newClock(builds[1-side].HP, d.turns[side].damage, &r.left.flow); err != nil {
 			return err
 		}
-		if len(d.turns[side].steps) == 1 { // the sum of several blows hangs on the chance to hit, and seldom recurs
+		// The sum of several blows hangs on the chance to hit, and seldom recurs.
+		if len(d.turns[side].steps) == 1 && len(m.Members[side].Sheet.Creature.BonusActions) == 0 {
 			d.clocks[1-side].remember(r.memory)
 		}
 	}

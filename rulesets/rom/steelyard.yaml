@@ -10,7 +10,8 @@ doc: ROM 2.4's mob chart, roles, melee and special functions.
 
 params:
   chart_tolerance: {value: 1, min: 0, max: 5, step: 1, doc: How many rows of the chart a mob's stat may be off by.}
-  pulses: {value: 0.75, min: 0, max: 1, doc: "How often a special function runs in a round: every 4 seconds, to the round's 3."}
+  special_rate: {value: 0.75, min: 0, max: 1, doc: "How often a special function runs in a round: every 4 seconds, to the round's 3."}
+  roll_spells: {value: 0, min: 0, max: 1, step: 1, doc: "1 rolls a spell's dice. 0 takes their average, which makes an audit much quicker."}
   health_left: {value: 50%, min: 0, max: 1, doc: The share of its mean hit points that a mob is taken to have when a spell asks.}
 
 kinds:
@@ -139,7 +140,9 @@ functions:
   taken(blow, share): if(share < 1, ceil(blow * share), floor(blow * share))
   softened(blow, sanctuary): if(sanctuary and blow > 1, trunc(blow / 2), blow)
   damped(blow): damped_above(damped_above(blow, 35, 2), 80, 2)
-  around(figure): randint(trunc(figure / 2), 2 * figure)
+  spell_dice(count, sides): if(roll_spells, (count)d(sides), round(floor(count) * (sides + 1) / 2))
+  spread(low, high): if(roll_spells, randint(low, high), round((low + high) / 2))
+  around(figure): spread(trunc(figure / 2), 2 * figure)
   # A breath is the greater of two parts and a tenth of the lesser. The part from hit points is the middle of its range.
   breath(rolled, low, high): blend(rolled, trunc((trunc(low) + 1 + max(trunc(low) + 1, trunc(high))) / 2))
   blend(a, b): max(a + trunc(b / 10), b + trunc(a / 10))
@@ -218,29 +221,32 @@ actions:
   spell:
     abstract: true
     let:
-      rolled: 0
       saved: chance(under(clamp(50 + 5 * (target.level - self.level), 5, 95)))
+      rolled: 0
       blow: if(saved, trunc(rolled / 2), rolled)
       gets_through: target.magic_share
     damage: taken(softened(damped(blow), target.sanctuary), gets_through)
   other_spell: {doc: "Blindness, curse and the rest, whose effects are left out.", damage: 0}
-  acid_blast: {like: spell, let: {rolled: (self.level)d12}}
+  acid_blast: {like: spell, let: {rolled: "spell_dice(self.level, 12)"}}
   chill_touch: {like: spell, let: {rolled: "around(spell_damage.chill_touch[self.level])"}}
   colour_spray: {like: spell, let: {rolled: "around(spell_damage.colour_spray[self.level])"}}
   fireball: {like: spell, let: {rolled: "around(spell_damage.fireball[self.level])"}}
-  flamestrike: {like: spell, let: {rolled: (6 + self.level / 2)d8}}
-  high_explosive: {like: spell, let: {rolled: "randint(30, 120)", gets_through: "target.share[pierce]"}}
-  harm: {like: spell, let: {rolled: "clamp(target.usual_hp - 1d4, 20, 100)"}}
-  energy_drain: {like: spell, let: {blow: "if(saved, 0, if(target.level <= 2, self.usual_hp + 1, 1d(self.level)))"}}
-  # No save helps against these.
-  cause_serious: {like: spell, let: {blow: 2d8 + trunc(self.level / 2)}}
-  cause_critical: {like: spell, let: {blow: 3d8 + self.level - 6}}
-  earthquake: {like: spell, let: {blow: 2d8 + self.level, gets_through: "target.share[bash]"}}
-  poison: {like: spell, let: {blow: trunc(self.level / 10) + 1}}
+  flamestrike: {like: spell, let: {rolled: "spell_dice(6 + self.level / 2, 8)"}}
+  high_explosive: {like: spell, let: {rolled: "spread(30, 120)", gets_through: "target.share[pierce]"}}
+  harm: {like: spell, let: {rolled: "clamp(target.usual_hp - spell_dice(1, 4), 20, 100)"}}
+  cause_serious: {like: spell, let: {rolled: "spell_dice(2, 8) + trunc(self.level / 2)", saved: false}}
+  cause_critical: {like: spell, let: {rolled: "spell_dice(3, 8) + self.level - 6", saved: false}}
+  earthquake: {like: spell, let: {rolled: "spell_dice(2, 8) + self.level", saved: false, gets_through: "target.share[bash]"}}
+  poison: {like: spell, let: {rolled: "trunc(self.level / 10) + 1", saved: false}}
+  energy_drain:
+    like: spell
+    let:
+      rolled: if(target.level <= 2, self.usual_hp + 1, spell_dice(1, self.level))
+      blow: if(saved, 0, rolled)
 
-  acid_breath: {like: spell, let: {rolled: "breath((self.level)d16, max(12, self.usual_hp) / 11, max(12, self.usual_hp) / 6)"}}
-  fire_breath: {like: spell, let: {rolled: "breath((self.level)d20, max(10, self.usual_hp) / 9, max(10, self.usual_hp) / 5)"}}
-  gas_breath: {like: spell, let: {rolled: "breath((self.level)d12, max(16, self.usual_hp) / 15, 8)"}}
+  acid_breath: {like: spell, let: {rolled: "breath(spell_dice(self.level, 16), max(12, self.usual_hp) / 11, max(12, self.usual_hp) / 6)"}}
+  fire_breath: {like: spell, let: {rolled: "breath(spell_dice(self.level, 20), max(10, self.usual_hp) / 9, max(10, self.usual_hp) / 5)"}}
+  gas_breath: {like: spell, let: {rolled: "breath(spell_dice(self.level, 12), max(16, self.usual_hp) / 15, 8)"}}
   frost_breath: {like: acid_breath}
   lightning_breath: {like: fire_breath}
 
@@ -261,7 +267,7 @@ traits:
   # The functions of #SPECIALS.
   spec_cast_mage:
     bonus_actions:
-      - when: chance(pulses / 4)
+      - when: chance(special_rate / 4)
         one_of:
           other_spell: mage_spells.other[self.level]
           chill_touch: mage_spells.chill_touch[self.level]
@@ -271,7 +277,7 @@ traits:
           acid_blast: mage_spells.acid_blast[self.level]
   spec_cast_cleric:
     bonus_actions:
-      - when: chance(pulses / 4)
+      - when: chance(special_rate / 4)
         one_of:
           other_spell: cleric_spells.other[self.level]
           cause_serious: cleric_spells.cause_serious[self.level]
@@ -281,22 +287,22 @@ traits:
           harm: cleric_spells.harm[self.level]
   spec_cast_undead:
     bonus_actions:
-      - when: chance(pulses / 4)
+      - when: chance(special_rate / 4)
         one_of:
           other_spell: undead_spells.other[self.level]
           chill_touch: undead_spells.chill_touch[self.level]
           energy_drain: undead_spells.energy_drain[self.level]
           harm: undead_spells.harm[self.level]
-  spec_cast_judge: {bonus_actions: [{use: high_explosive, when: chance(pulses / 4)}]}
-  spec_breath_acid: {bonus_actions: [{use: acid_breath, when: chance(pulses / 8)}]}
-  spec_breath_fire: {bonus_actions: [{use: fire_breath, when: chance(pulses / 8)}]}
-  spec_breath_frost: {bonus_actions: [{use: frost_breath, when: chance(pulses / 8)}]}
-  spec_breath_lightning: {bonus_actions: [{use: lightning_breath, when: chance(pulses / 8)}]}
-  spec_breath_gas: {bonus_actions: [{use: gas_breath, when: chance(pulses)}]}
+  spec_cast_judge: {bonus_actions: [{use: high_explosive, when: chance(special_rate / 4)}]}
+  spec_breath_acid: {bonus_actions: [{use: acid_breath, when: chance(special_rate / 8)}]}
+  spec_breath_fire: {bonus_actions: [{use: fire_breath, when: chance(special_rate / 8)}]}
+  spec_breath_frost: {bonus_actions: [{use: frost_breath, when: chance(special_rate / 8)}]}
+  spec_breath_lightning: {bonus_actions: [{use: lightning_breath, when: chance(special_rate / 8)}]}
+  spec_breath_gas: {bonus_actions: [{use: gas_breath, when: chance(special_rate)}]}
   spec_breath_any:
     doc: It picks among 8 choices. Gas is then certain, and the others come 1 time in 8.
     bonus_actions:
-      - when: chance(pulses * 15 / 64)
+      - when: chance(special_rate * 15 / 64)
         one_of: {gas_breath: 8, frost_breath: 3, lightning_breath: 2, fire_breath: 1, acid_breath: 1}
   spec_poison:
     doc: The victim is taken to be poisoned throughout. That hurts once a tick, which is 20 rounds.
