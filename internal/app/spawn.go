@@ -32,12 +32,12 @@ type SpawnResult struct {
 
 // A Derivation is how a number came about: its formula, and the parts that went into that.
 type Derivation struct {
-	Kind    string         `json:"kind" doc:"Such as stat, roll, trait, override, param or cell."`
-	Name    string         `json:"name"`
-	Formula string         `json:"formula,omitempty"`
-	Value   *Stat          `json:"value,omitempty"`
-	Place   *diag.Position `json:"place,omitempty" doc:"Where the formula, the cell or the param's value is written."`
-	Parts   []*Derivation  `json:"parts"`
+	Kind     string         `json:"kind" doc:"Such as stat, roll, trait, override, param or cell."`
+	Name     string         `json:"name"`
+	Formula  string         `json:"formula,omitempty"`
+	Value    *Stat          `json:"value,omitempty"`
+	Position *diag.Position `json:"position,omitempty" doc:"Where the formula, the cell or the param's value is written."`
+	Parts    []*Derivation  `json:"parts"`
 }
 
 // Spawn describes a creature.
@@ -112,7 +112,7 @@ func derivationOf(r *rules.Ruleset, from *combat.Derivation) *Derivation {
 	}
 	// A formula that was typed after @, or that the format supplies, is in no file.
 	if at := from.Span; at.Source != nil && strings.ContainsAny(at.Position().File, "./") {
-		d.Place = new(at.Position())
+		d.Position = new(at.Position())
 	}
 	for _, part := range from.Parts {
 		d.Parts = append(d.Parts, derivationOf(r, part))

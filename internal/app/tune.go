@@ -43,15 +43,15 @@ type TuneResult struct {
 
 // A TunedNumber is a param or a cell, and what it becomes.
 type TunedNumber struct {
-	Name     string  `json:"name" doc:"A param, or table.column."`
-	Row      string  `json:"row,omitempty" doc:"For a cell, its row: level 12."`
-	From     float64 `json:"from" doc:"Of dice, the mean."`
-	To       float64 `json:"to"`
-	FromText string  `json:"from_text" doc:"As it is written."`
-	ToText   string  `json:"to_text"`
-	File     string  `json:"file"`
-	Line     int     `json:"line"`
-	Column   int     `json:"column"`
+	Name    string  `json:"name" doc:"A param, or table.column."`
+	Row     string  `json:"row,omitempty" doc:"For a cell, its row: level 12."`
+	Old     float64 `json:"old" doc:"Of dice, the mean."`
+	New     float64 `json:"new"`
+	OldText string  `json:"old_text" doc:"As it is written."`
+	NewText string  `json:"new_text"`
+	File    string  `json:"file"`
+	Line    int     `json:"line"`
+	Column  int     `json:"column"`
 }
 
 // A TunedFile is a file of the ruleset with the new numbers in it.

@@ -71,7 +71,7 @@ func Diff(ctx context.Context, before, after *rules.Ruleset, d DiffOptions, o od
 	}
 	bouts := distinct(chooseBouts(ctx, before, after, d, result.Rules))
 	if len(bouts) > MaxSweepFights {
-		return nil, fmt.Errorf("this is more than the limit of %d fights to compare: choose some with --fight and --levels", MaxSweepFights)
+		return nil, fmt.Errorf("this is more than the limit of %d fights to compare: choose some with --compare and --levels", MaxSweepFights)
 	}
 	shifts := make([]*FightShift, len(bouts))
 	err = Each(ctx, len(bouts), o, func(i int, o odds.Options) (err error) {

@@ -55,7 +55,7 @@ current ruleset is the new one. Unless modes are named, fights are compared in e
 	}
 	flags := cmd.Flags()
 	flags.SetNormalizeFunc(levelMeansLevels)
-	flags.StringArrayVar(&request.Compare, "fight", nil, "a `FIGHT` to compare in place of the goals': 'knight vs brute' (may be repeated)")
+	flags.StringArrayVar(&request.Compare, "compare", nil, "a `FIGHT` to compare in place of the goals': 'knight vs brute' (may be repeated)")
 	flags.StringVar(&request.Levels, "levels", "", "`RANGE` of levels to compare fights at (default each goal's own)")
 	flags.BoolVar(&all, "all", false, "list every change and every fight that it touched")
 	p.solvingFlags(cmd, &request.Solving)

@@ -102,7 +102,7 @@ func diffVerdict(r *app.DiffResult) []string {
 	var sentences []string
 	switch {
 	case compared == 0:
-		sentences = []string{"The rules changed, and there is no fight that both versions can stage.", "Name one with --fight."}
+		sentences = []string{"The rules changed, and there is no fight that both versions can stage.", "Name one with --compare."}
 	case moved == 0:
 		sentences = []string{"The rules changed, and no fight moved.", fmt.Sprintf("Of %s compared, none changed by half a point of win chance or 2%% of its length.", Count(float64(compared), "fight"))}
 	case len(r.Modes) == 1:

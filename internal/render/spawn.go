@@ -148,8 +148,8 @@ func derivation(p *Page, d *app.Derivation, first, rest string) {
 		text += "  ←  " + strings.Join(strings.Fields(d.Formula), " ")
 	}
 	place := ""
-	if d.Place != nil {
-		place = fmt.Sprintf("(%s:%d)", d.Place.File, d.Place.Line)
+	if d.Position != nil {
+		place = fmt.Sprintf("(%s:%d)", d.Position.File, d.Position.Line)
 	}
 	if len(d.Parts) > 0 {
 		p.Noted(first, rest+"│   ", text, place)

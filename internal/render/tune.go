@@ -50,7 +50,7 @@ func changesText(changes []app.TunedNumber) string {
 	for _, c := range changes {
 		switch {
 		case c.Row == "":
-			parts = append(parts, fmt.Sprintf("%s at %s (it was %s)", c.Name, c.ToText, c.FromText))
+			parts = append(parts, fmt.Sprintf("%s at %s (it was %s)", c.Name, c.NewText, c.OldText))
 		case cells[c.Name] == 0:
 			columns = append(columns, c.Name)
 		}
