@@ -9,6 +9,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/balance"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // A DiffRequest asks what a change to the rules does. Its Setup applies to both versions, and then each has its own.
@@ -97,7 +98,7 @@ func (s *Session) Diff(ctx context.Context, old *Session, request DiffRequest) (
 		d.Fights = append(d.Fights, fight)
 	}
 	if request.Levels != "" {
-		if d.Levels, err = balance.ParseLevels(request.Levels); err != nil {
+		if d.Levels, err = rules.LevelValues("levels", request.Levels); err != nil {
 			return nil, err
 		}
 	}

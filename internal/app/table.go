@@ -29,11 +29,7 @@ var usualLevels = rules.Range{Low: 1, High: 20}
 func levelsOf(text string, t *rules.Template) ([]float64, error) {
 	switch {
 	case text != "":
-		levels, err := rules.ParseLevels(diag.NewSource("levels", text).All())
-		if err != nil {
-			return nil, err
-		}
-		return levels.Values(), nil
+		return rules.LevelValues("levels", text)
 	case t != nil && t.Levels != nil:
 		return t.Levels.Values(), nil
 	}

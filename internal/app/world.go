@@ -76,13 +76,9 @@ func (s Selection) parse() (picked audit.Selection, allow []rules.Exception, err
 		allow = append(allow, rules.Exception{Who: who, Reason: s.Allow[who], Span: at})
 	}
 	if s.Levels != "" {
-		levels, err := rules.ParseLevels(diag.NewSource("levels", s.Levels).All())
-		if err != nil {
-			return picked, nil, err
-		}
-		picked.Levels = &levels
+		picked.Levels, err = rules.ParseLevels(diag.NewSource("levels", s.Levels).All())
 	}
-	return picked, allow, nil
+	return picked, allow, err
 }
 
 // A ChartRequest asks for a level chart fitted to the session's bestiary.

@@ -103,7 +103,7 @@ func (o ChartOptions) byLevel(b *bestiary.Bestiary, levelField string, allow []r
 
 // chartLevels returns the range asked for, or else the levels that creatures have and the whole ones between
 // them. A few creatures far above the rest, such as gods, would only add rows that nothing supports.
-func chartLevels(byLevel map[float64][]*bestiary.Record, asked *rules.Range) []float64 {
+func chartLevels(byLevel map[float64][]*bestiary.Record, asked rules.Ranges) []float64 {
 	if asked != nil {
 		return asked.Values()
 	}

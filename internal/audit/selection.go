@@ -18,7 +18,7 @@ import (
 type Selection struct {
 	IDs    []string // ids, ranges of ids such as 3000..3010, or names
 	Zones  []string // numbers or names
-	Levels *rules.Range
+	Levels rules.Ranges
 }
 
 func (s Selection) everything() bool { return len(s.IDs) == 0 && len(s.Zones) == 0 && s.Levels == nil }
@@ -48,7 +48,7 @@ func (s Selection) pick(y *yardstick, b *bestiary.Bestiary) ([]*bestiary.Record,
 			return false
 		}
 		subject, err := y.subject(record) // one that fails stays in, for its error to be seen
-		return err == nil && (subject.level < s.Levels.Low || subject.level > s.Levels.High)
+		return err == nil && !s.Levels.Contain(subject.level)
 	})
 	if len(picked) == 0 {
 		return nil, errors.New("no creature meets all of the ids, zones and levels asked for")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -54,21 +53,15 @@ type point struct {
 	gap     float64
 }
 
-// tidy drops the noise that adding steps leaves, as in 0.30000000000000004.
-func tidy(value float64) float64 {
-	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64)
-	return value
-}
-
 // roundStep returns the first of 1, 2, 2.5 and 5 times a power of ten that is at least least.
 func roundStep(least float64) float64 {
 	unit := math.Pow10(int(math.Floor(math.Log10(least))))
 	for _, multiple := range []float64{1, 2, 2.5, 5} {
-		if step := tidy(multiple * unit); step >= tidy(least) {
+		if step := formula.Tidy(multiple * unit); step >= formula.Tidy(least) {
 			return step
 		}
 	}
-	return tidy(10 * unit)
+	return formula.Tidy(10 * unit)
 }
 
 func isWhole(value float64) bool { return value == math.Trunc(value) }
@@ -82,54 +75,11 @@ func naturalStep(r rules.Range) float64 {
 	return roundStep(span / 20)
 }
 
-// splitList cuts text at its commas, and drops the empty parts.
-func splitList(text diag.Span) []diag.Span {
-	var parts []diag.Span
-	start := text.Start
-	for part := range strings.SplitSeq(text.Text(), ",") {
-		if word := strings.TrimSpace(part); word != "" {
-			at := start + strings.Index(part, word)
-			parts = append(parts, text.Source.Span(at, at+len(word)))
-		}
-		start += len(part) + 1
-	}
-	return parts
-}
-
 // parseValues reads numbers and ranges between commas, and returns them in rising order.
 // step gives the step of a range that has none.
 func parseValues(text diag.Span, step func(rules.Range) float64) ([]float64, error) {
-	var values []float64
-	for _, part := range splitList(text) {
-		r, err := rules.ParseRange(part)
-		if err != nil {
-			return nil, err
-		}
-		if r.Step == 0 {
-			r.Step = step(r)
-		}
-		if !((r.High-r.Low)/r.Step+float64(len(values)) < MaxSweepFights) {
-			return nil, part.Errorf("this range has more than the limit of %d values: give it a larger step, as in 1..100000:1000", MaxSweepFights)
-		}
-		for _, value := range r.Values() {
-			if math.Abs(value) < r.Step*1e-9 {
-				value = 0
-			}
-			values = append(values, tidy(value))
-		}
-	}
-	if len(values) == 0 {
-		return nil, text.Errorf("this range is empty: write it as 1..30, with a step as 10..160:10, or as a list, 1,10,20")
-	}
-	slices.Sort(values)
-	return slices.Compact(values), nil
-}
-
-// ParseLevels reads levels as 1..30, 10..160:10 or 1,10,20.
-func ParseLevels(text string) ([]float64, error) { return parseWhole("--levels", text) }
-
-func parseWhole(flag, text string) ([]float64, error) {
-	return parseValues(diag.NewSource(flag, text).All(), func(rules.Range) float64 { return 1 })
+	ranges, err := rules.ParseRanges(text, MaxSweepFights, step)
+	return ranges.Values(), err
 }
 
 func levelAxis(levels []float64) Axis {
@@ -161,7 +111,7 @@ func gapAxis(gaps []float64) Axis {
 
 // varyAxis reads name=range, where name is a param, a stat of the left side, or who.stat.
 func varyAxis(r *rules.Ruleset, text string) (Axis, error) {
-	src := diag.NewSource("--vary", text)
+	src := diag.NewSource("vary", text)
 	before, _, hasRange := strings.Cut(text, "=")
 	name, nameAt, rangeAt := strings.TrimSpace(before), src.Span(0, len(before)), src.Span(min(len(text), len(before)+1), len(text))
 	if param, ok := r.Params.Get(name); ok && !strings.Contains(name, ".") {
@@ -200,7 +150,7 @@ func paramAxis(param *rules.Param, hasRange bool, text diag.Span) (Axis, error) 
 		if math.IsInf(param.Max-param.Min, 0) {
 			return Axis{}, text.Errorf("%s has no min and max to sweep between: give it a range, as in %[1]s=0..10", param.Name)
 		}
-		text = diag.NewSource("--vary", formula.Format(param.Min)+".."+formula.Format(param.Max)).All()
+		text = diag.NewSource("vary", formula.Format(param.Min)+".."+formula.Format(param.Max)).All()
 	}
 	values, err := parseValues(text, func(r rules.Range) float64 {
 		step := naturalStep(r)
@@ -225,7 +175,7 @@ func paramAxis(param *rules.Param, hasRange bool, text diag.Span) (Axis, error) 
 func traitAxis(r *rules.Ruleset, names []string, wearer string) (Axis, error) {
 	var labels []string
 	var outfits [][]rules.Named
-	for _, part := range splitList(diag.NewSource("--traits", strings.Join(names, ",")).All()) {
+	for _, part := range rules.SplitList(diag.NewSource("traits", strings.Join(names, ",")).All()) {
 		var outfit []rules.Named
 		for word := range strings.SplitSeq(strings.TrimPrefix(part.Text(), "+"), "+") {
 			if _, isTrait := r.Traits.Get(word); !isTrait && strings.EqualFold(word, NoTrait) {

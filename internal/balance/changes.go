@@ -61,7 +61,7 @@ func sameText(a, b string) bool {
 	}
 	first, isNumber := plainNumber(a)
 	second, alsoNumber := plainNumber(b)
-	return isNumber && alsoNumber && tidy(first) == tidy(second)
+	return isNumber && alsoNumber && formula.Tidy(first) == formula.Tidy(second)
 }
 
 func plainNumber(text string) (float64, bool) {

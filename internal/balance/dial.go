@@ -8,6 +8,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -44,7 +45,7 @@ func (d *dial) plan(value float64) (*combat.Plan, error) {
 	case value == d.Value:
 		return d.trial.Prepare()
 	case d.shifts:
-		return d.trial.prepareWith(shiftStat(d.who, d.Stat, d.at, tidy(value-d.Value)))
+		return d.trial.prepareWith(shiftStat(d.who, d.Stat, d.at, formula.Tidy(value-d.Value)))
 	}
 	return d.trial.prepareWith(setStat(d.who, d.Stat, d.at, value))
 }
@@ -93,7 +94,7 @@ func (d *dial) survey(ctx context.Context, scale float64) {
 	}
 	d.findCap(ctx)
 	d.add(d.Value)
-	if next := tidy(d.Value + d.Step); d.fingerprintAt(ctx, next) != nil {
+	if next := formula.Tidy(d.Value + d.Step); d.fingerprintAt(ctx, next) != nil {
 		d.add(next)
 	}
 }
@@ -117,7 +118,7 @@ func (d *dial) chooseStep(ctx context.Context, scale float64) {
 	}
 	if scale > 0 {
 		unit := math.Pow10(int(math.Floor(math.Log10(scale) - 1)))
-		d.Step = tidy(math.Round(scale/10/unit) * unit)
+		d.Step = formula.Tidy(math.Round(scale/10/unit) * unit)
 	}
 	switch {
 	case d.Percent && scale <= 1 && (scale == 0 || scale >= 0.25):
@@ -148,9 +149,9 @@ func (d *dial) unit() float64 {
 // reach adds the values some steps away, as far as the rules allow. A stat that helps stops at 0.
 func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
 	for _, count := range steps {
-		value := tidy(d.Value + float64(direction*count*d.Step))
+		value := formula.Tidy(d.Value + float64(direction*count*d.Step))
 		if unit := d.unit(); count > 1 && !d.rolled {
-			value = tidy(math.Round(value/unit) * unit)
+			value = formula.Tidy(math.Round(value/unit) * unit)
 		}
 		if math.Abs(value) < math.Abs(d.Step)*1e-9 || value < 0 && d.Value >= 0 && !d.LowerIsBetter {
 			value = 0
@@ -192,14 +193,14 @@ func (d *dial) findCap(ctx context.Context) {
 		d.Idle = last > 0 && d.alike(ctx, d.Value, d.values[0])
 	}
 	// Two neighbours can be alike by rounding, so the cap must hold well beyond them too.
-	beyond := tidy(d.values[last] + 20*d.Step)
+	beyond := formula.Tidy(d.values[last] + 20*d.Step)
 	if first == 0 || first == last || d.fingerprintAt(ctx, beyond) != nil && !d.alike(ctx, d.values[last], beyond) {
 		return
 	}
 	unit := min(1, d.unit())
 	short, capped := d.values[first-1], d.values[first]
 	for {
-		middle := tidy(math.Round((short+capped)/2/unit) * unit)
+		middle := formula.Tidy(math.Round((short+capped)/2/unit) * unit)
 		if (middle-short)*(capped-middle) <= 0 {
 			break
 		}
@@ -227,7 +228,7 @@ func newDial(t Trial, c *rules.Creature, stat *rules.Stat) (*dial, error) {
 	if _, isSymbol := t.Rules.Globals.Symbols.Name(values.Min()); isSymbol {
 		return nil, nil
 	}
-	value := tidy(values.Mean())
+	value := formula.Tidy(values.Mean())
 	percent := len(values) == 1 && (!isWhole(value) && math.Abs(value) < 1 || math.Abs(value) <= 3 && strings.Contains(stat.Formula.String(), "%"))
 	return &dial{
 		Weight: &Weight{Stat: stat.Name, Value: value, Percent: percent},

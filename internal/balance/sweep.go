@@ -44,7 +44,7 @@ func NewGrid(base Trial, o SweepOptions) (*Grid, error) {
 	var levels []float64
 	var err error
 	if o.Levels != "" {
-		if levels, err = ParseLevels(o.Levels); err != nil {
+		if levels, err = rules.LevelValues("levels", o.Levels); err != nil {
 			return nil, err
 		}
 		g.Axes = []Axis{levelAxis(levels)}
@@ -105,7 +105,7 @@ func (g *Grid) everyone() []rules.Spec {
 
 func (g *Grid) addVariations(o SweepOptions) error {
 	if o.Gaps != "" {
-		gaps, err := parseWhole("--gaps", o.Gaps)
+		gaps, err := rules.LevelValues("gaps", o.Gaps)
 		if err != nil {
 			return err
 		}

@@ -197,7 +197,7 @@ func TestBadSweepsAreNamed(t *testing.T) {
 		"says who wears":               {Fight: fight, Levels: "1..2", Wearer: "hero"},
 		"would change nothing":         {Fight: "hero@1 vs bandit@1", Levels: "1..5"},
 		"in the sweep at level 6":      {Fight: fight, Levels: "6..9"},
-		"limit of 20000 values":        {Fight: fight, Levels: "1..1e15"},
+		"limit of 10000 values":        {Fight: fight, Levels: "1..1e15"},
 		"limit of 20000 fights":        {Fight: fight, Levels: "1..1000", Matrix: true},
 		"at most 3 things":             {Fight: fight, Levels: "1..2", Gaps: "0..1", Vary: []string{"luck", "hp=1,2"}},
 		"a level that it cannot have":  {Fight: fight, Gaps: "10..12"},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -143,7 +144,7 @@ func isWeighable(c *rules.Creature, stat rules.Stat) bool {
 
 // parseDial reads name or name=range.
 func parseDial(t Trial, c *rules.Creature, text string, asked bool) (*dial, error) {
-	src := diag.NewSource("--stat", text)
+	src := diag.NewSource("stats", text)
 	name, _, hasRange := strings.Cut(text, "=")
 	at := src.Span(0, len(name))
 	// An override settles the name's case, makes a key that the stat lacks, and refuses what is locked.
@@ -176,7 +177,7 @@ func parseDial(t Trial, c *rules.Creature, text string, asked bool) (*dial, erro
 	if len(d.values) < 2 || len(d.values) > MaxCurvePoints {
 		return nil, rangeAt.Errorf("a stat's range has from 2 to %d values, as in 0..400:20", MaxCurvePoints)
 	}
-	d.given, d.Step, d.Percent = true, tidy(d.values[1]-d.values[0]), d.Percent || strings.Contains(text, "%")
+	d.given, d.Step, d.Percent = true, formula.Tidy(d.values[1]-d.values[0]), d.Percent || strings.Contains(text, "%")
 	return d, nil
 }
 
@@ -255,7 +256,7 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 		}
 	}
 	play := playEndings
-	if o.Fights == 0 && value != tidy(d.Value+d.Step) {
+	if o.Fights == 0 && value != formula.Tidy(d.Value+d.Step) {
 		play = playEnough
 	}
 	endings, err := play(ctx, plan, o.Seed, s.Fights)
@@ -281,7 +282,7 @@ func (s *scales) rank() {
 		}
 		won := true
 		for _, p := range bestFirst {
-			if p.Value == tidy(d.Value+d.Step) {
+			if p.Value == formula.Tidy(d.Value+d.Step) {
 				d.Worth = p.Change
 			}
 			if won = won && isSettled(&p.Score) && (p.Win > 0.5) == (s.Side == combat.Left); won && !d.Idle {

@@ -18,7 +18,7 @@ left, and the value at which more stops mattering. --stat shows one stat's whole
 The first strike is shared, and sampled fights are compared on the same seeds.`,
 		Example: `  steelyard weights knight vs brute+elite --level 10
   steelyard weights party vs boss --level 10 --of mage
-  steelyard -r wizard --mode legacy weights ice@100 vs boss@160 --stat resist
+  steelyard -r wizard --mode legacy weights ice@150 vs storm@160 --stat resist
   steelyard weights knight@10 vs brute@12 --stat block=0..400:20`,
 		Args:              arguments(1, -1, "a fight"),
 		ValidArgsFunction: p.completeFight,

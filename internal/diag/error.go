@@ -105,7 +105,7 @@ func (l List) Err() error {
 	seen := map[identity]bool{}
 	for _, e := range l {
 		// Placing an error takes time, so a hopeless file is not sorted in full.
-		if id := (identity{e.Span, e.Message}); !seen[id] && len(unique) < 4*MaxShown {
+		if id := (identity{e.Span.InFile(), e.Message}); !seen[id] && len(unique) < 4*MaxShown {
 			seen[id] = true
 			unique = append(unique, e)
 		}

@@ -201,6 +201,14 @@ func Format(x float64) string {
 	if x == math.Trunc(x) {
 		return strconv.FormatInt(int64(x), 10)
 	}
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 10, 64), 64)
-	return strconv.FormatFloat(x+0, 'f', -1, 64)
+	return strconv.FormatFloat(Significant(x, 10), 'f', -1, 64)
 }
+
+// Significant rounds to a number of significant digits.
+func Significant(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+	return x + 0 // never -0
+}
+
+// Tidy drops the noise of binary fractions, so that 3 steps of 0.1 are 0.3.
+func Tidy(x float64) float64 { return Significant(x, 12) }

@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
 )
 
 // The formats that [Export] writes.
@@ -77,8 +78,7 @@ func (c Cell) tidyValue() float64 {
 	if c.Value == float64(int64(c.Value)) {
 		return float64(int64(c.Value))
 	}
-	tidy, _ := strconv.ParseFloat(strconv.FormatFloat(c.Value, 'g', 13, 64), 64)
-	return tidy
+	return formula.Significant(c.Value, 13)
 }
 
 var markdownEscapes = strings.NewReplacer(

@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"math"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -44,6 +47,9 @@ func cutSpan(s diag.Span, separator string) (before, after diag.Span, found bool
 
 // ParseRange reads 5, 1..39, or with a step, 10..160:10. It does not limit how many values there are.
 func ParseRange(text diag.Span) (Range, error) {
+	if strings.Contains(text.Text(), ",") {
+		return Range{}, text.Errorf("write one range here, without commas: 1..39, or with a step, 10..160:10")
+	}
 	var errs diag.List
 	number := func(s diag.Span) float64 {
 		value, err := ParseNumber(s.Embed(s.Text()))
@@ -73,13 +79,85 @@ func ParseRange(text diag.Span) (Range, error) {
 	return r, nil
 }
 
-// ParseLevels is [ParseRange] for a range whose values will all be visited.
-func ParseLevels(text diag.Span) (Range, error) {
-	r, err := ParseRange(text)
-	if err == nil && r.count() > MaxLevels {
-		err = text.Errorf("this range has more than the limit of %d values: give it a step, as in 1..100000:100", MaxLevels)
+// Ranges are the parts of a list such as 1..5,10,20.
+type Ranges []Range
+
+// Values lists those of every range, in rising order and once each.
+func (ranges Ranges) Values() []float64 {
+	var values []float64
+	for _, r := range ranges {
+		for _, value := range r.Values() {
+			if math.Abs(value) < r.step()*1e-9 {
+				value = 0
+			}
+			values = append(values, formula.Tidy(value))
+		}
 	}
-	return r, err
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// Contain reports whether a value is between the ends of a range, and on its step if it has one.
+func (ranges Ranges) Contain(value float64) bool {
+	return slices.ContainsFunc(ranges, func(r Range) bool {
+		steps := (value - r.Low) / r.step()
+		return r.Low <= value && value <= r.High && (r.Step == 0 || math.Abs(steps-math.Round(steps)) < 1e-9)
+	})
+}
+
+// SplitList cuts text at its commas, and drops the empty parts.
+func SplitList(text diag.Span) []diag.Span {
+	var parts []diag.Span
+	for more := true; more; {
+		var part diag.Span
+		if part, text, more = cutSpan(text, ","); part.Text() != "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// thousands is what would make the list 0..1 and 0 of 0..1,000.
+var thousands = regexp.MustCompile(`\d,0\d\d`)
+
+// ParseRanges reads numbers and ranges between commas, up to a limit on their values.
+// step, which may be nil, gives the step of a range that has none.
+func ParseRanges(text diag.Span, limit int, step func(Range) float64) (Ranges, error) {
+	if thousands.MatchString(text.Text()) {
+		return nil, text.Errorf("a comma makes a list here: write numbers without separators, as in 1000")
+	}
+	var ranges Ranges
+	count := 0.0
+	for _, part := range SplitList(text) {
+		r, err := ParseRange(part)
+		if err != nil {
+			return nil, err
+		}
+		if r.Step == 0 && step != nil {
+			r.Step = step(r)
+		}
+		if count += r.count(); !(count <= float64(limit)) {
+			return nil, tooManyValues(part, limit)
+		}
+		ranges = append(ranges, r)
+	}
+	if ranges == nil {
+		return nil, text.Errorf("this range is empty: write it as 1..30, with a step as 10..160:10, or as a list, 1,10,20")
+	}
+	return ranges, nil
+}
+
+func tooManyValues(text diag.Span, limit int) error {
+	return text.Errorf("this range has more than the limit of %d values: give it a larger step, as in 1..100000:1000", limit)
+}
+
+// ParseLevels reads levels as 1..30, 10..160:10 or 1,10,20.
+func ParseLevels(text diag.Span) (Ranges, error) { return ParseRanges(text, MaxLevels, nil) }
+
+// LevelValues lists the levels in a request's field.
+func LevelValues(field, text string) ([]float64, error) {
+	ranges, err := ParseLevels(diag.NewSource(field, text).All())
+	return ranges.Values(), err
 }
 
 func (l *loader) levels(n *yamltree.Node) *Range {
@@ -87,7 +165,11 @@ func (l *loader) levels(n *yamltree.Node) *Range {
 	if text == "" {
 		return nil
 	}
-	r, err := ParseLevels(at.Embed(text).All())
+	span := at.Embed(text).All()
+	r, err := ParseRange(span)
+	if err == nil && r.count() > MaxLevels {
+		err = tooManyValues(span, MaxLevels)
+	}
 	if l.errs.Add(err); err != nil {
 		return nil
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/steelyard/steelyard/internal/formula"
 )
 
 // A chain is a series that must keep going one way. Its links are the rows that a goal reads or that may not change.
@@ -120,9 +122,9 @@ func beside(room zone, d, neighbour *dial, value, side float64) zone {
 	pairs(d, neighbour, func(own, other cell) {
 		edge := other.follow(value) / own.ratio
 		if side > 0 {
-			room.low = max(room.low, d.start-step*floor((d.start-edge)/step))
+			room.low = max(room.low, d.start-step*formula.Floor((d.start-edge)/step))
 		} else {
-			room.high = min(room.high, d.start+step*floor((edge-d.start)/step))
+			room.high = min(room.high, d.start+step*formula.Floor((edge-d.start)/step))
 		}
 	})
 	return room

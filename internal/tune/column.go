@@ -31,7 +31,7 @@ var (
 )
 
 // follow returns the cell's value for one of its dial's.
-func (c cell) follow(value float64) float64 { return tidy(c.grid.Snap(c.ratio * value)) }
+func (c cell) follow(value float64) float64 { return formula.Tidy(c.grid.Snap(c.ratio * value)) }
 
 func (c cell) formula(value float64) string {
 	bonus := int64(math.Round(value - c.diceMean))
@@ -99,7 +99,7 @@ func readCell(r *rules.Ruleset, t *rules.Table, row int, column string) (c *cell
 	if err != nil {
 		return nil, 0, err
 	}
-	c.start = tidy(values.Mean())
+	c.start = formula.Tidy(values.Mean())
 	if match := plainDice.FindStringSubmatch(c.Text); match != nil {
 		bonus, _ := strconv.ParseFloat(match[2]+match[3], 64) // 0 if there is none
 		c.dice, c.diceMean = match[1], c.start-bonus

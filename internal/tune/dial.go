@@ -53,7 +53,7 @@ func (d *dial) at(turn float64) float64 { return d.snap(d.scale * math.Sinh(turn
 // moved is how far a value is from the dial's start, in turns.
 func (d *dial) moved(value float64) float64 { return d.turn(value) - d.turn(d.start) }
 
-func (d *dial) snap(value float64) float64 { return tidy(d.grid.Snap(value)) }
+func (d *dial) snap(value float64) float64 { return formula.Tidy(d.grid.Snap(value)) }
 
 // nudge returns a value some turns from another, or one step if that is further.
 func (d *dial) nudge(value, turns float64) float64 {
@@ -69,24 +69,14 @@ func (d *dial) narrow(low, high float64) bool {
 	low, high = max(low, g.Min), min(high, g.Max)
 	if g.Step > 0 {
 		origin := g.Snap(d.start)
-		low = origin - g.Step*floor((origin-low)/g.Step)
-		high = origin + g.Step*floor((high-origin)/g.Step)
+		low = origin - g.Step*formula.Floor((origin-low)/g.Step)
+		high = origin + g.Step*formula.Floor((high-origin)/g.Step)
 	}
 	if low > high {
 		return false
 	}
-	g.Min, g.Max = tidy(low), tidy(high)
+	g.Min, g.Max = formula.Tidy(low), formula.Tidy(high)
 	return true
-}
-
-func floor(x float64) float64 { return math.Floor(x + 1e-9) }
-
-// tidy drops the noise of binary fractions, so that 3 steps of 0.1 are 0.3.
-func tidy(value float64) float64 { return significant(value, 12) }
-
-func significant(value float64, digits int) float64 {
-	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
-	return value + 0 // never -0
 }
 
 func paramDial(param *rules.Param, mode *rules.Mode, start float64) *dial {
@@ -122,7 +112,7 @@ func (d *dial) spell(value float64) string {
 	text := strconv.FormatFloat(value, 'f', -1, 64)
 	switch word := strings.ToLower(old); {
 	case strings.HasSuffix(old, "%"):
-		text = strconv.FormatFloat(tidy(100*value), 'f', -1, 64) + "%"
+		text = strconv.FormatFloat(formula.Tidy(100*value), 'f', -1, 64) + "%"
 	case (word == "true" || word == "false") && (value == 0 || value == 1):
 		text = strconv.FormatBool(value == 1)
 	}

@@ -108,7 +108,7 @@ func (s *search) explain(x setting, c *trialCase) Obstacle {
 		case p.value == d.grid.Max:
 			limits = append(limits, fmt.Sprintf("%s above %s, its highest", d.label(), d.show(p.value)))
 		case s.failsNear(x.with(d, p.value), d, own):
-			limits = append(limits, fmt.Sprintf("%s past %s, where a formula fails", d.label(), d.show(significant(p.value, 4))))
+			limits = append(limits, fmt.Sprintf("%s past %s, where a formula fails", d.label(), d.show(formula.Significant(p.value, 4))))
 		}
 	}
 	switch {
@@ -160,10 +160,10 @@ func (s *search) conflict(x setting, d *dial, value float64, c, other *trialCase
 
 // roughly returns a value with three digits, or with all if that would not tell it from another.
 func roughly(d *dial, value, other float64) float64 {
-	if short := significant(value, 3); short != significant(other, 3) {
+	if short := formula.Significant(value, 3); short != formula.Significant(other, 3) {
 		return d.snap(short)
 	}
-	return significant(value, 6)
+	return formula.Significant(value, 6)
 }
 
 // jump reports whether the next value of a dial misses a band of the case on its other side.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/steelyard/steelyard/internal/formula"
 )
 
 // How far a number may be moved to make it rounder.
@@ -44,7 +46,7 @@ func (d *dial) rounder(value float64) []float64 {
 	}
 	var values []float64
 	offer := func(candidate float64) {
-		if candidate = tidy(candidate); near.excess(candidate) == 0 && d.snap(candidate) == candidate && !slices.Contains(values, candidate) {
+		if candidate = formula.Tidy(candidate); near.excess(candidate) == 0 && d.snap(candidate) == candidate && !slices.Contains(values, candidate) {
 			values = append(values, candidate)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/balance"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/rulesets"
@@ -109,7 +110,7 @@ func (f files) column(t testing.TB, name string) []float64 {
 		if err != nil {
 			t.Fatal(err)
 		}
-		values[row] = tidy(d.Mean())
+		values[row] = formula.Tidy(d.Mean())
 	}
 	return values
 }
