@@ -112,7 +112,7 @@ func (s *State) Edited(rewrites []rules.Rewrite) ([]File, error) {
 		path := rewrite.File.Source.Name
 		i := indexOf(files, path)
 		if i < 0 {
-			return nil, fmt.Errorf("a number that you changed is in %s, which cannot be written: give it a value of its own in %s first", path, files[0].Path)
+			return nil, fmt.Errorf("%s is not one of the ruleset's own files", path)
 		}
 		files[i].base, files[i].draft = files[i].Version(), rewrite.Data
 		files[i] = files[i].settled()
