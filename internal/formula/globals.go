@@ -89,7 +89,7 @@ type Vocabulary struct {
 	Hint  func(ref *Expr) string           // optional advice for a name that is not known
 }
 
-// Check returns every unknown name and wrong call in e, in branches taken or not.
+// Check returns every unknown name, wrong call and unrolled chance in e, in branches taken or not.
 func (g *Globals) Check(e *Expr, v Vocabulary) error {
 	var errs diag.List
 	e.Walk(func(e *Expr) {
@@ -97,8 +97,12 @@ func (g *Globals) Check(e *Expr, v Vocabulary) error {
 		case opRef:
 			errs.Add(g.checkRef(e, v))
 		case opCall:
-			_, _, err := g.callee(e)
-			errs.Add(err)
+			_, o, err := g.callee(e)
+			if errs.Add(err); err == nil && o == opIf {
+				g.checkConditions(&errs, v, e.Args[0])
+			}
+		case opAnd, opOr, opNot:
+			g.checkConditions(&errs, v, e.Args...)
 		}
 	})
 	return errs.Err()
@@ -116,7 +120,7 @@ func (g *Globals) checkRef(ref *Expr, v Vocabulary) error {
 		}
 		return g.unknown(ref, v)
 	}
-	if slices.ContainsFunc(v.Bare, func(names Names) bool { return names[root] }) {
+	if v.isBare(root) {
 		return nil
 	}
 	if _, ok := g.constant(root); ok && len(ref.Args) == 0 {

@@ -46,7 +46,7 @@ func (l *loader) readAction(a *Action, d *draft) {
 	a.Target = l.choice(n.Get("target"), TargetEnemy, TargetAlly, TargetSelf, TargetEnemies, TargetAllies, TargetEveryone)
 
 	choosing := inFight.withRoots("target", "trigger")
-	a.When = l.formula(n.Get("when"), choosing)
+	a.When = l.condition(n.Get("when"), choosing)
 	if aim := n.Get("aim"); aim.Is(yamltree.Scalar) && aim.Text == "random" {
 		a.RandomAim = true
 	} else {

@@ -98,7 +98,7 @@ func (l *loader) priorityList(n *yamltree.Node, keys []string, c context) []Entr
 		if !l.checkKeys(item, "an entry of this list", keys) {
 			continue
 		}
-		entry := Entry{When: l.formula(item.Get("when"), c), On: l.choice(item.Get("on"), OnDamaged, OnAttacked, OnFalling)}
+		entry := Entry{When: l.condition(item.Get("when"), c), On: l.choice(item.Get("on"), OnDamaged, OnAttacked, OnFalling)}
 		switch use, oneOf := item.Get("use"), item.Get("one_of"); {
 		case (use == nil) == (oneOf == nil):
 			l.errorf(item.Span, "an entry needs either use: with an action, or one_of: with several")
@@ -152,7 +152,7 @@ func (l *loader) option(n *yamltree.Node, c context) []Option {
 	untargeted := c.withoutRoot("target")
 	untargeted.why = "this is worked out before there is a target"
 	return []Option{{
-		Action: action, Span: n.Get("use").Span, When: l.formula(n.Get("when"), c),
+		Action: action, Span: n.Get("use").Span, When: l.condition(n.Get("when"), c),
 		Weight: l.formula(n.Get("weight"), untargeted), Modifier: l.formula(n.Get("modifier"), untargeted),
 	}}
 }

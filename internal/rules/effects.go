@@ -144,7 +144,7 @@ func (l *loader) applications(n *yamltree.Node, c context, keys []string) []Appl
 			l.checkKeys(value, "this entry", keys)
 			list = append(list, Application{
 				find(l, &l.Statuses, "status", name),
-				l.formula(value.Get("when"), c), l.formula(value.Get("stacks"), c), l.formula(value.Get("turns"), c),
+				l.condition(value.Get("when"), c), l.formula(value.Get("stacks"), c), l.formula(value.Get("turns"), c),
 			})
 		}
 	} else {

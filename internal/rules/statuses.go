@@ -54,7 +54,7 @@ func (l *loader) readStatus(s *Status, d *draft) {
 
 	first := len(l.Formulas)
 	borne := applying.withBare(formula.Names{Stacks: true})
-	s.Skip = l.formula(n.Get("skip"), borne)
+	s.Skip = l.condition(n.Get("skip"), borne)
 	s.Hook, _ = l.hook(n, borne)
 	s.Changes = l.changes(n, borne)
 	for _, change := range s.Changes {

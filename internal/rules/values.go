@@ -201,6 +201,15 @@ func (l *loader) formula(n *yamltree.Node, c context) *formula.Expr {
 	return l.admit(l.parse(n), c)
 }
 
+// condition reads a formula that holds or does not.
+func (l *loader) condition(n *yamltree.Node, c context) *formula.Expr {
+	e := l.formula(n, c)
+	if e != nil {
+		l.later = append(l.later, func() { l.errs.Add(l.Globals.CheckCondition(e, formula.Vocabulary{Bare: c.bare})) })
+	}
+	return e
+}
+
 func (l *loader) admit(e *formula.Expr, c context) *formula.Expr {
 	if e == nil || l.hopeless() {
 		return nil
