@@ -64,6 +64,8 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		"":                              "1:1: the formula ends",
 		"1 +":                           "1:4: the formula ends",
 		"(1":                            `1:3: the formula ends where ")"`,
+		"1d20%":                         "1:3: a die cannot have 20% sides",
+		"4d6dl1":                        `1:2: "d6dl1" is not a way to write dice`,
 		"1 2":                           "1:3: expected an operator",
 		"level d6":                      "1:7: a count of dice that is not a number needs brackets",
 		"1,200":                         "1:2: unexpected \",\": write numbers without separators",

@@ -79,6 +79,8 @@ func (p *parser) unexpected(wanted string) {
 		p.fail(t.span, "unexpected %q: %s", t.text, hint)
 	case t.kind == tokenDice:
 		p.fail(t.span, "a count of dice that is not a number needs brackets, as in (level)d6")
+	case t.kind == tokenName && t.text[0]|0x20 == 'd' && (len(t.text) == 1 || digits(t.text[1:]) > 0):
+		p.fail(t.span, "%q is not a way to write dice: write 3d6, 2d(x+1), 4d6kh3 to keep the highest 3, or 2d20kl1 the lowest", t.text)
 	default:
 		p.fail(t.span, "expected %s, not %q", wanted, t.span.Text())
 	}
@@ -170,6 +172,9 @@ func (p *parser) operand(wanted string) *Expr {
 
 func (p *parser) dice(start int, count *Expr) *Expr {
 	p.next()
+	if t := p.token; t.kind == tokenNumber && strings.HasSuffix(t.text, "%") {
+		p.fail(t.span, "a die cannot have %s sides: for a roll as a percentage, divide it by 100", t.text)
+	}
 	sides := p.operand("the number of sides")
 	if p.token.kind != tokenKeep {
 		return p.node(opDice, start, count, sides)

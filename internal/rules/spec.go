@@ -63,7 +63,7 @@ func trimmed(s diag.Span) diag.Span {
 	return s
 }
 
-func parseSpan(s diag.Span) (*formula.Expr, error) { return formula.Parse(s.Embed(s.Text())) }
+func parseSpan(s diag.Span) (*formula.Expr, error) { return parseValue(s.Embed(s.Text())) }
 
 // ParseSpec reads name@level+trait:stat=value, of which only the name is needed.
 func ParseSpec(text diag.Span) (Spec, error) {

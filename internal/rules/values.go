@@ -2,6 +2,7 @@ package rules
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -145,9 +146,22 @@ func plainNumber(text string) (float64, bool) {
 	return float64(whole), err == nil
 }
 
+var dashedRange = regexp.MustCompile(`^\s*(\d+) ?- ?(\d+)\s*$`)
+
+// parseValue parses a formula, unless it is all a range such as 2-5, which nobody means as -3.
+func parseValue(src *diag.Source) (*formula.Expr, error) {
+	if ends := dashedRange.FindStringSubmatch(src.Text); ends != nil {
+		low, _ := plainNumber(ends[1])
+		if high, _ := plainNumber(ends[2]); low < high {
+			return nil, src.All().Errorf("%s-%s looks like a range but would be read as a subtraction: for a random whole number write randint(%[1]s, %[2]s)", ends[1], ends[2])
+		}
+	}
+	return formula.Parse(src)
+}
+
 // ParseNumber reads a formula that has no names or chance in it, such as 30% or 1/3.
 func ParseNumber(src *diag.Source) (float64, error) {
-	e, err := formula.Parse(src)
+	e, err := parseValue(src)
 	if err != nil {
 		return 0, err
 	}
@@ -189,7 +203,7 @@ func (l *loader) parse(n *yamltree.Node) *formula.Expr {
 	e, known := l.parsed[n]
 	if !known {
 		var err error
-		e, err = formula.Parse(n.Source())
+		e, err = parseValue(n.Source())
 		l.errs.Add(err)
 		l.parsed[n] = e
 	}
