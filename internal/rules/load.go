@@ -137,6 +137,7 @@ func (l *loader) readTree(name string, at diag.Span) *yamltree.Node {
 	}
 	if parent := l.text(extends); parent != "" {
 		if base := l.readTree(parent, extends.Span); base != nil {
+			l.checkDeletions(base, tree)
 			return yamltree.Merge(base.Without("name", "doc"), tree, mergeSection)
 		}
 	}

@@ -1,6 +1,38 @@
 package rules
 
-import "github.com/steelyard/steelyard/internal/yamltree"
+import (
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/yamltree"
+)
+
+// checkDeletions reports each null that names nothing in its section of base, as a misspelt one would.
+func (l *loader) checkDeletions(base, over *yamltree.Node) {
+	for _, section := range over.Entries {
+		// The bestiary's keys are not names, and those of a table's rows are not known yet.
+		if section.Key == "bestiary" || hasRows(base.Get(section.Key)) || hasRows(section.Value) {
+			continue
+		}
+		var names []string
+		known := map[string]bool{}
+		if inherited := base.Get(section.Key); inherited != nil {
+			for _, entry := range inherited.Entries {
+				names, known[functionName(entry.Key)] = append(names, entry.Key), true
+			}
+		}
+		for _, entry := range section.Value.Entries {
+			if entry.Value.Kind == yamltree.Null && !known[functionName(entry.Key)] && !l.hopeless() {
+				l.errorf(entry.Span, "null deletes nothing here: the ruleset that this extends has no %q under %s%s", entry.Key, section.Key, diag.Choices(entry.Key, names))
+			}
+		}
+	}
+}
+
+// hasRows reports whether a section makes definitions from a table.
+func hasRows(section *yamltree.Node) bool {
+	return section != nil && slices.ContainsFunc(section.Entries, func(e yamltree.Entry) bool { return e.Value.Get("each") != nil })
+}
 
 // mergeSection merges one top-level key of a ruleset over that of the one it extends.
 func mergeSection(section string, base, over *yamltree.Node) *yamltree.Node {
