@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,19 +26,37 @@ func parseNumber(text string) (float64, error) {
 	return value, nil
 }
 
-// A numberValue is a flag that takes a number or a percentage: 0.85 or 85%.
-type numberValue float64
+// A marginValue is a flag that takes a number or a percentage above 0: 0.0025 or 0.25%.
+type marginValue float64
 
-func (v *numberValue) Type() string   { return "N" }
-func (v *numberValue) String() string { return formula.Format(float64(*v)) }
+func (v *marginValue) Type() string   { return "N" }
+func (v *marginValue) String() string { return formula.Format(float64(*v)) }
 
-func (v *numberValue) Set(text string) error {
+func (v *marginValue) Set(text string) error {
 	value, err := parseNumber(text)
-	*v = numberValue(value)
+	if err == nil && value == 0 {
+		return errors.New("sampling never reaches a margin of 0: write one such as 0.25%, or use --method exact")
+	}
+	*v = marginValue(value)
 	return err
 }
 
-// An optionalValue is a [numberValue] that stays nil unless the flag is given.
+// A seedValue is a flag that takes a seed.
+type seedValue uint64
+
+func (v *seedValue) Type() string   { return "N" }
+func (v *seedValue) String() string { return fmt.Sprint(uint64(*v)) }
+
+func (v *seedValue) Set(text string) error {
+	value, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return errors.New("write a whole number, 0 or more, of up to 19 digits")
+	}
+	*v = seedValue(value)
+	return nil
+}
+
+// An optionalValue is a flag that takes a number or a percentage, and stays nil unless it is given.
 type optionalValue struct{ number **float64 }
 
 func (v optionalValue) Type() string   { return "N" }
@@ -96,7 +115,7 @@ func (p *program) solvingFlags(cmd *cobra.Command, s *app.Solving) {
 	flags := cmd.Flags()
 	flags.StringVar(&s.Method, "method", "", "`HOW` to solve: auto (the default), exact or sampled")
 	flags.Var(countValue[int64]{&s.Fights}, "fights", "sample exactly this many fights")
-	flags.Var((*numberValue)(&s.Margin), "margin", "sample until the chance to win is known this closely (default 0.25%)")
+	flags.Var((*marginValue)(&s.Margin), "margin", "sample until the chance to win is known this closely (default 0.25%)")
 	flags.StringVar(&s.Ties, "ties", "", "`WHO` strikes first between equal initiatives: left or random")
 	flags.Var(countValue[int]{&s.Workers}, "workers", "cores to sample on, which never changes the result (default all)")
 	completeFlag(cmd, "method", oneOf(odds.Auto, odds.Exact, odds.Sampled))

@@ -109,7 +109,8 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 	flags.Var((*settingsValue)(&p.setup.Set), "set", "change a param, after any modes (may be repeated)")
 	flags.StringVar(&p.options.Bestiary, "bestiary", "", "`PATH` of a world or spreadsheet whose records are creatures too")
 	flags.StringVar(&p.options.Encoding, "encoding", "", "`NAME` of the encoding of files that are not UTF-8: windows-1252")
-	flags.Uint64Var(&p.seed, "seed", odds.DefaultSeed, "seed `N` for whatever is rolled or sampled")
+	p.seed = odds.DefaultSeed
+	flags.Var((*seedValue)(&p.seed), "seed", "seed `N` for whatever is rolled or sampled")
 	flags.BoolVar(&p.json, "json", false, "print the result as JSON")
 	p.completeCommonFlags(root)
 

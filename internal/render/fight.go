@@ -75,6 +75,9 @@ func verdict(p *Page, r *app.FightResult) {
 	} else {
 		p.Lead("%s %s, in %s rounds on average.", feat, often, Fixed(r.Rounds.Mean, 1))
 	}
+	if r.Rounds.Mean == 0 && !r.Partial {
+		p.Line("Nobody takes a turn: one side starts with nobody above 0 hit points.")
+	}
 	draws(p, r)
 	p.Line("%s", strings.TrimSpace(firstStrike(r)+" "+tied(method(r))))
 }

@@ -46,6 +46,7 @@ func (l *loader) readAction(a *Action, d *draft) {
 	a.Target = l.choice(n.Get("target"), TargetEnemy, TargetAlly, TargetSelf, TargetEnemies, TargetAllies, TargetEveryone)
 
 	choosing := inFight.withRoots("target", "trigger")
+	choosing.action = n
 	a.When = l.condition(n.Get("when"), choosing)
 	if aim := n.Get("aim"); aim.Is(yamltree.Scalar) && aim.Text == "random" {
 		a.RandomAim = true
@@ -55,6 +56,7 @@ func (l *loader) readAction(a *Action, d *draft) {
 
 	shared := inFight.withRoots("trigger")
 	shared.why = "this is worked out once for all targets; a formula about one target belongs under let"
+	shared.action = n
 	a.Once, shared = l.lets(n.Get("once"), shared)
 	a.Cost = l.resourceFormulas(n.Get("cost"), shared, true)
 	a.Cooldown, a.Repeat = l.formula(n.Get("cooldown"), shared), l.formula(n.Get("repeat"), shared)

@@ -293,5 +293,21 @@ func (r *Ruleset) override(c *Creature, o Named) error {
 		return o.Span.Errorf("%s has no stat %q%s", c.Name, base, diag.Choices(base, c.StatNames()))
 	}
 	stat.Override, stat.Implicit = o.Formula, false
-	return nil
+	return r.misplacedTrait(c, o)
+}
+
+// misplacedTrait explains ogre:hp=300+elite, where the trait has become part of the override's formula.
+func (r *Ruleset) misplacedTrait(c *Creature, o Named) (err error) {
+	o.Formula.Walk(func(e *formula.Expr) {
+		if !e.IsRef() {
+			return
+		}
+		_, isParam := r.Globals.Params[e.Name()]
+		_, isWord := r.Globals.Symbols.Value(e.Name())
+		_, isTrait := r.Traits.exact[e.Name()]
+		if !isParam && !isWord && c.Stat(e.Name()) == nil && isTrait {
+			err = e.Span.Errorf("a trait goes before any override, as in %s+%s:%s=…", c.Name, e.Name(), o.Name)
+		}
+	})
+	return err
 }

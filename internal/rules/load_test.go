@@ -78,17 +78,19 @@ func TestEveryMistakeIsReportedInItsPlace(t *testing.T) {
 
 func TestFilesThatAreNoRuleset(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                              "empty",
-		"# nothing\n":                   "empty",
-		"- a\n":                         "expected a ruleset",
-		"name: x\n":                     "needs the line format: 1",
-		"format: 2\nnew_thing: 1\n":     "needs a later Steelyard",
-		"format: 1\n---\nformat: 1\n":   "second document",
-		"format: 1\nextends: main.yaml": "circle",
-		"format: 1\nextends: dikku":     `did you mean "diku"`,
-		"format: 1\nname: caf\xe9":      "--encoding",
-		"format: 1\nname: a\x01":        "main.yaml:2:",
-		"format: 1\nparams: &p {a: *p}": "inside what it stands for",
+		"":                                "empty",
+		"# nothing\n":                     "empty",
+		"format: 1\nparams:\n\u00a0 a: 1": "main.yaml:3:1: this is a no-break space",
+		"format: 1\nparams:\n  a:\u00a01": "main.yaml:3:5: this is a no-break space",
+		"- a\n":                           "expected a ruleset",
+		"name: x\n":                       "needs the line format: 1",
+		"format: 2\nnew_thing: 1\n":       "needs a later Steelyard",
+		"format: 1\n---\nformat: 1\n":     "second document",
+		"format: 1\nextends: main.yaml":   "circle",
+		"format: 1\nextends: dikku":       `did you mean "diku"`,
+		"format: 1\nname: caf\xe9":        "--encoding",
+		"format: 1\nname: a\x01":          "main.yaml:2:",
+		"format: 1\nparams: &p {a: *p}":   "inside what it stands for",
 		"format: 1\nparams: " + strings.Repeat("[", 100) + strings.Repeat("]", 100): "nests deeper",
 	} {
 		if _, err := loadFiles("main.yaml", text); err == nil || !strings.Contains(err.Error(), want) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/yamltree"
 )
 
 // A context says what a formula may mention besides params, tables, functions and kinds.
@@ -14,6 +15,8 @@ type context struct {
 	bare  []formula.Names
 	roots []string
 	why   string // why the other roots are not available, if that would surprise
+
+	action *yamltree.Node // if the formula is an action's, to explain a name that is rolled too late for it
 }
 
 func (c context) withBare(names formula.Names) context {
@@ -75,6 +78,10 @@ type rootChecks = map[string]func(*formula.Expr) error
 func (l *loader) hint(c context, ref *formula.Expr) string {
 	root, dotted := ref.Path[0], len(ref.Path) > 1
 	switch {
+	case !dotted && c.action.Get("once").Get(root) != nil:
+		return "once is rolled only after the action and its target are chosen"
+	case !dotted && c.action.Get("let").Get(root) != nil:
+		return "let is rolled last, for each target, so only the action's effects see it; cost, cooldown and repeat see once"
 	case !dotted && l.stats[root] && slices.Contains(c.roots, "target"):
 		return "write self." + root + " or target." + root
 	case !dotted && l.stats[root] && slices.Contains(c.roots, "self") && len(c.bare) == 0:

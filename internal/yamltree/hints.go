@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/steelyard/steelyard/internal/diag"
 )
 
 const commaHint = "inside {…} or […], YAML ends a value at a comma or a bracket: write each entry on a line of its own"
@@ -15,8 +17,21 @@ var (
 	leadingMark  = regexp.MustCompile(`(?::|^\s*-) +([>*@|%` + "`" + `]|- |!)`)
 	tightColon   = regexp.MustCompile(`^\s*(?:- +)?[\pL_][\pL\d_]*:[^\s]`)
 	flowBrackets = regexp.MustCompile(`[{\[][^}\]]*[\pL\d_]\[`)
+	noBreakSpace = regexp.MustCompile(`(?m)^ *(?:-|(?:- +)?[\pL_][\pL\d_]*:)?\x{a0}`)
 	innerColon   = regexp.MustCompile(`: .*: `)
 )
+
+// checkSpaces reports a no-break space where YAML needs a space, and would take it for part of a word.
+func checkSpaces(src *diag.Source) error {
+	const space = "\u00a0"
+	if !strings.Contains(src.Text, space) {
+		return nil
+	}
+	if m := noBreakSpace.FindStringIndex(src.Text); m != nil {
+		return src.Span(m[1]-len(space), m[1]).Errorf("this is a no-break space, as pasted from a web page: YAML needs an ordinary space here")
+	}
+	return nil
+}
 
 // flowKeyHint explains a key with no value inside braces.
 func flowKeyHint(key string) string {
@@ -64,9 +79,6 @@ func (r *reader) syntaxError(err error) error {
 		}
 		if m := leadingMark.FindStringSubmatchIndex(text); m != nil && strings.Trim(text[m[2]:], ">|+- ") != "" {
 			return r.src.Span(at(m[2]), at(m[2]+1)).Errorf("%s", leadingHint(text[m[2]:]))
-		}
-		if odd := strings.Index(text, ":\u00a0"); odd >= 0 {
-			return r.src.Span(at(odd+1), at(odd+3)).Errorf("this is a no-break space, as pasted from a web page: YAML needs an ordinary space here")
 		}
 		if m := tightColon.FindStringIndex(text); m != nil {
 			return r.src.Span(at(len(indent)), at(m[1])).Errorf("YAML needs a space after the colon")

@@ -27,6 +27,9 @@ func Parse(src *diag.Source) (*Node, error) {
 	if at := strings.IndexAny(src.Text, "\u0085\u2028\u2029"); at >= 0 {
 		return nil, src.Span(at, at).Errorf("there is an invisible Unicode line separator here: delete it")
 	}
+	if err := checkSpaces(src); err != nil {
+		return nil, err
+	}
 	r := reader{src: src, anchors: map[*yaml.Node]anchor{}}
 	loader, err := yaml.NewLoader(strings.NewReader(src.Text))
 	if err != nil {
