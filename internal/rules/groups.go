@@ -52,7 +52,7 @@ func (l *loader) readRests(section *yamltree.Node) {
 	for _, entry := range l.entries(section, "rests") {
 		rest, c := &Rest{Definition: l.definition(entry, "rest", restKeys)}, context{roots: []string{"self"}}
 		rest.Hook, _ = l.hook(entry.Value, c)
-		rest.Revive = l.formula(entry.Value.Get("revive"), c)
+		rest.Revive = l.condition(entry.Value.Get("revive"), c)
 		l.Rests.add(rest.Name, rest)
 	}
 	if _, own := l.Rests.Get(FullRest); !own {
