@@ -64,7 +64,6 @@ func load(name string, options Options, builtins func(path string) ([]byte, erro
 	}
 	if l.Tree = l.readTree(name, diag.Span{}); l.Tree != nil {
 		l.readSections(l.Tree)
-		l.Name = cmp.Or(l.Name, defaultName(l.Files[0].Path))
 	}
 	if err := l.errs.Err(); err != nil {
 		return nil, err
@@ -137,6 +136,7 @@ func (l *loader) readTree(name string, at diag.Span) *yamltree.Node {
 	}
 	if parent := l.text(extends); parent != "" {
 		if base := l.readTree(parent, extends.Span); base != nil {
+			respell(base, tree)
 			l.checkDeletions(base, tree)
 			return yamltree.Merge(base.Without("name", "doc"), tree, mergeSection)
 		}
@@ -159,7 +159,7 @@ func (l *loader) checkFormat(tree *yamltree.Node) bool {
 // readSections reads each section after those that it names.
 func (l *loader) readSections(tree *yamltree.Node) {
 	l.checkKeys(tree, "a ruleset", rulesetKeys)
-	l.Name, l.Doc = l.text(tree.Get("name")), l.text(tree.Get("doc"))
+	l.Name, l.Doc = cmp.Or(l.text(tree.Get("name")), defaultName(l.Files[0].Path)), l.text(tree.Get("doc"))
 	l.MaxRounds = l.whole(tree.Get("max_rounds"), DefaultMaxRounds, 1, MaxRounds)
 	l.Ties = l.choice(tree.Get("ties"), TiesLeft, TiesRandom)
 

@@ -194,6 +194,15 @@ creatures:
 	}
 }
 
+func TestExtendsMatchesNamesHoweverTheyAreSpelt(t *testing.T) {
+	base := "format: 1\nparams: {hit_cap: 1}\ncreatures: {big_rat: {stats: {hp: 1}}}\n"
+	r := mustLoad(t, "extends: base.yaml\nparams: {Hit_Cap: 2}\ncreatures: {Big Rat: {doc: changed}}\n", "base.yaml", base)
+	expectValues(t, r, map[string]float64{"hit_cap": 2})
+	if all := r.Creatures.All(); len(all) != 1 || all[0].Doc != "changed" {
+		t.Errorf("got the creatures %v, want only big_rat, changed", r.Creatures.Names())
+	}
+}
+
 func TestParseFight(t *testing.T) {
 	fight, err := ParseFight(diag.NewSource("fight", JoinWords([]string{"a@(level + 2)+x+y:hp=2d6 + 1:r[fire]=1", "b,", "VS", "Air Force@3", "then", "c"})))
 	if err != nil {

@@ -7,6 +7,29 @@ import (
 	"github.com/steelyard/steelyard/internal/yamltree"
 )
 
+// respell gives each definition of over the spelling that it has in base, so that Mob is merged with mob.
+func respell(base, over *yamltree.Node) {
+	for _, section := range []string{"params", "modes", "creatures", "actions", "statuses", "traits", "ladders", "groups", "rests", "runs", "goals"} {
+		inherited, own := base.Get(section), over.Get(section)
+		if inherited == nil || own == nil {
+			continue
+		}
+		var spellings Catalog[string]
+		for _, entry := range inherited.Entries {
+			spellings.add(entry.Key, entry.Key)
+		}
+		taken := map[string]bool{}
+		for _, entry := range own.Entries {
+			taken[entry.Key] = true
+		}
+		for i, entry := range own.Entries {
+			if key, ok := spellings.Get(entry.Key); ok && !taken[key] {
+				own.Entries[i].Key, taken[key] = key, true
+			}
+		}
+	}
+}
+
 // checkDeletions reports each null that names nothing in its section of base, as a misspelt one would.
 func (l *loader) checkDeletions(base, over *yamltree.Node) {
 	for _, section := range over.Entries {
