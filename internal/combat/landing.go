@@ -110,7 +110,7 @@ func (d *draft) add(e effect, amount *formula.Node, label string) {
 func (d *draft) damage(target *actor, parts []rules.Damage) *formula.Node {
 	total := formula.Const(0)
 	for _, part := range parts {
-		amount := formula.Amount(d.build(part.Amount, d.scene))
+		amount := d.amount(part.Amount, d.scene)
 		if amount.Is(0) {
 			continue
 		}
@@ -136,7 +136,7 @@ func (c *compiler) neverNegative(n *formula.Node) bool {
 }
 
 func (d *draft) besidesDamage(on *actor, effects *rules.Effects) {
-	d.add(effect{kind: healEffect, on: on}, formula.Amount(d.buildOr(0, effects.Heal, d.scene)), "heal")
+	d.add(effect{kind: healEffect, on: on}, d.amount(effects.Heal, d.scene), "heal")
 	for _, change := range effects.Change {
 		if slot, has := on.resource(change.Name); has { // mana burn does nothing to a creature without mana
 			if amount := d.build(change.Formula, d.scene); !amount.Is(0) {

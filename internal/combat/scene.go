@@ -73,6 +73,12 @@ func (c *compiler) build(e *formula.Expr, s scene) *formula.Node {
 	return c.must(c.b.Build(e, c.scope(s)))
 }
 
+// amount builds damage or healing, which may be absent.
+func (c *compiler) amount(e *formula.Expr, s scene) *formula.Node {
+	n := c.buildOr(0, e, s)
+	return formula.Amount(c.must(n, c.b.CheckNumber(e, n)))
+}
+
 // buildOr is build for a formula that may be absent.
 func (c *compiler) buildOr(absent float64, e *formula.Expr, s scene) *formula.Node {
 	if e == nil {

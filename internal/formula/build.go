@@ -143,14 +143,25 @@ func (b *Builder) branch(scope Scope, condition, yes, no *Expr, finish func(*Nod
 	return If(test, finish(nodes[0]), finish(nodes[len(nodes)-1])), nil
 }
 
+// CheckNumber refuses n, which was built from e, if it is a kind's word.
+func (b *Builder) CheckNumber(e *Expr, n *Node) error {
+	if name, named := b.Globals.Symbols.Name(n.value); named {
+		return e.Span.Errorf("this is %s, a name and not a number: compare it with == or use it as a key", name)
+	}
+	return nil
+}
+
 func (b *Builder) operation(o op, e *Expr, scope Scope) (*Node, error) {
 	args, err := b.all(e.Args, scope)
 	if err != nil {
 		return nil, err
 	}
 	for i, arg := range args {
-		if name, named := b.Globals.Symbols.Name(arg.value); named && o != opEqual && o != opNotEqual {
-			return nil, e.Args[i].Span.Errorf("this is %s, a name and not a number: compare it with == or use it as a key", name)
+		if o == opEqual || o == opNotEqual {
+			break
+		}
+		if err := b.CheckNumber(e.Args[i], arg); err != nil {
+			return nil, err
 		}
 	}
 	switch {

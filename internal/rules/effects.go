@@ -149,6 +149,10 @@ func (l *loader) applications(n *yamltree.Node, c context, keys []string) []Appl
 		}
 	} else {
 		for _, item := range l.items(n) {
+			if item.Is(yamltree.Map) {
+				l.errorf(item.Span, "a list of statuses holds only their names: to give conditions, write status: condition lines with no dash")
+				continue
+			}
 			list = append(list, Application{Status: find(l, &l.Statuses, "status", item)})
 		}
 	}

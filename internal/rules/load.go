@@ -33,6 +33,7 @@ type loader struct {
 
 	stats     formula.Names // of every creature, resources included
 	resources formula.Names
+	chances   formula.Names            // stats that look like chances; nil until needed
 	abstract  map[string]formula.Names // by section, to explain why they cannot be named
 
 	row       *row // what row.x means in the definition being read, if anything

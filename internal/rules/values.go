@@ -219,9 +219,29 @@ func (l *loader) formula(n *yamltree.Node, c context) *formula.Expr {
 func (l *loader) condition(n *yamltree.Node, c context) *formula.Expr {
 	e := l.formula(n, c)
 	if e != nil {
-		l.later = append(l.later, func() { l.errs.Add(l.Globals.CheckCondition(e, formula.Vocabulary{Bare: c.bare})) })
+		l.later = append(l.later, func() {
+			l.errs.Add(l.Globals.CheckCondition(e, formula.Vocabulary{Bare: c.bare}))
+			if e.IsRef() && len(e.Path) == 2 && slices.Contains(creatureRoots, e.Path[0]) && l.isChance(e.Path[1]) {
+				l.errorf(e.Span, "%[1]s can be between 0 and 1, which as a condition always holds: to roll for it, write chance(%[1]s), or else %[1]s > 0", e)
+			}
+		})
 	}
 	return e
+}
+
+// isChance reports whether some creature gives a stat a plain value between 0 and 1.
+func (l *loader) isChance(stat string) bool {
+	if l.chances == nil {
+		l.chances = formula.Names{}
+		for _, t := range l.Creatures.All() {
+			for _, s := range t.Stats {
+				if l.Globals.CheckCondition(s.Formula, formula.Vocabulary{}) != nil {
+					l.chances[s.Name] = true
+				}
+			}
+		}
+	}
+	return l.chances[stat]
 }
 
 func (l *loader) admit(e *formula.Expr, c context) *formula.Expr {
