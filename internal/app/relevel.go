@@ -7,7 +7,6 @@ import (
 
 	"github.com/steelyard/steelyard/internal/audit"
 	"github.com/steelyard/steelyard/internal/bestiary"
-	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/textfile"
 )
 
@@ -105,15 +104,15 @@ func (s *Session) Relevel(ctx context.Context, request RelevelRequest) (*Relevel
 	return result, nil
 }
 
-// Write replaces each changed file atomically. It stops at the first that cannot be written or
-// that has changed since it was read, and its error says which were written before that.
+// Write replaces each changed file atomically. If one cannot be written, or has changed since
+// it was read, they all stay as they were.
 func (r *RelevelResult) Write() error {
-	for i, file := range r.rewritten {
-		if err := textfile.Replace(file.Path, file.Old, file.New); err != nil && i == 0 {
-			return diag.Note(err, "no file was changed")
-		} else if err != nil {
-			return diag.Note(err, "it and the files after it are as they were; these were written: %s", strings.Join(r.Files[:i], ", "))
-		}
+	var files []textfile.Replacement
+	for _, file := range r.rewritten {
+		files = append(files, textfile.Replacement{Path: file.Path, Old: file.Old, New: file.New})
+	}
+	if err := textfile.ReplaceAll(files); err != nil {
+		return err
 	}
 	r.Written = true
 	return nil

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -109,30 +108,17 @@ func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, e
 // Write saves the new numbers, each file atomically. It writes nothing if any of the files is built in,
 // cannot be written, or has changed since it was read, in which case the error is [textfile.ErrChanged].
 func (r *TuneResult) Write() error {
+	var files []textfile.Replacement
 	for _, w := range r.rewrites {
 		if w.File.Builtin {
 			name := path.Dir(filepath.ToSlash(w.File.Path))
 			return diag.Note(fmt.Errorf("cannot write %s: it is built in", w.File.Source.Name),
 				"make a copy with steelyard init %s and tune that; or, in a ruleset that extends it, give the param or table a definition of its own", name)
 		}
-		current, err := textfile.Read(w.File.Path)
-		if err != nil {
-			return err
-		}
-		if !bytes.Equal(current, w.File.Data) {
-			return fmt.Errorf("cannot write %s: %w; run tune again", w.File.Path, textfile.ErrChanged)
-		}
+		files = append(files, textfile.Replacement{Path: w.File.Path, Old: w.File.Data, New: w.Data})
 	}
-	for i, w := range r.rewrites {
-		if err := textfile.Replace(w.File.Path, w.File.Data, w.Data); err != nil {
-			// The numbers only work together, so those already saved are taken back.
-			for _, saved := range r.rewrites[:i] {
-				if undoErr := textfile.Replace(saved.File.Path, saved.Data, saved.File.Data); undoErr != nil {
-					err = diag.Note(err, "%s keeps its new numbers: %v", saved.File.Path, undoErr)
-				}
-			}
-			return err
-		}
+	if err := textfile.ReplaceAll(files); err != nil {
+		return err
 	}
 	r.Written = len(r.rewrites) > 0
 	return nil

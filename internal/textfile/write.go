@@ -3,9 +3,11 @@ package textfile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 )
@@ -26,6 +28,34 @@ func Replace(path string, old, updated []byte) error {
 		return nil
 	}
 	return Write(path, updated)
+}
+
+// A Replacement is one call of [Replace].
+type Replacement struct {
+	Path     string
+	Old, New []byte
+}
+
+// ReplaceAll replaces files that belong together. If one fails, it puts back those before it,
+// so that the command can be run again without changing any of them twice.
+func ReplaceAll(files []Replacement) error {
+	for i, file := range files {
+		err := Replace(file.Path, file.Old, file.New)
+		if err == nil {
+			continue
+		}
+		var kept []string
+		for _, done := range files[:i] {
+			if Replace(done.Path, done.New, done.Old) != nil {
+				kept = append(kept, done.Path)
+			}
+		}
+		if kept != nil {
+			return fmt.Errorf("%w; these were written and could not be put back: %s", err, strings.Join(kept, ", "))
+		}
+		return fmt.Errorf("%w, so no file was changed", err)
+	}
+	return nil
 }
 
 // Create writes a new file. If the path exists, the error is [fs.ErrExist].
