@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -124,7 +125,7 @@ func (s *Session) Audit(ctx context.Context, request AuditRequest) (*AuditResult
 		return nil, err
 	}
 	kinds, kindErr := parseKinds(request.Kinds)
-	fails, failErr := parseFailOn(request.FailOn)
+	fails, failErr := parseFailOn(request.FailOn, kinds)
 	if kindErr != nil || failErr != nil {
 		return nil, cmp.Or(kindErr, failErr)
 	}
@@ -190,7 +191,8 @@ func parseKinds(names []string) (kinds []audit.Kind, err error) {
 	return kinds, nil
 }
 
-func parseFailOn(words []string) (fails func(audit.Kind, audit.Severity) bool, err error) {
+// parseFailOn refuses a kind that is not among those shown, since it could never fail the audit.
+func parseFailOn(words []string, shown []audit.Kind) (fails func(audit.Kind, audit.Severity) bool, err error) {
 	var kinds []audit.Kind
 	least := audit.Error + 1
 	for _, word := range words {
@@ -200,6 +202,8 @@ func parseFailOn(words []string) (fails func(audit.Kind, audit.Severity) bool, e
 		}
 		if severity := slices.Index(audit.Severities, string(kind)); severity >= 0 {
 			least = min(least, audit.Severity(severity))
+		} else if len(shown) > 0 && !slices.Contains(shown, kind) {
+			return nil, fmt.Errorf("the audit could never fail on %s, which --kind leaves out: add it there too", kind)
 		}
 		kinds = append(kinds, kind)
 	}

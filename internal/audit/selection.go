@@ -92,6 +92,9 @@ func recordsNamed(b *bestiary.Bestiary, who string) ([]*bestiary.Record, error) 
 	if i := slices.IndexFunc(b.Problems, func(p bestiary.Problem) bool { return p.ID == who }); i >= 0 && who != "" {
 		return nil, diag.Note(b.Problems[i].Err(), "so %s could not be read", who)
 	}
+	if first, _, isList := strings.Cut(who, ","); isList && matching(b, first) != nil {
+		return nil, fmt.Errorf("no creature has the id or name %q: put spaces between ids, not commas", who)
+	}
 	names := make([]string, len(b.Records))
 	for i, record := range b.Records {
 		names[i] = record.Name
@@ -103,13 +106,18 @@ func markZones(b *bestiary.Bestiary, name string, marked map[*bestiary.Zone]bool
 	if len(b.Zones) == 0 {
 		return fmt.Errorf("there is no zone %q, since these creatures have no zones", name)
 	}
-	var names []string
+	var names, partly []string
 	found := false
 	for _, zone := range b.Zones {
 		names = append(names, zone.Name)
 		if strconv.Itoa(zone.Number) == name || rules.LooseName(zone.Name) == rules.LooseName(name) {
 			marked[zone], found = true, true
+		} else if strings.Contains(rules.LooseName(zone.Name), rules.LooseName(name)) {
+			partly = append(partly, fmt.Sprintf("%d (%s)", zone.Number, zone.Name))
 		}
+	}
+	if !found && partly != nil {
+		return fmt.Errorf("no zone has the number or whole name %q%s", name, diag.Choices("", partly))
 	}
 	if !found {
 		return fmt.Errorf("no zone has the number or name %q%s", name, diag.Suggest(name, names))

@@ -143,6 +143,12 @@ func columnDials(r *rules.Ruleset, choice *columnChoice) ([]*series, error) {
 	if choice.rows != nil && axis < 0 {
 		return nil, choice.span.Errorf("table %s is not keyed by a number, so its rows cannot be chosen by a range", t.Name)
 	}
+	isChosen := func(keys []float64) bool {
+		return keys != nil && choice.rows.Low <= keys[axis] && keys[axis] <= choice.rows.High
+	}
+	if choice.rows != nil && !slices.ContainsFunc(t.Rows, isChosen) {
+		return nil, choice.span.Errorf("table %s has no row in this range", t.Name)
+	}
 	for row, cells := range rows {
 		if len(cells) == 0 {
 			continue

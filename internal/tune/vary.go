@@ -156,6 +156,9 @@ func (choice *columnChoice) read(text diag.Span) error {
 		if err != nil {
 			return err
 		}
+		if chosen.Step != 0 {
+			return rows.Errorf("the rows to vary are one unbroken range: leave out the step")
+		}
 		choice.rows = &chosen
 	}
 	for more := true; more; {
