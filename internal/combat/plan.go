@@ -219,13 +219,4 @@ type assignment struct {
 }
 
 // atSpawn returns a stat's starting value, which for a resource is within its limits.
-func (b *body) atSpawn(name string) *formula.Node {
-	n := b.stats[name]
-	if name == rules.HP {
-		return n
-	}
-	if limit := b.stats[rules.MaxOf(name)]; limit != nil {
-		n = formula.Min(n, limit)
-	}
-	return formula.NotNegative(n)
-}
+func (b *body) atSpawn(name string) *formula.Node { return b.held(name, b.stats[name]) }

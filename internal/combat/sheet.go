@@ -210,7 +210,23 @@ func (s *Sheet) Dist(stat *rules.Stat) (dist.Dist, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.distribution(n, stat.Span)
+	if limit := s.Creature.Stat(rules.MaxOf(stat.Name)); limit != nil && s.Creature.Resource(stat.Name) != nil {
+		if _, err := s.value(limit); err != nil {
+			return nil, err
+		}
+	}
+	return s.distribution(s.held(stat.Name, n), stat.Span)
+}
+
+// held keeps a resource's starting value within 0 and its max, which must have been worked out. Any other stat is as it is.
+func (s *Sheet) held(name string, n *formula.Node) *formula.Node {
+	if s.Creature.Resource(name) == nil {
+		return n
+	}
+	if limit := s.stats[rules.MaxOf(name)]; limit != nil {
+		n = formula.Min(n, limit)
+	}
+	return formula.NotNegative(n)
 }
 
 // Roll spawns one individual, and returns its stats by name. Rolls are not among them.
@@ -221,7 +237,7 @@ func (s *Sheet) Roll(stream dist.Rand) (map[string]float64, error) {
 	}
 	values := make(map[string]float64, len(s.stats))
 	for name, n := range s.stats {
-		values[name] = n.Compile()(&env)
+		values[name] = s.held(name, n).Compile()(&env)
 	}
 	return values, env.Err
 }
