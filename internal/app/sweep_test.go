@@ -35,6 +35,7 @@ func BenchmarkSweepMatrix(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for b.Loop() {
+		session.Rules.Memo.Clear() // nothing is kept from the run before
 		result, err := session.Sweep(b.Context(), SweepRequest{Solving: Solving{Workers: 1}, Fight: "mob vs mob", Levels: "0..39", Matrix: true})
 		if err != nil || len(result.Rows) != 1600 || math.Abs(result.Rows[1599].Win-0.5) > 1e-11 {
 			b.Fatal(err)

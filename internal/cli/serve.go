@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -57,6 +58,7 @@ It listens on this machine alone unless --addr says otherwise, and anywhere else
 			}
 			options.Setup, options.Seed = p.setup, &p.seed
 			p.announce(listener, w.State().Rules.Name)
+			debug.SetGCPercent(server.GCPercent)
 			return server.Serve(cmd.Context(), listener, w, options)
 		},
 	}

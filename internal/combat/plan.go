@@ -22,6 +22,7 @@ type Plan struct {
 	Matchups []*Matchup // of all parties and stages
 
 	partyChances []float64
+	shelf        *shelf
 	randomTies   bool
 	maxRounds    int
 	vars         int
@@ -106,6 +107,10 @@ type Options struct {
 // Prepare compiles an encounter.
 func Prepare(r *rules.Ruleset, e *rules.Encounter, options Options) (*Plan, error) {
 	p := &Plan{Rules: r, maxRounds: r.MaxRounds, randomTies: options.Ties == rules.TiesRandom || options.Ties == "" && r.Ties == rules.TiesRandom}
+	if p.shelf = new(shelf); !options.Playable { // a game's individuals seldom recur, and it may run for days
+		kept, _ := r.Memo.LoadOrStore(shelfKey{}, p.shelf)
+		p.shelf = kept.(*shelf)
+	}
 	c := newCompiler(p)
 	c.options = options
 	c.findStatuses(e)

@@ -103,14 +103,14 @@ func (c *compiler) domain(slot int) []float64 {
 	return values
 }
 
-// table returns the roll's table for the inputs in vars, or nil.
-func (r *roll) table(vars []float64) *table {
+// table returns the roll's table for its inputs as they stand, or nil.
+func (f *Fight) table(r *roll) *table {
 	if r.tables == nil {
 		return nil
 	}
 	index := 0
 	for _, k := range r.keys {
-		value := vars[k.slot]
+		value := f.env.Vars[k.slot]
 		at, found := int(value-k.values[0]), true
 		if uint(at) >= uint(len(k.values)) || k.values[at] != value {
 			at, found = slices.BinarySearch(k.values, value)
@@ -122,14 +122,9 @@ func (r *roll) table(vars []float64) *table {
 	}
 	t := r.tables[index].Load()
 	if t == nil {
-		t = untabled
-		if joint, err := r.program.Enumerate(vars, max(leastWork, tableWork/len(r.tables))); err == nil {
-			t = newTable(joint)
-			t.alias = dist.NewAlias(t.P)
-			if len(r.keys) == 0 {
-				t.findScratches()
-				r.only.Store(t)
-			}
+		t = f.fetchTable(r.program, max(leastWork, tableWork/len(r.tables)))
+		if t != untabled && len(r.keys) == 0 {
+			r.only.Store(t)
 		}
 		r.tables[index].Store(t)
 	}
@@ -168,7 +163,7 @@ func (f *Fight) draw(r *roll) []float64 {
 func (f *Fight) drawSlowly(r *roll) []float64 {
 	var t *table
 	if !f.mode.Direct {
-		t = r.table(f.env.Vars)
+		t = f.table(r)
 		if t == nil && f.env.Walk != nil && r.program.Random() {
 			t = f.enumerate(r)
 		}

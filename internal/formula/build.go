@@ -113,13 +113,14 @@ func (b *Builder) use(kind, name string, n *Node, exprs ...*Expr) {
 	}
 }
 
-func (b *Builder) all(exprs []*Expr, scope Scope) ([]*Node, error) {
-	nodes := make([]*Node, len(exprs))
-	for i, e := range exprs {
-		var err error
-		if nodes[i], err = b.Build(e, scope); err != nil {
+// all appends the nodes of exprs to nodes.
+func (b *Builder) all(nodes []*Node, exprs []*Expr, scope Scope) ([]*Node, error) {
+	for _, e := range exprs {
+		n, err := b.Build(e, scope)
+		if err != nil {
 			return nil, err
 		}
+		nodes = append(nodes, n)
 	}
 	return nodes, nil
 }
@@ -136,7 +137,7 @@ func (b *Builder) branch(scope Scope, condition, yes, no *Expr, finish func(*Nod
 	} else if test.op == opConst {
 		branches = branches[:1]
 	}
-	nodes, err := b.all(branches, scope)
+	nodes, err := b.all(make([]*Node, 0, 2), branches, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +153,7 @@ func (b *Builder) CheckNumber(e *Expr, n *Node) error {
 }
 
 func (b *Builder) operation(o op, e *Expr, scope Scope) (*Node, error) {
-	args, err := b.all(e.Args, scope)
+	args, err := b.all(make([]*Node, 0, 3), e.Args, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -207,12 +208,14 @@ func (b *Builder) call(e *Expr, scope Scope) (*Node, error) {
 	case function == nil:
 		return b.operation(o, e, scope)
 	}
-	args, err := b.all(e.Args, scope)
+	args, err := b.all(make([]*Node, 0, len(e.Args)), e.Args, scope)
 	if err != nil {
 		return nil, err
 	}
 	n, err := b.inline(function, args, 0)
-	b.use(UseFunction, e.String(), n, function.Body)
+	if b.OnUse != nil {
+		b.use(UseFunction, e.String(), n, function.Body)
+	}
 	return n, err
 }
 
@@ -243,7 +246,7 @@ func Unkeyed(n *Node, ref *Expr, keys []*Node) (*Node, error) {
 func (b *Builder) pick(e *Expr, scope Scope) (*Node, error) {
 	weights, values := make([]*Node, len(e.Args)), make([]*Node, len(e.Args))
 	for i, arrow := range e.Args {
-		pair, err := b.all(arrow.Args, scope)
+		pair, err := b.all(make([]*Node, 0, 2), arrow.Args, scope)
 		if err != nil {
 			return nil, err
 		}
@@ -253,7 +256,7 @@ func (b *Builder) pick(e *Expr, scope Scope) (*Node, error) {
 }
 
 func (b *Builder) reference(ref *Expr, scope Scope) (*Node, error) {
-	keys, err := b.all(ref.Args, scope)
+	keys, err := b.all(nil, ref.Args, scope)
 	if err != nil {
 		return nil, err
 	}

@@ -21,15 +21,20 @@ type Node struct {
 	err    error
 }
 
-var zero, one = &Node{}, &Node{value: 1}
+// smallWholes are the commonest constants, made once.
+var smallWholes = func() (nodes [256]Node) {
+	for i := range nodes {
+		nodes[i].value = float64(i)
+	}
+	return nodes
+}()
+
+var zero = &smallWholes[0]
 
 // Const returns a constant.
 func Const(value float64) *Node {
-	switch value {
-	case 0:
-		return zero
-	case 1:
-		return one
+	if value >= 0 && value < float64(len(smallWholes)) && value == float64(int(value)) {
+		return &smallWholes[int(value)]
 	}
 	return &Node{value: value}
 }
@@ -102,14 +107,20 @@ func (n *Node) errorf(format string, args ...any) error {
 
 // newNode returns an operation that evaluates all of args, or the first of them that must fail.
 func newNode(o op, e *Expr, args ...*Node) *Node {
-	n := &Node{op: o, expr: e, args: args}
+	random := false
 	for _, arg := range args {
 		if arg.op == opFail {
 			return arg
 		}
-		n.random = n.random || arg.random
+		random = random || arg.random
 	}
-	return n
+	// The node and its arguments take one allocation, and the caller's list can stay on its stack.
+	made := &struct {
+		Node
+		room [2]*Node
+	}{Node: Node{op: o, expr: e, random: random}}
+	made.args = append(made.room[:0], args...)
+	return &made.Node
 }
 
 func allConstant(nodes []*Node) bool {
@@ -122,7 +133,7 @@ func arithmetic(o op, e *Expr, args ...*Node) *Node {
 	case x.op == opConst && y.op == opConst:
 		value := apply(o, x.value, y.value)
 		if !finite(value) {
-			return Fail(newNode(o, e, slices.Clone(args)...).arithmeticError(x.value, y.value))
+			return Fail(newNode(o, e, args...).arithmeticError(x.value, y.value))
 		}
 		return Const(value)
 	case (o == opAdd || o == opSubtract) && y.Is(0), (o == opMultiply || o == opDivide) && y.Is(1):
@@ -132,7 +143,7 @@ func arithmetic(o op, e *Expr, args ...*Node) *Node {
 	case o == opMultiply && (x.Is(0) && y.op == opVar || y.Is(0) && x.op == opVar):
 		return zero
 	}
-	return newNode(o, e, slices.Clone(args)...)
+	return newNode(o, e, args...)
 }
 
 // Add returns x + y. Errors in it, as in the other constructors, point at e, which may be nil.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -178,6 +179,21 @@ func TestEveryWayOfPlayingMakesTheSameDraws(t *testing.T) {
 			}
 			if want := fast.Save(nil); PlayThrough(traced) != rounds || !slices.Equal(traced.Save(nil), want) || !slices.Equal(stepped.Save(nil), want) {
 				t.Fatalf("seed %d, %s, fight %d:\nfast    %v\nstepped %v\ntraced  %v\n%s", seed, fight, index, want, stepped.Save(nil), traced.Save(nil), text)
+			}
+		}
+	}
+}
+
+// Tables are shared by every fight of a ruleset, which must not show in any of them.
+func TestWhatWasSolvedBeforeChangesNothing(t *testing.T) {
+	for seed := range 40 {
+		g := newGenerator(seed)
+		used := loadText(t, g.whole())
+		for _, fight := range []string{"a b vs c", "b:power=3 vs a c", "c:power=1d3 vs a:power=0 b"} {
+			fresh, o := loadText(t, g.text.String()), Options{Method: Sampled, Fights: 100}
+			got, want := must(Solve(t.Context(), prepare(t, used, fight), o))(t), must(Solve(t.Context(), prepare(t, fresh, fight), o))(t)
+			if !reflect.DeepEqual(got, want) {
+				t.Fatalf("seed %d, %s: %+v after other fights, and %+v alone", seed, fight, got, want)
 			}
 		}
 	}

@@ -19,6 +19,7 @@ func BenchmarkExact(b *testing.B) {
 			r := loadFile(b, c.rules)
 			b.ReportAllocs()
 			for b.Loop() {
+				r.Memo.Clear() // nothing is kept from the run before
 				if result := must(Solve(b.Context(), prepare(b, r, c.fight), Options{}))(b); result.Method != Exact {
 					b.Fatal("it was not solved exactly")
 				}

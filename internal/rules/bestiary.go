@@ -90,12 +90,13 @@ func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr
 				" reads"+diag.Suggest(name, record.Fields())+": fill it in, or give it a value under the bestiary's defaults")
 		}
 		field, err := r.literal(text, at)
-		if record.Fault != nil && record.Fault(name) != nil {
+		switch {
+		case record.Fault != nil && record.Fault(name) != nil:
 			field = formula.Failing(at, diag.Flatten(record.Fault(name))[0].Message)
-		} else if err != nil && !strings.ContainsAny(text, "0123456789") && len(ref.Args) == 0 && !r.defaultsToNumber(name) {
+		case err != nil && !strings.ContainsAny(text, "0123456789") && len(ref.Args) == 0 && !r.defaultsToNumber(name):
 			other, _ := r.Globals.Symbols.Value(otherText)
 			field = formula.Number(other, at)
-		} else if err != nil {
+		case err != nil:
 			field = formula.Failing(at, diag.Flatten(err)[0].Message)
 		}
 		return formula.Quote(field, ref.Name(), ref.Span)

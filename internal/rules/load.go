@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -56,7 +57,7 @@ func Load(name string, options Options) (*Ruleset, error) {
 
 func load(name string, options Options, builtins func(path string) ([]byte, error)) (*Ruleset, error) {
 	l := &loader{
-		Ruleset: &Ruleset{loadedAs: name, encoding: options.Encoding, Globals: &formula.Globals{
+		Ruleset: &Ruleset{Memo: &sync.Map{}, loadedAs: name, encoding: options.Encoding, Globals: &formula.Globals{
 			Params: map[string]float64{}, Symbols: &formula.Symbols{},
 			Functions: map[string]*formula.Function{}, Tables: map[string]*formula.Table{},
 		}},

@@ -10,6 +10,8 @@
 package rules
 
 import (
+	"sync"
+
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/yamltree"
@@ -63,6 +65,9 @@ type Ruleset struct {
 
 	Files []*File        // everything that was read, the ruleset's own file first
 	Tree  *yamltree.Node // the YAML, with extends merged
+
+	// Memo is where packages above keep work that holds whatever the params are. Every variant of a ruleset shares it.
+	Memo *sync.Map
 
 	// Formulas lists every formula of the ruleset, for questions such as whether a param is used.
 	Formulas []*formula.Expr

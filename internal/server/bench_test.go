@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +34,7 @@ func liveMegabytes() float64 {
 // BenchmarkRequests loads a server on starter over loopback, from four connections a core. The clients
 // share the process, so a server by itself does more. Live memory is taken before and after.
 func BenchmarkRequests(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(GCPercent))
 	s := serve(b, workspace.Options{Rules: "starter"}, Options{})
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1024}}
 	defer client.CloseIdleConnections()
@@ -97,6 +99,7 @@ func reportTimes(b *testing.B, times []float64) {
 // BenchmarkSliderRepaint moves a slider of starter in Chromium, and times the repaint of a chart in each
 // view. The move before is still being refined at the time, as when a slider is dragged. Use -benchtime 20x.
 func BenchmarkSliderRepaint(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(GCPercent))
 	s := serve(b, workspace.Options{Rules: "starter"}, Options{})
 	charts := []struct{ view, title string }{
 		{"fight", "Length of the fight"}, {"levels", "Win chance by level"}, {"abilities", "What ember becomes"},

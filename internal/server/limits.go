@@ -13,6 +13,10 @@ import (
 // DefaultTimeout is how long one job may wait and run.
 const DefaultTimeout = time.Minute
 
+// GCPercent suits a process that serves. Its live heap is a few megabytes, so by default
+// the collector would run several times in each request and take a third of the time.
+const GCPercent = 400
+
 // Limits on requests. docs/http.md states them for users.
 const (
 	maxHeader   = 64 << 10

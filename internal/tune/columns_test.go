@@ -186,6 +186,7 @@ func BenchmarkTuneDikuColumn(b *testing.B) {
 	q := f.request(b, Request{Vary: []string{"chart.hp_min+hp_max"}, NoMonotone: true})
 	q.Options.Workers = 1
 	for b.Loop() {
+		q.Rules.Memo.Clear() // nothing is kept from the run before
 		result, err := Solve(b.Context(), q)
 		if err != nil || len(result.Obstacles) > 0 {
 			b.Fatal(err, result.Obstacles)
