@@ -2,7 +2,9 @@ package odds
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/steelyard/steelyard/internal/baseline"
 )
@@ -58,13 +60,21 @@ func BenchmarkSampled(b *testing.B) {
 	})
 }
 
-// With full rests, the run plays just the fights that the other three do, so it should cost their sum.
+// With full rests, a run plays the same fights as are played apart, so it should cost their sum.
 func BenchmarkRun(b *testing.B) {
 	const party = "knight@10 mage@10 cleric@10 vs "
-	for _, c := range []struct{ name, foes string }{
-		{"together", "spider@10 spider@10 then full then ogre@10 then full then fighter@10 spider@10"},
-		{"first", "spider@10 spider@10"}, {"second", "ogre@10"}, {"third", "fighter@10 spider@10"},
-	} {
-		b.Run(c.name, func(b *testing.B) { benchmarkSampling(b, partyFile, party+c.foes, Options{Workers: 1}) })
+	r, foes := loadFile(b, partyFile), []string{"spider@10 spider@10", "ogre@10", "fighter@10 spider@10"}
+	timed := func(foes string) time.Duration {
+		plan, start := prepare(b, r, party+foes), time.Now()
+		must(Solve(b.Context(), plan, Options{Method: Sampled, Fights: fightsPerRun, Workers: 1}))(b)
+		return time.Since(start)
 	}
+	var together, apart time.Duration
+	for b.Loop() {
+		together += timed(strings.Join(foes, " then full then "))
+		for _, foe := range foes {
+			apart += timed(foe)
+		}
+	}
+	b.ReportMetric(together.Seconds()/apart.Seconds(), "x-apart")
 }

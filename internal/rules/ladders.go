@@ -3,6 +3,7 @@ package rules
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -198,6 +199,10 @@ func (l *loader) readPools(d *Ladder, n *yamltree.Node) {
 			c = &LadderClass{Name: name, Value: l.Globals.Symbols.Add(name)}
 			d.Classes.add(name, c)
 			pools[c], places[c] = map[int][]*Action{}, at
+		}
+		if tier.Is(yamltree.Scalar) && strings.Contains(tier.Text, "..") {
+			l.errorf(tier.Span, "a pool is for one tier: list each tier by itself")
+			tier = &yamltree.Node{Span: tier.Span}
 		}
 		number := l.whole(tier, 0, -maxTier, maxTier)
 		if len(abilities) == 0 {
