@@ -30,6 +30,9 @@ import (
 )
 
 func TestDocs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and the scripts run the same commands")
+	}
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

@@ -89,6 +89,7 @@ func figures(r *Result) map[string]float64 {
 func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance*max(1, math.Abs(a)) }
 
 func TestRaceAgreesWithBruteForceAndStates(t *testing.T) {
+	skipIfShort(t)
 	for seed := range 150 {
 		text := newGenerator(seed).race()
 		plan := prepare(t, loadText(t, text), "a vs b")
@@ -111,6 +112,7 @@ func TestRaceAgreesWithBruteForceAndStates(t *testing.T) {
 }
 
 func TestSolversAgreeOnRandomRulesets(t *testing.T) {
+	skipIfShort(t)
 	const rulesets, fights = 200, 2000
 	solved, uncertain, covered := 0, 0, 0
 	for seed := range rulesets {
@@ -156,6 +158,7 @@ func TestSolversAgreeOnRandomRulesets(t *testing.T) {
 
 // The fast loop, plain steps and a traced replay must be the very same fight.
 func TestEveryWayOfPlayingMakesTheSameDraws(t *testing.T) {
+	skipIfShort(t)
 	for seed := range 150 {
 		g := newGenerator(seed)
 		text, fight := g.whole(), g.any(g.fight(), "a b c vs c b a")

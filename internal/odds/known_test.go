@@ -31,6 +31,12 @@ func must[T any](value T, err error) func(failer) T {
 	}
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and has nothing for the race detector to find")
+	}
+}
+
 func loadFile(t failer, name string) *rules.Ruleset {
 	return must(rules.Load(name, rules.Options{}))(t)
 }

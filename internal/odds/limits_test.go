@@ -76,6 +76,7 @@ func attempt(tb testing.TB, text, fight string) error {
 }
 
 func TestInputPastALimitIsRefused(t *testing.T) {
+	skipIfShort(t)
 	for _, c := range excesses() {
 		err := attempt(t, c.rules, c.fight)
 		if err == nil || !strings.Contains(err.Error(), "limit of") && !strings.Contains(err.Error(), "limit is") && !strings.Contains(err.Error(), "from 1 to") {
