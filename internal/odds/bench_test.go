@@ -1,12 +1,12 @@
 package odds
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/steelyard/steelyard/internal/baseline"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // Each exact benchmark includes making the creatures and preparing the plan.
@@ -48,32 +48,40 @@ func BenchmarkSampled(b *testing.B) {
 		benchmarkSampling(b, duelFile, "knight vs ogre", Options{Workers: 1})
 		baseline.Duel.Compare(b, fightsPerRun)
 	})
-	for _, workers := range []int{1, 2} {
-		b.Run(fmt.Sprintf("party/workers=%d", workers), func(b *testing.B) {
-			benchmarkSampling(b, partyFile, partyFight, Options{Workers: workers})
-			baseline.Party.Compare(b, fightsPerRun)
-		})
-	}
-	b.Run("party/detail", func(b *testing.B) {
+	b.Run("party", func(b *testing.B) {
+		benchmarkSampling(b, partyFile, partyFight, Options{Workers: 1})
+		baseline.Party.Compare(b, fightsPerRun)
+	})
+	b.Run("detail", func(b *testing.B) {
 		benchmarkSampling(b, partyFile, partyFight, Options{Workers: 1, Detail: true})
 		baseline.Party.Compare(b, fightsPerRun)
 	})
+}
+
+func timeSampling(b *testing.B, r *rules.Ruleset, fight string, workers int) time.Duration {
+	plan, start := prepare(b, r, fight), time.Now()
+	must(Solve(b.Context(), plan, Options{Method: Sampled, Fights: fightsPerRun, Workers: workers}))(b)
+	return time.Since(start)
+}
+
+func BenchmarkTwoCores(b *testing.B) {
+	r := loadFile(b, partyFile)
+	var one, two time.Duration
+	for b.Loop() {
+		one, two = one+timeSampling(b, r, partyFight, 1), two+timeSampling(b, r, partyFight, 2)
+	}
+	b.ReportMetric(one.Seconds()/two.Seconds(), "speed-up")
 }
 
 // With full rests, a run plays the same fights as are played apart, so it should cost their sum.
 func BenchmarkRun(b *testing.B) {
 	const party = "knight@10 mage@10 cleric@10 vs "
 	r, foes := loadFile(b, partyFile), []string{"spider@10 spider@10", "ogre@10", "fighter@10 spider@10"}
-	timed := func(foes string) time.Duration {
-		plan, start := prepare(b, r, party+foes), time.Now()
-		must(Solve(b.Context(), plan, Options{Method: Sampled, Fights: fightsPerRun, Workers: 1}))(b)
-		return time.Since(start)
-	}
 	var together, apart time.Duration
 	for b.Loop() {
-		together += timed(strings.Join(foes, " then full then "))
+		together += timeSampling(b, r, party+strings.Join(foes, " then full then "), 1)
 		for _, foe := range foes {
-			apart += timed(foe)
+			apart += timeSampling(b, r, party+foe, 1)
 		}
 	}
 	b.ReportMetric(together.Seconds()/apart.Seconds(), "x-apart")

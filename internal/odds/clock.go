@@ -41,9 +41,9 @@ type window struct {
 	p     []float64
 }
 
-// trim drops ends whose chances could not add up to 1e-14 in a whole race.
+// trim drops ends whose chances could not add up to 1e-13 in a whole race.
 func (w window) trim() window {
-	const tiny = 1e-19
+	const tiny = 1e-18
 	for len(w.p) > 0 && w.p[len(w.p)-1] < tiny {
 		w.p = w.p[:len(w.p)-1]
 	}
@@ -140,7 +140,7 @@ func (c *clock) anotherHit(taken window) window {
 	next := window{start: taken.start + c.hit.start}
 	width := max(0, min(len(taken.p)+len(c.hit.p)-1, c.most-next.start))
 	if c.spare[0], c.spare[1] = c.spare[1], c.spare[0]; cap(c.spare[0]) < width {
-		c.spare[0] = make([]float64, min(c.most, max(2*width, 512)))
+		c.spare[0] = make([]float64, min(c.most, max(2*width, 256)))
 	}
 	next.p = c.spare[0][:width]
 	clear(next.p)

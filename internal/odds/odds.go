@@ -81,8 +81,8 @@ func (b budget) perRoll() int { return b.paths / 4 }
 var (
 	// autoBudget is about what sampling to the default margin would cost anyway.
 	autoBudget  = budget{paths: 1_000_000, flow: 100_000_000, caution: 4}
-	quickBudget = budget{paths: 150_000, flow: 10_000_000}
-	fullBudget  = budget{paths: 10_000_000, flow: 600_000_000, caution: 1}
+	quickBudget = budget{paths: 150_000, flow: 10_000_000, caution: 1}
+	fullBudget  = budget{paths: 4_000_000, flow: 300_000_000, caution: 2}
 )
 
 // Check returns an error if an option is out of its range.

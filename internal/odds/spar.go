@@ -67,6 +67,7 @@ func (r *race) watchTurn(d *duel, side int) error {
 			i := slices.Index(next, f.Progress())
 			if i < 0 {
 				i, next, damages = len(next), append(next, f.Progress()), append(damages, dist.Builder{})
+				damages[i].Grow(32)
 			}
 			damages[i].Add(combat.Untiring-f.HP(1-side), r.walk.P)
 			s.note(f.Events, r.walk.P)

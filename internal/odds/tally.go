@@ -83,6 +83,9 @@ func (t *tally) enter(m *combat.Matchup, weight, leftFirst float64) {
 func (t *tally) end(m *combat.Matchup, outcome combat.Outcome, round int, weight float64) {
 	s := &t.stages[m.Stage]
 	s.outcomes[outcome] += weight
+	if s.rounds == nil {
+		s.rounds = make([]float64, 0, 64)
+	}
 	for len(s.rounds) <= round {
 		s.rounds = append(s.rounds, 0)
 	}
