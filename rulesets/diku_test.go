@@ -156,7 +156,7 @@ func TestDikuRewards(t *testing.T) {
 	}
 }
 
-// Puff and the cityguard, as tbaMUD's own world has them.
+// The rows are worked by hand from tbaMUD's formulas.
 func TestTbaMobsFollowTheFormulas(t *testing.T) {
 	g := load(t, "tba")
 	for creature, want := range map[string]string{

@@ -1,5 +1,5 @@
 // Package app is each of Steelyard's jobs as a request and a result, shared by the command
-// line, the server and WebAssembly.
+// line and the server.
 //
 // A [Session] is a loaded ruleset and perhaps a bestiary. Each job is one of its methods, in a
 // file of its own with its request and result. Requests embed a [Setup] (modes and params) and,
