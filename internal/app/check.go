@@ -67,7 +67,7 @@ type BandReading struct {
 
 // A Warning is something that is almost always a mistake.
 type Warning struct {
-	Kind string `json:"kind" enum:"weaker_level,weaker_tier,unaffordable,unused_param"`
+	Kind string `json:"kind" enum:"weaker_level,weaker_tier,unaffordable,unused_param,misspelt"`
 	Problem
 }
 
@@ -91,12 +91,21 @@ func (s *Session) Check(ctx context.Context, request CheckRequest) (*CheckResult
 		if err != nil {
 			return nil, err
 		}
-		for _, w := range warnings {
-			result.Warnings = append(result.Warnings, Warning{w.Kind, Problems(w.Span.Errorf("%s", w.Message))[0]})
-		}
+		result.Warnings = placed(warnings)
 	}
 	result.OK = allOK(result.Goals) && (!request.Strict || len(result.Warnings) == 0)
 	return result, nil
+}
+
+// Misspellings returns the warnings that are quick enough to give with any job.
+func (s *Session) Misspellings() []Warning { return placed(lint.Misspellings(s.Rules)) }
+
+func placed(found []lint.Warning) []Warning {
+	warnings := make([]Warning, len(found))
+	for i, w := range found {
+		warnings[i] = Warning{w.Kind, Problems(w.Span.Errorf("%s", w.Message))[0]}
+	}
+	return warnings
 }
 
 // goalsToJudge returns the goals with some names, or all for none, and how to solve them.

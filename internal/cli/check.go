@@ -21,7 +21,7 @@ func (p *program) checkCommand() *cobra.Command {
 A fight that is sampled goes on until its verdict is clear, or is reported as too close to call.
 
 It also warns of what is almost always a mistake: a level or a tier that is weaker than the one
-below, an ability that its caster cannot afford, and a param that nothing uses.`,
+below, an ability that its caster cannot afford, a param that nothing uses, and a misspelt name.`,
 		Example: `  steelyard check
   steelyard -r diku check warrior_is_even --all
   steelyard check --strict --junit goals.xml`,
@@ -30,6 +30,7 @@ below, an ability that its caster cannot afford, and a param that nothing uses.`
 			if junit == "-" && p.json {
 				return errors.New("--json and --junit - both need standard output: give --junit a file")
 			}
+			p.ownWarnings = true
 			session, err := p.open()
 			if err != nil {
 				return err

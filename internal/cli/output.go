@@ -104,7 +104,7 @@ func (p *program) export(e *exportFlags, result any, layout func(*render.Page), 
 	return err
 }
 
-// noteInputs passes on a session that has just been opened, and remembers its files.
+// noteInputs passes on a session that has just been opened, remembers its files, and warns of misspelt names in them.
 func (p *program) noteInputs(session *app.Session, err error) (*app.Session, error) {
 	if err != nil {
 		return nil, err
@@ -117,6 +117,11 @@ func (p *program) noteInputs(session *app.Session, err error) (*app.Session, err
 	if session.Bestiary != nil {
 		for _, file := range session.Bestiary.Files {
 			p.inputs = append(p.inputs, file.Path)
+		}
+	}
+	if !p.ownWarnings {
+		for _, warning := range session.Misspellings() {
+			p.warn("%s", render.WarningText(warning))
 		}
 	}
 	return session, nil

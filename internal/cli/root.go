@@ -43,8 +43,9 @@ type program struct {
 	seed    uint64
 	json    bool
 
-	bar    *progressBar
-	inputs []string // the files that were read, which no output may replace
+	bar         *progressBar
+	inputs      []string // the files that were read, which no output may replace
+	ownWarnings bool     // the command warns of the ruleset's mistakes itself
 }
 
 // Main runs the command that the process was started with, and exits.

@@ -8,6 +8,14 @@ import (
 
 // Suggest returns ` (did you mean "x"?)` for the choice nearest to word, or "" if none is near.
 func Suggest(word string, choices []string) string {
+	if nearest := Nearest(word, choices); nearest != "" {
+		return fmt.Sprintf(" (did you mean %q?)", nearest)
+	}
+	return ""
+}
+
+// Nearest returns the choice that word is most likely a slip for, or "" if none is near.
+func Nearest(word string, choices []string) string {
 	const longestWord = 64
 	if len(word) > longestWord {
 		return ""
@@ -24,10 +32,7 @@ func Suggest(word string, choices []string) string {
 			nearest, least = choice, d
 		}
 	}
-	if nearest == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (did you mean %q?)", nearest)
+	return nearest
 }
 
 // Choices is [Suggest] followed by the valid choices, for the end of a message.

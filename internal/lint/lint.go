@@ -2,8 +2,8 @@
 //
 // It would rather miss a doubtful case than cry wolf, so it judges strength by playing and not by
 // reading formulas: a level fights the one below it (levels.go), and each ability of a ladder is used
-// on dummies (tiers.go). costs.go finds abilities that cannot be paid for, and this file params that
-// nothing uses. Whatever fails to spawn or fight is passed over, since other commands report that.
+// on dummies (tiers.go). costs.go finds abilities that cannot be paid for, spelling.go misspelt names,
+// and this file params that nothing uses. Whatever fails to spawn or fight is passed over, since other commands report that.
 package lint
 
 import (
@@ -26,6 +26,7 @@ const (
 	WeakerTier   = "weaker_tier"
 	Unaffordable = "unaffordable"
 	UnusedParam  = "unused_param"
+	Misspelt     = "misspelt"
 )
 
 // mostSpecimens is how many creatures at a level are looked at. Past it, later creatures get fewer levels.
@@ -70,7 +71,11 @@ func Warnings(ctx context.Context, r *rules.Ruleset, o odds.Options) ([]Warning,
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(levels, weakerTiers(ctx, r, all, o.Seed), slices.Concat(costs...), unusedParams(r)), ctx.Err()
+	misspelt := Misspellings(r)
+	unused := slices.DeleteFunc(unusedParams(r), func(param Warning) bool {
+		return slices.ContainsFunc(misspelt, func(name Warning) bool { return name.Span == param.Span })
+	})
+	return slices.Concat(misspelt, levels, weakerTiers(ctx, r, all, o.Seed), slices.Concat(costs...), unused), ctx.Err()
 }
 
 // levelsOf returns the levels that a creature is meant for, or else those of a table keyed by level.

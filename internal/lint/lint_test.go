@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -30,6 +32,20 @@ func TestOnlyCollideHasWarningsAmongTheBuiltIns(t *testing.T) {
 			return w.Kind == WeakerTier && strings.HasPrefix(w.Message, "ice tier 11") && strings.Contains(w.Message, "Surge")
 		})
 		if name == "collide" && (!surge || len(warnings) > 5) || name != "collide" && len(warnings) > 0 {
+			t.Errorf("%s: got %+v", name, warnings)
+		}
+	}
+}
+
+// Built-ins are passed over, so each is read as the copy that init makes.
+func TestNoCopyOfABuiltInLooksMisspelt(t *testing.T) {
+	read := func(path string) ([]byte, error) { return fs.ReadFile(rulesets.FS(), filepath.ToSlash(path)) }
+	for _, name := range rulesets.Names() {
+		r, err := rules.Load(filepath.Join(name, rulesets.Main), rules.Options{Read: read})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if warnings := Misspellings(r); r.Files[0].Builtin || len(warnings) > 0 {
 			t.Errorf("%s: got %+v", name, warnings)
 		}
 	}
@@ -81,6 +97,16 @@ func TestWarnsOfMistakesAndOfNothingElse(t *testing.T) {
 		"used by a function":        {"params: {x: 1}\nfunctions:\n  more(y): x + y", "", ""},
 		"used by a goal":            {"params: {x: 1}\ngoals: {g: {value: 1, expect: {mean: x..}}}", "", ""},
 		"left over from a built-in": {"extends: wizard\nfunctions:\n  maturity(level): 1", "", ""},
+
+		"a misspelt param":    {"extends: diku\nparams: {damage_cpa: 250}", Misspelt, `damage_cpa is a new param, which nothing uses (did you mean "damage_cap"?)`},
+		"a misspelt stat":     {"extends: diku\ncreatures: {mob: {stats: {thaco: 5}}}", Misspelt, `"thac0"`},
+		"a misspelt function": {"extends: starter\nfunctions:\n  crit_chanse(a, b): 1", Misspelt, `"crit_chance"`},
+		"a misspelt let":      {ladder("{like: base, let: {forse: 9}}\n  base: {let: {force: 4}, damage: force * 1d6 + 20}"), Misspelt, `"force"`},
+		"a misspelt action":   {"extends: starter\nactions: {strke: {damage: 1}}", Misspelt, `"strike"`},
+		"a misspelt built-in": {"creatures: {orc: {stats: {hp: 5, initative: 3}}}", Misspelt, `"initiative"`},
+		"two names together":  {"creatures: {orc: {stats: {hp: speed, speed: 3, spend: 2}}}", "", ""},
+		"a short name":        {"creatures: {orc: {stats: {hp: 5}}, mage: {like: orc, stats: {mp: 3}}}", "", ""},
+		"named in a comment":  {"extends: diku\ncreatures: {mob: {stats: {thaco: 5}}} # the game reads thaco", "", ""},
 	} {
 		warnings := warningsOf(t, "game.yaml", c.game)
 		if c.kind == "" && len(warnings) > 0 || c.kind != "" && (len(warnings) != 1 || warnings[0].Kind != c.kind || !strings.Contains(warnings[0].Message, c.says)) {
