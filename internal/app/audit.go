@@ -80,7 +80,7 @@ type AuditedCreature struct {
 	Fields         []AuditedField `json:"fields" doc:"Empty if the standard has no such level."`
 	Extras         []string       `json:"extras" doc:"What else its fights count that the standard lacks, such as a weapon."`
 	Unpriced       []string       `json:"unpriced" doc:"What its fights leave out."`
-	Allowed        string         `json:"allowed,omitempty" doc:"The allow list's reason."`
+	AllowReason    string         `json:"allow_reason,omitempty" doc:"Why it is on the allow list, if it is."`
 	Findings       []AuditFinding `json:"findings" doc:"Worst first."`
 }
 
@@ -273,7 +273,7 @@ func auditedCreature(c *audit.Creature) AuditedCreature {
 	at := c.Record.Span.Position()
 	made := AuditedCreature{
 		ID: c.Record.ID, Name: c.Record.Name, File: at.File, Line: at.Line,
-		Level: c.Level, EffectiveLevel: c.Effective, Beyond: c.Beyond, Standard: c.Standard, Matches: c.Matches(), Allowed: c.Allowed,
+		Level: c.Level, EffectiveLevel: c.Effective, Beyond: c.Beyond, Standard: c.Standard, Matches: c.Matches(), AllowReason: c.Allowed,
 		Extras: append([]string{}, c.Extras...), Unpriced: append([]string{}, c.Unpriced...),
 		Fields: make([]AuditedField, len(c.Fields)), Findings: make([]AuditFinding, len(c.Findings)),
 	}

@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/balance"
@@ -18,6 +20,7 @@ type CheckRequest struct {
 	Solving
 	Goals      []string `json:"goals,omitempty" doc:"The goals to check; all by default."`
 	Strict     bool     `json:"strict,omitempty" doc:"Fail on a warning too, and on a goal that is too close to call."`
+	MostLevels int      `json:"most_levels,omitempty" minimum:"0" doc:"For a quick look, judge at most this many of each goal's levels, evenly spaced."`
 	NoWarnings bool     `json:"no_warnings,omitempty" doc:"Do not look for likely mistakes."`
 }
 
@@ -81,7 +84,7 @@ func (s *Session) Check(ctx context.Context, request CheckRequest) (*CheckResult
 	if err != nil {
 		return nil, err
 	}
-	judged, err := balance.Check(ctx, r, goals, s.Casting(nil), o)
+	judged, err := balance.SpotCheck(ctx, r, goals, cmp.Or(request.MostLevels, math.MaxInt), s.Casting(nil), o)
 	if err != nil {
 		return nil, err
 	}

@@ -32,12 +32,14 @@ type Case struct {
 }
 
 // Cases lists a goal's levels, or the one case of a goal that has none.
-func Cases(g *rules.Goal) []Case {
+func Cases(g *rules.Goal) []Case { return someCases(g, math.MaxInt) }
+
+func someCases(g *rules.Goal, most int) []Case {
 	if g.Levels == nil {
 		return []Case{{Goal: g}}
 	}
 	var cases []Case
-	for _, level := range g.Levels.Values() {
+	for _, level := range g.Levels.Spread(most) {
 		cases = append(cases, Case{g, level})
 	}
 	return cases
@@ -219,11 +221,16 @@ func (g GoalResult) Verdict() Verdict {
 
 // Check judges every level of goals, which are r's, on all cores. See [Case.Judge] for how long it samples.
 func Check(ctx context.Context, r *rules.Ruleset, goals []*rules.Goal, casting rules.Casting, o odds.Options) ([]GoalResult, error) {
+	return SpotCheck(ctx, r, goals, math.MaxInt, casting, o)
+}
+
+// SpotCheck is [Check] on at most some of each goal's levels.
+func SpotCheck(ctx context.Context, r *rules.Ruleset, goals []*rules.Goal, mostLevels int, casting rules.Casting, o odds.Options) ([]GoalResult, error) {
 	results := make([]GoalResult, len(goals))
 	var cases []Case
 	var places []**CaseResult
 	for i, g := range goals {
-		own := Cases(g)
+		own := someCases(g, mostLevels)
 		results[i] = GoalResult{g, make([]*CaseResult, len(own))}
 		for j := range own {
 			cases, places = append(cases, own[j]), append(places, &results[i].Cases[j])

@@ -2,6 +2,7 @@ package balance
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,6 +105,22 @@ func TestBandsFollowTheLevelAndHoldTheirEnds(t *testing.T) {
 		got := results[0].Cases[i].Readings[0]
 		if math.Abs(got.Off()-want) > 1e-9 || (got.Verdict() == Met) != (want == 0) {
 			t.Errorf("level %d: got %v, off by %v; want %v", i+1, got.Verdict(), got.Off(), want)
+		}
+	}
+}
+
+func TestASpotCheckSpreadsItsLevels(t *testing.T) {
+	all, err := checkGoals(t, "  g: {value: 2 * level, levels: 10..100:10, expect: {mean: 0..}}", odds.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for most, want := range map[int][]float64{1: {10}, 2: {10, 100}, 4: {10, 40, 70, 100}, 11: {10, 20, 30, 40, 50, 60, 70, 80, 90, 100}} {
+		var got []float64
+		for _, c := range someCases(all[0].Goal, most) {
+			got = append(got, c.Level)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("at most %d: got levels %v, want %v", most, got, want)
 		}
 	}
 }

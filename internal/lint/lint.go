@@ -92,10 +92,8 @@ func levelsOf(r *rules.Ruleset, t *rules.Template) rules.Range {
 }
 
 func collect(r *rules.Ruleset, t *rules.Template, most int) species {
-	s, levels := species{Template: t}, levelsOf(r, t).Values()
-	count := min(most, len(levels))
-	for i := range count {
-		level := levels[i*(len(levels)-1)/max(1, count-1)]
+	s := species{Template: t}
+	for _, level := range levelsOf(r, t).Spread(most) {
 		if one, err := spawn(r, t, level); err == nil {
 			s.specimens = append(s.specimens, one)
 		}

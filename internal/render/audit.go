@@ -291,8 +291,8 @@ func auditedCreature(p *Page, r *app.AuditResult, c *app.AuditedCreature) {
 	if len(c.Unpriced) > 0 {
 		p.Line("  Not priced: %s.", List(c.Unpriced))
 	}
-	if c.Allowed != "" {
-		p.Line("  Allowed: %s", c.Allowed)
+	if c.AllowReason != "" {
+		p.Line("  Allowed: %s", c.AllowReason)
 	}
 	for _, f := range c.Findings {
 		if f.Kind != string(audit.OffStandard) && !f.Problem {

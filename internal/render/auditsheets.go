@@ -25,14 +25,14 @@ func AuditSheets(r *app.AuditResult, format string) []*Sheet {
 		}
 		return []*Sheet{creatures}
 	}
-	findings := &Sheet{Name: "Findings", Columns: []string{"severity", "kind", "id", "name", "file", "line", "message", "advice", "allowed"}}
+	findings := &Sheet{Name: "Findings", Columns: []string{"severity", "kind", "id", "name", "file", "line", "message", "advice", "allow_reason"}}
 	for _, p := range r.Problems {
 		findings.Add(Text(p.Severity), Text(p.Kind), Text(p.ID), Cell{}, Text(p.File), Value(float64(p.Line)), Text(p.Message))
 	}
 	for _, c := range r.Creatures {
 		for _, f := range c.Findings {
 			if !f.Problem {
-				findings.Add(Text(f.Severity), Text(f.Kind), Text(c.ID), Text(c.Name), Text(c.File), Value(float64(c.Line)), Text(f.Message), Text(f.Advice), Text(c.Allowed))
+				findings.Add(Text(f.Severity), Text(f.Kind), Text(c.ID), Text(c.Name), Text(c.File), Value(float64(c.Line)), Text(f.Message), Text(f.Advice), Text(c.AllowReason))
 			}
 		}
 	}
@@ -44,7 +44,7 @@ func AuditSheets(r *app.AuditResult, format string) []*Sheet {
 
 func creatureSheet(r *app.AuditResult) *Sheet {
 	sheet := &Sheet{Name: "Creatures", Columns: []string{
-		"id", "name", "file", "line", "zone", "level", "effective_level", "beyond", "severity", "findings", "messages", "extras", "unpriced", "allowed",
+		"id", "name", "file", "line", "zone", "level", "effective_level", "beyond", "severity", "findings", "messages", "extras", "unpriced", "allow_reason",
 	}}
 	var fields []string
 	for _, c := range r.Creatures {
@@ -74,7 +74,7 @@ func creatureSheet(r *app.AuditResult) *Sheet {
 		sheet.Add(append([]Cell{
 			Text(c.ID), Text(c.Name), Text(c.File), Value(float64(c.Line)), zone, Value(c.Level), Value(math.Round(100*c.EffectiveLevel) / 100), Text(c.Beyond),
 			severity, Text(strings.Join(kinds, " ")), Text(strings.Join(messages, "; ")),
-			Text(strings.Join(c.Extras, ", ")), Text(strings.Join(c.Unpriced, ", ")), Text(c.Allowed),
+			Text(strings.Join(c.Extras, ", ")), Text(strings.Join(c.Unpriced, ", ")), Text(c.AllowReason),
 		}, values...)...)
 	}
 	return sheet

@@ -27,6 +27,16 @@ func (r Range) Values() []float64 {
 	return values
 }
 
+// Spread lists at most some of the values, evenly spaced from the first to the last.
+func (r Range) Spread(most int) []float64 {
+	values := r.Values()
+	count := min(most, len(values))
+	for i := range count {
+		values[i] = values[i*(len(values)-1)/max(1, count-1)]
+	}
+	return values[:count]
+}
+
 func (r Range) step() float64 {
 	if r.Step == 0 {
 		return 1

@@ -96,8 +96,8 @@ func reportTimes(b *testing.B, times []float64) {
 	b.ReportMetric(times[len(times)*9/10], "ms-p90")
 }
 
-// BenchmarkSliderRepaint moves a slider of starter in Chromium, and times the repaint of a chart in each
-// view. The move before is still being refined at the time, as when a slider is dragged. Use -benchtime 20x.
+// BenchmarkSliderRepaint moves sliders of starter in Chromium, and times the repaint of a chart in each view. The move before
+// is still being refined at the time, as when a slider is dragged. boss_hp changes one stat, and crit_bonus every attack. Use -benchtime 20x.
 func BenchmarkSliderRepaint(b *testing.B) {
 	defer debug.SetGCPercent(debug.SetGCPercent(GCPercent))
 	s := serve(b, workspace.Options{Rules: "starter"}, Options{})
@@ -105,21 +105,27 @@ func BenchmarkSliderRepaint(b *testing.B) {
 		{"fight", "Length of the fight"}, {"levels", "Win chance by level"}, {"abilities", "What ember becomes"},
 		{"stats", "Over the stat's range"}, {"goals", "dungeon_curve: win"},
 	}
-	for _, chart := range charts {
-		view, plot := chart.view, labelled(chart.title)+" .plot"
-		b.Run(view, func(b *testing.B) {
-			p := openTab(b, s.url+"/#set=boss_hp:10&goal=dungeon_curve&view="+view)
-			p.shows(plot, "1")
-			var times []float64
-			for b.Loop() {
-				times = append(times, evaluate[float64](p, `new Promise((resolve) => setTimeout(resolve, 300)).then(() => (`+untilPainted+`)(%s, () => {
-					const slider = document.querySelector("#param-boss_hp");
-					slider.value = %s;
-					slider.dispatchEvent(new Event("input"));
-				}))`, plot, 3+float64(len(times)%60)/10))
-			}
-			reportTimes(b, times)
-		})
+	sliders := []struct {
+		param     string
+		from, per float64
+	}{{"boss_hp", 3, 10}, {"crit_bonus", 0, 20}}
+	for _, slider := range sliders {
+		for _, chart := range charts {
+			view, plot := chart.view, labelled(chart.title)+" .plot"
+			b.Run(slider.param+"/"+view, func(b *testing.B) {
+				p := openTab(b, s.url+"/#set=brute_hp:1.25&goal=dungeon_curve&view="+view)
+				p.shows(plot, "1")
+				var times []float64
+				for b.Loop() {
+					times = append(times, evaluate[float64](p, `new Promise((resolve) => setTimeout(resolve, 300)).then(() => (`+untilPainted+`)(%s, () => {
+						const slider = document.querySelector(%s);
+						slider.value = %s;
+						slider.dispatchEvent(new Event("input"));
+					}))`, plot, "#param-"+slider.param, slider.from+float64(len(times)%40)/slider.per))
+				}
+				reportTimes(b, times)
+			})
+		}
 	}
 }
 

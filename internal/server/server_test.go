@@ -201,6 +201,7 @@ func TestBadRequestsSayWhere(t *testing.T) {
 	}
 	s.refuses(422, "body.levvel: unexpected property", "POST /api/fight", `{"fight": "hero vs goblin", "levvel": 2}`)
 	s.refuses(422, "body.formula: expected string", "POST /api/eval", `{"formula": 3}`)
+	s.refuses(422, "body.most_levels", "POST /api/check", `{"most_levels": -1}`)
 	s.refuses(400, "body", "POST /api/eval", `{"formula`)
 	s.refuses(404, "/openapi.json", "POST /api/fihgt", `{}`)
 	s.refuses(405, "POST", "GET /api/fight", ``)

@@ -8,7 +8,7 @@ import { BandChart, GoalList, Warnings } from "./goals/verdicts.tsx";
 
 export function GoalsView() {
   const { ruleset, unsaved } = useBench();
-  const answer = useComparison("check", {}, { rough: { fights: 100, no_warnings: true } });
+  const answer = useComparison("check", {}, { rough: { fights: 100, most_levels: 6, no_warnings: true } });
   const goals = answer.data?.goals ?? [];
   const [name, setName] = useChoice(
     "goal",

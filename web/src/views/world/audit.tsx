@@ -223,7 +223,7 @@ function Detail({ mob, link }: { mob?: Mob; link?: string }) {
                 {sentence(message)}. {advice && <span class="faint">{sentence(advice)}.</span>}
               </li>
             ))}
-          {mob.allowed && <li>Allowed: {mob.allowed}</li>}
+          {mob.allow_reason && <li>Allowed: {mob.allow_reason}</li>}
           {mob.extras.length > 0 && <li class="faint">Also counted: {mob.extras.join(", ")}.</li>}
           {mob.unpriced.length > 0 && <li class="faint">Not priced: {mob.unpriced.join(", ")}.</li>}
         </ul>
