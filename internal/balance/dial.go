@@ -9,6 +9,7 @@ import (
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -16,15 +17,16 @@ import (
 // range from quick looks at the fight, before any is solved.
 type dial struct {
 	*Weight
-	trial  Trial
-	who    string
-	side   int
-	at     diag.Span
-	seed   uint64
-	rolled bool
-	shifts bool // it is added to rather than set, so that dice and differences between namesakes stay
-	given  bool // the range is the user's, so a value that fails is an error
-	values []float64
+	trial   Trial
+	who     string
+	side    int
+	at      diag.Span
+	seed    uint64
+	workers int
+	rolled  bool
+	shifts  bool // it is added to rather than set, so that dice and differences between namesakes stay
+	given   bool // the range is the user's, so a value that fails is an error
+	values  []float64
 
 	prints map[float64]*fingerprint // nil where the rules refuse the value
 }
@@ -52,16 +54,26 @@ func (d *dial) plan(value float64) (*combat.Plan, error) {
 
 // fingerprintAt returns the fight's fingerprint at a value, or nil if the rules refuse that, as past the end of a table.
 func (d *dial) fingerprintAt(ctx context.Context, value float64) *fingerprint {
-	if known, ok := d.prints[value]; ok {
-		return known
-	}
-	d.prints[value] = nil
-	if plan, err := d.plan(value); err == nil {
-		if taken, err := takeFingerprint(ctx, plan, d.seed, dialEvents); err == nil {
-			d.prints[value] = &taken
-		}
-	}
+	d.takeFingerprints(ctx, value)
 	return d.prints[value]
+}
+
+// takeFingerprints takes those that are not yet known, side by side.
+func (d *dial) takeFingerprints(ctx context.Context, values ...float64) {
+	values = slices.DeleteFunc(slices.Clone(values), func(value float64) bool { _, known := d.prints[value]; return known })
+	prints := make([]*fingerprint, len(values))
+	// Only ctx can end this early, which the weighing itself reports.
+	_ = Each(ctx, len(values), odds.Options{Workers: d.workers}, func(i int, _ odds.Options) error {
+		if plan, err := d.plan(values[i]); err == nil {
+			if taken, err := takeFingerprint(ctx, plan, d.seed, dialEvents); err == nil {
+				prints[i] = &taken
+			}
+		}
+		return nil
+	})
+	for i, value := range values {
+		d.prints[value] = prints[i]
+	}
 }
 
 func (d *dial) alike(ctx context.Context, a, b float64) bool {
@@ -148,6 +160,7 @@ func (d *dial) unit() float64 {
 
 // reach adds the values some steps away, as far as the rules allow. A stat that helps stops at 0.
 func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
+	var values []float64
 	for _, count := range steps {
 		value := formula.Tidy(d.Value + float64(direction*count*d.Step))
 		if unit := d.unit(); count > 1 && !d.rolled {
@@ -156,7 +169,15 @@ func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
 		if math.Abs(value) < math.Abs(d.Step)*1e-9 || value < 0 && d.Value >= 0 && !d.LowerIsBetter {
 			value = 0
 		}
-		if value < 1 && d.Stat == rules.HP || d.fingerprintAt(ctx, value) == nil {
+		if value < 1 && d.Stat == rules.HP {
+			break
+		}
+		values = append(values, value)
+	}
+	values = slices.Compact(values)
+	d.takeFingerprints(ctx, values...)
+	for _, value := range values {
+		if d.prints[value] == nil {
 			return
 		}
 		d.add(value)

@@ -78,7 +78,8 @@ func Weights(ctx context.Context, t Trial, w WeightsOptions, o odds.Options) (*W
 	}
 	silent := o
 	silent.Progress = nil
-	if err := Each(ctx, len(s.dials), silent, func(i int, _ odds.Options) error {
+	if err := Each(ctx, len(s.dials), silent, func(i int, share odds.Options) error {
+		s.dials[i].workers = share.Workers
 		s.dials[i].survey(ctx, scaleOf(plan, s.dials[i].Stat))
 		return nil
 	}); err != nil {
