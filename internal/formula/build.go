@@ -157,12 +157,11 @@ func (b *Builder) operation(o op, e *Expr, scope Scope) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, arg := range args {
-		if o == opEqual || o == opNotEqual {
-			break
-		}
-		if err := b.CheckNumber(e.Args[i], arg); err != nil {
-			return nil, err
+	if o != opEqual && o != opNotEqual {
+		for i, arg := range args {
+			if err := b.CheckNumber(e.Args[i], arg); err != nil {
+				return nil, err
+			}
 		}
 	}
 	switch {

@@ -51,8 +51,7 @@ func endsWord(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode
 
 // nameOf returns an entry's name, without a function's arguments or a stat's key.
 func nameOf(entry yamltree.Entry) string {
-	name, _, _ := strings.Cut(rules.BaseName(entry.Key), "(")
-	return strings.TrimSpace(name)
+	return rules.FunctionName(rules.BaseName(entry.Key))
 }
 
 func entriesOf(n *yamltree.Node) []yamltree.Entry {

@@ -41,11 +41,11 @@ func (l *loader) checkDeletions(base, over *yamltree.Node) {
 		known := map[string]bool{}
 		if inherited := base.Get(section.Key); inherited != nil {
 			for _, entry := range inherited.Entries {
-				names, known[functionName(entry.Key)] = append(names, entry.Key), true
+				names, known[FunctionName(entry.Key)] = append(names, entry.Key), true
 			}
 		}
 		for _, entry := range section.Value.Entries {
-			if entry.Value.Kind == yamltree.Null && !known[functionName(entry.Key)] && !l.hopeless() {
+			if entry.Value.Kind == yamltree.Null && !known[FunctionName(entry.Key)] && !l.hopeless() {
 				l.errorf(entry.Span, "null deletes nothing here: the ruleset that this extends has no %q under %s%s", entry.Key, section.Key, diag.Choices(entry.Key, names))
 			}
 		}
@@ -100,11 +100,11 @@ func mergeFunctions(base, over *yamltree.Node) *yamltree.Node {
 	}
 	replaced := map[string]bool{}
 	for _, entry := range over.Entries {
-		replaced[functionName(entry.Key)] = true
+		replaced[FunctionName(entry.Key)] = true
 	}
 	kept := &yamltree.Node{Kind: yamltree.Map, Span: base.Span}
 	for _, entry := range base.Entries {
-		if !replaced[functionName(entry.Key)] {
+		if !replaced[FunctionName(entry.Key)] {
 			kept.Entries = append(kept.Entries, entry)
 		}
 	}

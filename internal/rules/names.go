@@ -42,14 +42,15 @@ func (r *Ruleset) symbol(text string) (float64, bool) {
 	return r.Globals.Symbols.Value(name)
 }
 
-func functionName(signature string) string {
+// FunctionName returns a function's name without its arguments.
+func FunctionName(signature string) string {
 	name, _, _ := strings.Cut(signature, "(")
 	return strings.TrimSpace(name)
 }
 
 func (l *loader) readFunctions(section *yamltree.Node) {
 	for _, entry := range l.entries(section, "functions") {
-		f := &formula.Function{Name: functionName(entry.Key), Body: l.parse(entry.Value), Span: entry.Span}
+		f := &formula.Function{Name: FunctionName(entry.Key), Body: l.parse(entry.Value), Span: entry.Span}
 		_, list, opened := strings.Cut(entry.Key, "(")
 		list, closed := strings.CutSuffix(strings.TrimSpace(list), ")")
 		if !opened || !closed {

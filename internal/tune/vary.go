@@ -124,7 +124,7 @@ func (s *search) addParam(start *rules.Ruleset, name diag.Span, low, high float6
 		d = paramDial(param, mode, settingOf(mode.Settings, param).Value)
 		d.name = mode.Name + "." + param.Name
 	} else {
-		d = paramDial(param, s.modeThatSets(param), start.Globals.Params[param.Name])
+		d = paramDial(param, modeThatSets(s.Rules, s.Modes, param), start.Globals.Params[param.Name])
 	}
 	if slices.ContainsFunc(s.dials, func(other *dial) bool { return other.param == param && other.mode == d.mode }) {
 		return name.Errorf("%s is varied twice", d.name)
@@ -136,10 +136,10 @@ func (s *search) addParam(start *rules.Ruleset, name diag.Span, low, high float6
 	return nil
 }
 
-// modeThatSets returns the one of the request's modes that a param has its value from, if any.
-func (s *search) modeThatSets(param *rules.Param) *rules.Mode {
-	for _, name := range slices.Backward(s.Modes) {
-		if mode, _ := s.Rules.Modes.Get(name); settingOf(mode.Settings, param) != nil {
+// modeThatSets returns the one of modes that a param has its value from, if any.
+func modeThatSets(r *rules.Ruleset, modes []string, param *rules.Param) *rules.Mode {
+	for _, name := range slices.Backward(modes) {
+		if mode, _ := r.Modes.Get(name); settingOf(mode.Settings, param) != nil {
 			return mode
 		}
 	}
