@@ -39,7 +39,7 @@ func someCases(g *rules.Goal, most int) []Case {
 		return []Case{{Goal: g}}
 	}
 	var cases []Case
-	for _, level := range g.Levels.Spread(most) {
+	for _, level := range rules.Spread(g.Levels.Values(), most) {
 		cases = append(cases, Case{g, level})
 	}
 	return cases

@@ -93,7 +93,7 @@ func levelsOf(r *rules.Ruleset, t *rules.Template) rules.Range {
 
 func collect(r *rules.Ruleset, t *rules.Template, most int) species {
 	s := species{Template: t}
-	for _, level := range levelsOf(r, t).Spread(most) {
+	for _, level := range rules.Spread(levelsOf(r, t).Values(), most) {
 		if one, err := spawn(r, t, level); err == nil {
 			s.specimens = append(s.specimens, one)
 		}

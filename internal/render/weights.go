@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // Weights lays out what each stat is worth. With inFull, each stat's curve is plotted and listed.
@@ -157,10 +158,9 @@ func room(stat app.StatWeight) Cell {
 // sparkline draws the chance to win at up to ten of a curve's points, between the ends of its range.
 func sparkline(stat app.StatWeight) string {
 	const most = 10
-	bars, count := []rune("▁▂▃▄▅▆▇█"), min(most, len(stat.Curve))
-	marks := make([]rune, count)
-	for i := range marks {
-		point := stat.Curve[i*(len(stat.Curve)-1)/max(1, count-1)]
+	bars, points := []rune("▁▂▃▄▅▆▇█"), rules.Spread(stat.Curve, most)
+	marks := make([]rune, len(points))
+	for i, point := range points {
 		marks[i] = bars[min(len(bars)-1, int(point.Win*float64(len(bars))))]
 	}
 	return column{width: most}.pad(string(marks)) + " " + statValue(stat, stat.Curve[0].Value) + ".." + statValue(stat, stat.Curve[len(stat.Curve)-1].Value)

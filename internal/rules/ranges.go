@@ -28,13 +28,12 @@ func (r Range) Values() []float64 {
 }
 
 // Spread lists at most some of the values, evenly spaced from the first to the last.
-func (r Range) Spread(most int) []float64 {
-	values := r.Values()
-	count := min(most, len(values))
-	for i := range count {
-		values[i] = values[i*(len(values)-1)/max(1, count-1)]
+func Spread[T any](values []T, most int) []T {
+	some := make([]T, min(most, len(values)))
+	for i := range some {
+		some[i] = values[i*(len(values)-1)/max(1, len(some)-1)]
 	}
-	return values[:count]
+	return some
 }
 
 func (r Range) step() float64 {
