@@ -13,16 +13,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/pool"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -172,21 +170,16 @@ func (y *yardstick) measureAll(ctx context.Context, lines []*statLine, solving o
 	if err := solving.Check(); err != nil {
 		return err
 	}
-	var next, done atomic.Int64
-	var crew sync.WaitGroup
-	for range min(len(lines), runtime.GOMAXPROCS(0), cmp.Or(solving.Workers, odds.MaxWorkers)) {
-		crew.Go(func() {
-			ring := &ring{ctx: ctx, rules: y.rules, solving: solving}
-			for i := next.Add(1) - 1; i < int64(len(lines)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				lines[i].measure, lines[i].err = y.measure(ring, lines[i].first)
-				if solving.Progress != nil {
-					solving.Progress(done.Add(1), int64(len(lines)))
-				}
-			}
-		})
+	rings := make([]ring, pool.Size(solving.Workers))
+	for i := range rings {
+		rings[i] = ring{ctx: ctx, rules: y.rules, solving: solving}
 	}
-	crew.Wait()
-	return ctx.Err()
+	finished := pool.Counter(len(lines), solving.Progress)
+	return pool.Each(ctx, solving.Workers, len(lines), func(worker, i int) error {
+		lines[i].measure, lines[i].err = y.measure(&rings[worker], lines[i].first)
+		finished()
+		return nil
+	})
 }
 
 func (y *yardstick) measure(ring *ring, record *bestiary.Record) (*Measure, error) {

@@ -3,12 +3,11 @@ package balance
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/pool"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -43,7 +42,7 @@ func (t Trial) Solve(ctx context.Context, o odds.Options) (*odds.Result, error) 
 //
 // Each returns ctx's error if it ends, and otherwise the error of the lowest index that fails.
 func Each(ctx context.Context, count int, o odds.Options, cell func(index int, o odds.Options) error) error {
-	return (&batch{options: o, total: count}).run(ctx, indices(count), cell)
+	return newBatch(o, count).run(ctx, indices(count), cell)
 }
 
 // EachAlike is [Each] for cells that are variations on one fight, and report the method that
@@ -59,7 +58,7 @@ func EachAlike(ctx context.Context, count int, o odds.Options, cell func(index i
 	if count <= len(scouts) || cmp.Or(o.Method, odds.Auto) != odds.Auto {
 		return Each(ctx, count, o, solve)
 	}
-	b := &batch{options: o, total: count}
+	b := newBatch(o, count)
 	if err := b.run(ctx, scouts, solve); err != nil {
 		return err
 	}
@@ -79,49 +78,23 @@ func indices(count int) []int {
 
 // A batch is cells that share one count of progress.
 type batch struct {
-	options     odds.Options
-	done, total int
+	options  odds.Options
+	finished func()
 }
 
-// run hands out cells in order and finishes all that were started, so none below a failure is missed.
+func newBatch(o odds.Options, count int) *batch { return &batch{o, pool.Counter(count, o.Progress)} }
+
 func (b *batch) run(ctx context.Context, cells []int, cell func(index int, o odds.Options) error) error {
 	if err := b.options.Check(); err != nil || len(cells) == 0 {
 		return err
 	}
-	workers := cmp.Or(b.options.Workers, runtime.GOMAXPROCS(0))
 	share := b.options
-	share.Workers, share.Progress = max(1, workers/len(cells)), nil
-
-	var lock sync.Mutex
-	var failed error
-	next, failedAt := 0, len(cells)
-	work := func() {
-		lock.Lock()
-		defer lock.Unlock()
-		for next < failedAt && ctx.Err() == nil {
-			at := next
-			next++
-			err := unlocked(&lock, func() error { return cell(cells[at], share) })
-			if err != nil && at < failedAt {
-				failedAt, failed = at, err
-			}
-			if err == nil && b.options.Progress != nil {
-				b.done++
-				b.options.Progress(int64(b.done), int64(b.total))
-			}
+	share.Workers, share.Progress = max(1, pool.Size(b.options.Workers)/len(cells)), nil
+	return pool.Each(ctx, b.options.Workers, len(cells), func(_, at int) error {
+		if err := cell(cells[at], share); err != nil {
+			return err
 		}
-	}
-	var crew sync.WaitGroup
-	for range min(workers, len(cells)) - 1 {
-		crew.Go(work)
-	}
-	work()
-	crew.Wait()
-	return cmp.Or(ctx.Err(), failed)
-}
-
-func unlocked(lock sync.Locker, work func() error) error {
-	lock.Unlock()
-	defer lock.Lock()
-	return work()
+		b.finished()
+		return nil
+	})
 }

@@ -1,13 +1,13 @@
 package odds
 
 import (
+	"cmp"
 	"context"
-	"math"
-	"sync"
 	"sync/atomic"
 
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/pool"
 )
 
 // A crew plays numbered fights on several goroutines, each with a Fight of its own.
@@ -31,45 +31,20 @@ func newCrew(plan *combat.Plan, o Options, record bool) *crew {
 func (c *crew) each(ctx context.Context, first, end int64, play func(worker int, f *combat.Fight, index int64)) error {
 	const batch = 256
 	defer context.AfterFunc(ctx, func() { c.stop.Store(true) })()
-	var next atomic.Int64
-	var failure sync.Mutex
-	var failed error
-	failedAt := int64(math.MaxInt64)
-	next.Store(first)
-	work := func(worker int) {
-		f := c.fights[worker]
-		for from := next.Add(batch) - batch; from < end; from = next.Add(batch) - batch {
-			for index := from; index < min(from+batch, end); index++ {
-				if c.stop.Load() {
-					return
-				}
-				f.Seed(c.seed, uint64(index))
-				if play(worker, f, index); f.Outcome != combat.Failed {
-					continue
-				}
-				next.Store(end) // batches already taken are finished, and hold every lower index
-				failure.Lock()
-				if index < failedAt {
-					failedAt, failed = index, f.Err()
-				}
-				failure.Unlock()
-				return
-			}
-			if c.progress != nil && worker == 0 {
-				c.progress(min(from+batch, end))
+	return pool.Each(ctx, len(c.fights), int((end-first+batch-1)/batch), func(worker, nth int) error {
+		f, from := c.fights[worker], first+int64(nth)*batch
+		for index := from; index < min(from+batch, end) && !c.stop.Load(); index++ {
+			f.Seed(c.seed, uint64(index))
+			play(worker, f, index)
+			if f.Outcome == combat.Failed {
+				return cmp.Or(ctx.Err(), diag.Note(f.Err(), "this happened in fight %d of seed %d: watch it with --replay %[1]d", index+1, c.seed))
 			}
 		}
-	}
-	var workers sync.WaitGroup
-	for worker := 1; worker < len(c.fights) && first+int64(worker)*batch < end; worker++ {
-		workers.Go(func() { work(worker) })
-	}
-	work(0)
-	workers.Wait()
-	if err := ctx.Err(); err != nil || failed == nil {
-		return err
-	}
-	return diag.Note(failed, "this happened in fight %d of seed %d: watch it with --replay %[1]d", failedAt+1, c.seed)
+		if c.progress != nil && worker == 0 {
+			c.progress(min(from+batch, end))
+		}
+		return ctx.Err()
+	})
 }
 
 // PlayThrough plays a seeded fight, and the rest of its run while it is won. It returns the total rounds.

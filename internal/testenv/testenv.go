@@ -1,0 +1,37 @@
+// Package testenv tells tests how much they may do. go test ./... is quick; .ci/run adds the rest.
+package testenv
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// IsLong reports whether long tests are on: property runs at full length, browsers, other compilers and real data.
+func IsLong() bool { return os.Getenv("STEELYARD_LONG") != "" }
+
+// Long skips the test unless long tests are on.
+func Long(t testing.TB) {
+	t.Helper()
+	if !IsLong() {
+		t.Skip("STEELYARD_LONG is not set")
+	}
+}
+
+// Count returns how many cases a property test should try.
+func Count(quick, long int) int {
+	if IsLong() {
+		return long
+	}
+	return quick
+}
+
+// Data returns a path in the folder of other people's data that STEELYARD_DATA names, and skips the test without one.
+func Data(t testing.TB, path ...string) string {
+	t.Helper()
+	root := os.Getenv("STEELYARD_DATA")
+	if root == "" {
+		t.Skip("STEELYARD_DATA is not set")
+	}
+	return filepath.Join(append([]string{root}, path...)...)
+}
