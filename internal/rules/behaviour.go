@@ -89,7 +89,7 @@ func (l *loader) behaviour(n *yamltree.Node, own context) Behaviour {
 	return b
 }
 
-func (l *loader) priorityList(n *yamltree.Node, keys []string, c context) []Entry {
+func (l *loader) priorityList(n *yamltree.Node, keys keys, c context) []Entry {
 	var list []Entry
 	for _, item := range l.items(n) {
 		if item.Is(yamltree.Scalar) {

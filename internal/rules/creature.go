@@ -221,7 +221,7 @@ func (c *Creature) wear(worn []Wearing) error {
 			c.index()
 		}
 	}
-	for _, how := range statChangeKeys {
+	for _, how := range ChangeOrder {
 		for _, w := range worn {
 			for _, change := range w.Trait.Changes {
 				if change.How == how {

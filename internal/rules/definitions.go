@@ -30,12 +30,12 @@ const (
 // A section is the drafts under one key, such as actions.
 type section struct {
 	what   string // the word for one of them
-	keys   []string
+	keys   keys
 	drafts Catalog[*draft]
 }
 
 // readDrafts expands each and like.
-func (l *loader) readDrafts(n *yamltree.Node, what string, keys []string) *section {
+func (l *loader) readDrafts(n *yamltree.Node, what string, keys keys) *section {
 	s := &section{what: what, keys: keys}
 	var written, fromRows []*draft
 	for _, entry := range l.entries(n, "a section of each "+what+" by name") {
@@ -130,7 +130,7 @@ func (l *loader) resolve(s *section, d *draft, depth int) {
 			d.broken = true
 			return
 		}
-		d.parent, d.node = parent, mergeDefinition(parent.node.Without(definitionKeys...), d.node)
+		d.parent, d.node = parent, mergeDefinition(parent.node.Without(definitionKeys.names()...), d.node)
 		if d.broken = parent.broken; d.row == nil {
 			d.row = parent.row
 		}

@@ -133,7 +133,7 @@ func (l *loader) resourceFormulas(n *yamltree.Node, c context, allowHP bool) []N
 }
 
 // applications reads a status, a list of them, or a map from statuses to conditions.
-func (l *loader) applications(n *yamltree.Node, c context, keys []string) []Application {
+func (l *loader) applications(n *yamltree.Node, c context, keys keys) []Application {
 	var list []Application
 	if n.Is(yamltree.Map) {
 		for _, entry := range l.entries(n, "statuses") {

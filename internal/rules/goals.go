@@ -160,7 +160,7 @@ func (l *loader) readBands(g *Goal, expect *yamltree.Node, ofFight bool) {
 		}
 		g.Expect = append(g.Expect, band)
 	}
-	if l.checkKeys(expect, "this goal's expect", measures) && len(entries) == 0 {
+	if l.checkKeys(expect, "this goal's expect", named(measures)) && len(entries) == 0 {
 		l.errorf(expect.Span, "goal %s expects nothing: give it a band for one of %s", g.Name, strings.Join(measures, ", "))
 	}
 }

@@ -61,7 +61,7 @@ func (l *loader) readRests(section *yamltree.Node) {
 }
 
 // definition checks the keys of something that has no like or each.
-func (l *loader) definition(entry yamltree.Entry, what string, keys []string) Definition {
+func (l *loader) definition(entry yamltree.Entry, what string, keys keys) Definition {
 	l.checkKeys(entry.Value, "this "+what, keys)
 	return Definition{entry.Key, l.text(entry.Value.Get("doc")), entry.Span}
 }

@@ -2,56 +2,194 @@ package rules
 
 import "slices"
 
-// The keys of each map in the format. Any other key is an error.
-var (
-	rulesetKeys = []string{
-		"format", "name", "doc", "extends", "params", "modes", "kinds", "tables", "functions",
-		"creatures", "actions", "statuses", "traits", "ladders", "groups", "rests", "runs", "rewards",
-		"bestiary", "goals", "max_rounds", "ties",
+// A Key is one key of the format, declared once: the loader allows it, and the JSON Schema describes it.
+type Key struct {
+	Name  string
+	Holds Shape
+	Doc   string // the line that an editor shows
+}
+
+// keys are those of one kind of map. Any other key there is an error.
+type keys []Key
+
+func (k keys) names() []string {
+	names := make([]string, len(k))
+	for i, key := range k {
+		names[i] = key.Name
 	}
-	paramKeys = []string{"value", "min", "max", "step", "doc"}
-	tableKeys = []string{"doc", "file", "csv", "key", "between", "beyond", "empty"}
+	return names
+}
 
-	definitionKeys = []string{"doc", "like", "abstract", "each", "aliases"}
-	behaviourKeys  = []string{"resources", "actions", "bonus_actions", "reactions", "each_turn"}
-	templateKeys   = slices.Concat([]string{"level", "levels", "stats", "rolls", "with", "locked", "ladders"}, behaviourKeys)
-	creatureKeys   = slices.Concat(definitionKeys, templateKeys)
-	yardstickKeys  = []string{"fields", "roles", "reward", "tolerance", "reward_tolerance", "unpriced", "allow"}
-	bestiaryKeys   = slices.Concat([]string{"doc", "like", "defaults", "id_column", "name_column", "sheet"}, yardstickKeys, templateKeys)
-	fieldKeys      = []string{"standard", "derive", "min", "max", "compare", "offset"}
-	resourceKeys   = []string{"start", "max", "gain", "consumable"}
-	entryKeys      = []string{"use", "one_of", "when", "modifier"}
-	reactionKeys   = slices.Concat([]string{"on"}, entryKeys)
-	optionKeys     = []string{"use", "weight", "when", "modifier"}
+func (k keys) has(name string) bool {
+	return slices.ContainsFunc(k, func(key Key) bool { return key.Name == name })
+}
 
-	statChangeKeys = []string{"set", "add", "multiply"}
-	traitKeys      = slices.Concat(definitionKeys, statChangeKeys, behaviourKeys)
+func (k keys) without(names ...string) keys {
+	return slices.DeleteFunc(slices.Clone(k), func(key Key) bool { return slices.Contains(names, key.Name) })
+}
 
-	effectKeys = []string{"damage", "type", "heal", "change", "apply", "remove"}
-	hookKeys   = slices.Concat([]string{"let"}, effectKeys)
-	actionKeys = slices.Concat(definitionKeys,
-		[]string{"target", "when", "aim", "once", "cost", "cooldown", "repeat"}, hookKeys, []string{"drain", "self"})
-	applyKeys  = []string{"when", "stacks", "turns"}
-	statusKeys = slices.Concat(definitionKeys,
-		[]string{"turns", "max_stacks", "skip", "absorb", "ends_on", "lasting"}, hookKeys, statChangeKeys)
+// A Form is one kind of map in the format.
+type Form struct {
+	Keys  []Key
+	Short Shape // what may be written in its place, and stands for its main key; nil if nothing may
+}
 
-	ladderKeys = []string{"doc", "abilities", "pools", "tier", "class", "when"}
-	rungKeys   = []string{"class", "modifier"}
-	groupKeys  = []string{"doc", "level", "members", "one_of"}
-	memberKeys = []string{"creature", "count", "level"}
-	restKeys   = slices.Concat([]string{"doc", "revive"}, hookKeys)
-	runKeys    = []string{"doc", "level", "fights", "rest"}
-	rewardKeys = []string{"doc", "value", "next_level"}
-	goalKeys   = []string{"doc", "fight", "value", "self", "target", "levels", "modes", "set", "ties", "rest", "expect"}
+// Forms returns each kind of map, under the name by which shapes refer to it.
+func Forms() map[string]Form {
+	return map[string]Form{
+		"ruleset":     {rulesetKeys, nil},
+		"param":       {paramKeys, scalar},
+		"table":       {tableKeys, nil},
+		"creature":    {creatureKeys, nil},
+		"resource":    {resourceKeys, scalar},
+		"entry":       {entryKeys, scalar},
+		"reaction":    {reactionKeys, scalar},
+		"option":      {optionKeys, scalar},
+		"trait":       {traitKeys, nil},
+		"effects":     {effectKeys, nil},
+		"hook":        {hookKeys, nil},
+		"action":      {actionKeys, nil},
+		"application": {applyKeys, scalar},
+		"status":      {statusKeys, nil},
+		"ladder":      {ladderKeys, nil},
+		"rung":        {rungKeys, scalar},
+		"group":       {groupKeys, Either(scalar, arrayOf(ref("member")))},
+		"member":      {memberKeys, scalar},
+		"rest":        {restKeys, nil},
+		"run":         {runKeys, Either(scalar, arrayOf(scalar))},
+		"reward":      {rewardKeys, scalar},
+		"goal":        {goalKeys, nil},
+		"bestiary":    {bestiaryKeys, nil},
+		"field":       {fieldKeys, scalar},
+	}
+}
+
+var (
+	docKey = Key{"doc", scalar, "A description."}
+	ties   = choice(TiesLeft, TiesRandom)
 )
 
-// Keys returns the keys of each kind of map in the format, for the JSON Schema.
-func Keys() map[string][]string {
-	return map[string][]string{
-		"ruleset": rulesetKeys, "param": paramKeys, "table": tableKeys, "creature": creatureKeys, "bestiary": bestiaryKeys,
-		"field": fieldKeys, "resource": resourceKeys, "entry": entryKeys, "reaction": reactionKeys, "option": optionKeys,
-		"trait": traitKeys, "effects": effectKeys, "hook": hookKeys, "action": actionKeys, "application": applyKeys,
-		"status": statusKeys, "ladder": ladderKeys, "rung": rungKeys, "group": groupKeys, "member": memberKeys,
-		"rest": restKeys, "run": runKeys, "reward": rewardKeys, "goal": goalKeys,
+var rulesetKeys = keys{
+	{"format", Shape{"enum": []int{Format}}, "The version of the ruleset format."},
+	{"name", scalar, "The ruleset's name. Default: the file's."},
+	docKey,
+	{"extends", scalar, "A built-in's name, or a path from this file. Maps merge by key, and null deletes."},
+	{"params", mapOf(ref("param")), "Named numbers that modes, --set, sweeps, sliders and the tuner can change."},
+	{"modes", mapOf(formulas), "Named sets of param values."},
+	{"kinds", mapOf(names), "Named lists of words, such as elements, which formulas write bare."},
+	{"tables", mapOf(ref("table")), "CSV tables, read in formulas as table.column[key]."},
+	{"functions", formulas, "name(arguments): formula. They see params and tables, and cannot call themselves."},
+	{"creatures", mapOf(ref("creature")), "Who fights."},
+	{"actions", mapOf(ref("action")), "What creatures can do."},
+	{"statuses", mapOf(ref("status")), "Conditions that a creature bears for a while."},
+	{"traits", mapOf(ref("trait")), "Gear and variants: lasting changes to stats, and more to do."},
+	{"ladders", mapOf(ref("ladder")), "Each swaps an ability for one of its class that suits the user's level."},
+	{"groups", mapOf(ref("group")), "Named sides, fixed or random."},
+	{"rests", mapOf(ref("rest")), "What happens to the party between fights."},
+	{"runs", mapOf(ref("run")), "Fights in a row on one set of hit points."},
+	{"rewards", mapOf(ref("reward")), "What a victory pays, such as experience or gold."},
+	{"bestiary", ref("bestiary"), "How a record of a world or spreadsheet becomes a creature, and how it is judged."},
+	{"goals", mapOf(ref("goal")), "What the design should achieve, for check and tune."},
+	{"max_rounds", scalar, "After this many rounds a fight is a draw. Default 1000."},
+	{"ties", ties, "Who goes first between equal initiatives."},
+}
+
+var paramKeys = keys{
+	{"value", scalar, "The param's value."},
+	{"min", scalar, "The least that it can be."},
+	{"max", scalar, "The most that it can be."},
+	{"step", scalar, "It moves in steps of this, counted from min."},
+	docKey,
+}
+
+var tableKeys = keys{
+	docKey,
+	{"file", scalar, "A CSV file, by its path from this one."},
+	{"csv", scalar, "The rows inline, under csv: |"},
+	{"key", names, "The column that finds a row, or a list of them. Default: the first."},
+	{"between", choice("error", "step", "linear"), "For a key between two rows: an error, the row below, or the line between them."},
+	{"beyond", choice("error", "clamp", "extend"), "For a key past either end: an error, the last row, or the trend of the last two."},
+	{"empty", scalar, "What an empty cell is. Without it, using one is an error."},
+}
+
+var definitionKeys = keys{
+	docKey,
+	{"like", scalar, "What to inherit from. Maps merge by key, null deletes, and lists are replaced."},
+	{"abstract", flag, "It exists only to be inherited from."},
+	{"each", scalar, "A table: one definition is made for each row, whose cells are row.column."},
+	{"aliases", names, "Other names that it answers to."},
+}
+
+var templateKeys = slices.Concat(keys{
+	{"level", scalar, "The level when none is given with @."},
+	{"levels", scalar, "The range of levels that it is meant for, such as 1..30."},
+	{"stats", stats, "Formulas that are rolled once, at spawn. They may use level and each other. hp is required."},
+	{"rolls", stats, "Formulas that are rolled again at each mention."},
+	{"with", namesOr(scalar, scalar), "Its traits: a list, or a map from traits to conditions."},
+	{"locked", formulas, "Stats that may not be overridden, each with the reason to give."},
+	{"ladders", names, "The ladders that scale its abilities. Default: all."},
+}, behaviourKeys)
+
+var creatureKeys = slices.Concat(definitionKeys, templateKeys)
+
+var statChangeKeys = keys{
+	{"set", stats, "Stats to replace. Changes apply in the order set, add, multiply."},
+	{"add", stats, "Amounts to add to stats."},
+	{"multiply", stats, "Factors to multiply stats by."},
+}
+
+var traitKeys = slices.Concat(definitionKeys, statChangeKeys, behaviourKeys)
+
+var ladderKeys = keys{
+	docKey,
+	{"abilities", Either(scalar, mapOf(ref("rung"))), "Which are swapped, or a table with ability, class and modifier. Default: each one in a pool."},
+	{"pools", Either(scalar, mapOf(mapOf(names))), "Each class's abilities by tier, or a table with the columns class, tier and ability."},
+	{"tier", scalar, "A formula of level, modifier and class, rounded down."},
+	{"class", scalar, "A formula for the class to draw from. Default: the ability's own."},
+	{"when", scalar, "A condition on params that turns the ladder on."},
+}
+
+var rungKeys = keys{
+	{"class", scalar, "The class whose pools it is swapped from."},
+	{"modifier", scalar, "A number for the ladder's tier formula. Default 0."},
+}
+
+var rewardKeys = keys{
+	docKey,
+	{"value", scalar, "What one beaten enemy, the target, pays."},
+	{"next_level", scalar, "How much of it self needs to gain a level."},
+}
+
+var goalKeys = keys{
+	docKey,
+	{"fight", scalar, "The fight to judge: knight mage vs ogre@(level+2)."},
+	{"value", scalar, "In place of a fight, a formula to judge."},
+	{"self", scalar, "The creature that the value sees as self."},
+	{"target", scalar, "The creature that the value sees as target."},
+	{"levels", scalar, "The levels at which it must hold, such as 1..30."},
+	{"modes", names, "Modes to judge it under."},
+	{"set", formulas, "Param values to judge it under."},
+	{"ties", ties, "Who goes first between equal initiatives."},
+	{"rest", scalar, "The rest to take between the fights of a run."},
+	{"expect", bands(), "A band for each measure: win: 85%..95%."},
+}
+
+func bands() Shape {
+	measures := map[string]Shape{}
+	for _, name := range slices.Concat(FightMeasures, ValueMeasures) {
+		measures[name] = scalar.With(Shape{"description": "A band with two dots: 85%..95%, 85%.. or ..5%."})
 	}
+	return Shape{
+		"type": []string{"object", "null"}, "properties": measures,
+		"patternProperties": Shape{PercentilePattern: scalar}, "additionalProperties": false,
+	}
+}
+
+// named returns keys that need no description.
+func named(names []string) keys {
+	k := make(keys, len(names))
+	for i, name := range names {
+		k[i].Name = name
+	}
+	return k
 }

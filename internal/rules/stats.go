@@ -50,12 +50,15 @@ type Stat struct {
 	Override *formula.Expr // replaces all of the above
 }
 
-// How a [Change] alters a stat, in the order they apply.
+// How a [Change] alters a stat.
 const (
 	Set      = "set"
 	Add      = "add"
 	Multiply = "multiply"
 )
+
+// ChangeOrder is the order in which changes apply.
+var ChangeOrder = []string{Set, Add, Multiply}
 
 // A Change is what a trait or a status does to one stat. Without a key, it applies to every key.
 type Change struct {
@@ -99,7 +102,7 @@ func (l *loader) statFormulas(n *yamltree.Node, what string, c context) []Named 
 // changes reads the set, add and multiply of a trait or a status.
 func (l *loader) changes(n *yamltree.Node, c context) []Change {
 	var list []Change
-	for _, how := range statChangeKeys {
+	for _, how := range ChangeOrder {
 		for _, change := range l.statFormulas(n.Get(how), "stats and their changes", c) {
 			list = append(list, Change{Named: change, How: how})
 			l.later = append(l.later, func() {

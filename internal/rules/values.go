@@ -48,13 +48,13 @@ func (l *loader) entries(n *yamltree.Node, what string) []yamltree.Entry {
 }
 
 // checkKeys reports whether n is a map, and each key of it that is not allowed.
-func (l *loader) checkKeys(n *yamltree.Node, what string, allowed []string) bool {
+func (l *loader) checkKeys(n *yamltree.Node, what string, allowed keys) bool {
 	if !l.isMap(n, what) {
 		return false
 	}
 	for _, entry := range n.Entries {
-		if !slices.Contains(allowed, entry.Key) && !l.hopeless() {
-			l.errorf(entry.Span, "%s has no key %q%s", what, entry.Key, diag.Choices(entry.Key, allowed))
+		if !allowed.has(entry.Key) && !l.hopeless() {
+			l.errorf(entry.Span, "%s has no key %q%s", what, entry.Key, diag.Choices(entry.Key, allowed.names()))
 		}
 	}
 	return true

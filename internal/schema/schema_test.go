@@ -18,34 +18,15 @@ import (
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-func TestMeaningsAreOfExactlyTheLoadersKeys(t *testing.T) {
-	all := rules.Keys()
-	for kind, keys := range rules.Keys() {
-		all[shared] = append(all[shared], keys...)
-		for _, key := range keys {
-			if describe(kind, key)["description"] == "" {
-				t.Errorf("%s's key %s has no meaning: add one to keys.go", kind, key)
+func TestEveryKeyIsDescribedOnce(t *testing.T) {
+	for kind, form := range rules.Forms() {
+		for i, key := range form.Keys {
+			if key.Doc == "" || key.Holds == nil {
+				t.Errorf("%s's key %s has no meaning", kind, key.Name)
 			}
-		}
-	}
-	for kind, keys := range meanings {
-		for key := range keys {
-			if !slices.Contains(all[kind], key) {
-				t.Errorf("the loader has no key %s in %q", key, kind)
+			if slices.ContainsFunc(form.Keys[:i], func(k rules.Key) bool { return k.Name == key.Name }) {
+				t.Errorf("%s has the key %s twice", kind, key.Name)
 			}
-		}
-	}
-}
-
-// A list that is neither in rules.Keys nor part of another would escape the test above.
-func TestEveryListOfKeysIsUsed(t *testing.T) {
-	source, err := os.ReadFile("../rules/keys.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, list := range regexp.MustCompile(`\b[a-z]\w*Keys\b`).FindAll(source, -1) {
-		if bytes.Count(source, list) < 2 {
-			t.Errorf("%s is not in rules.Keys", list)
 		}
 	}
 }
