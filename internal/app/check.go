@@ -30,6 +30,7 @@ type CheckResult struct {
 	Ruleset  string        `json:"ruleset"`
 	Goals    []CheckedGoal `json:"goals"`
 	Warnings []Warning     `json:"warnings"`
+	Caveats
 }
 
 // A CheckedGoal is a goal and how it stands.
@@ -76,6 +77,7 @@ type Warning struct {
 
 // Check judges the ruleset's goals, and looks it over for mistakes.
 func (s *Session) Check(ctx context.Context, request CheckRequest) (*CheckResult, error) {
+	s = s.noting()
 	r, err := s.Ruleset(request.Setup)
 	if err != nil {
 		return nil, err
@@ -88,7 +90,7 @@ func (s *Session) Check(ctx context.Context, request CheckRequest) (*CheckResult
 	if err != nil {
 		return nil, err
 	}
-	result := &CheckResult{Ruleset: r.Name, Goals: checkedGoals(judged, request.Strict), Warnings: []Warning{}}
+	result := &CheckResult{Ruleset: r.Name, Goals: checkedGoals(judged, request.Strict), Warnings: []Warning{}, Caveats: s.caveats()}
 	if !request.NoWarnings {
 		warnings, err := lint.Warnings(ctx, r, o)
 		if err != nil {

@@ -28,6 +28,7 @@ type DiffResult struct {
 	Goals  []GoalShift  `json:"goals" doc:"Those that the change touched: verdicts that changed first, and then the largest."`
 	Fights []FightShift `json:"fights" doc:"Those that the change touched, the largest first. A fight in which no blow differs is left out, unless it was asked for."`
 	Modes  []ModeShift  `json:"modes" doc:"How many fights moved in each mode."`
+	Caveats
 }
 
 // A RuleChange is one difference in the rules.
@@ -80,6 +81,7 @@ type ModeShift struct {
 
 // Diff compares old's ruleset with the session's. For two setups of one ruleset, old may be the session itself.
 func (s *Session) Diff(ctx context.Context, old *Session, request DiffRequest) (*DiffResult, error) {
+	s = s.noting()
 	before, oldErr := old.Ruleset(request.then(request.Old))
 	after, newErr := s.Ruleset(request.then(request.New))
 	options, err := request.Options()
@@ -106,7 +108,9 @@ func (s *Session) Diff(ctx context.Context, old *Session, request DiffRequest) (
 	if err != nil {
 		return nil, err
 	}
-	return newDiffResult(difference), nil
+	result := newDiffResult(difference)
+	result.Caveats = s.caveats()
+	return result, nil
 }
 
 // then returns the setup with another after it.

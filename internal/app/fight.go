@@ -21,6 +21,7 @@ type FightRequest struct {
 type FightResult struct {
 	Names
 	Odds
+	Caveats
 	Solver    string    `json:"solver" enum:"race,states,sampled"`
 	Seed      *uint64   `json:"seed,omitempty" doc:"Sampled only."`
 	MaxRounds int       `json:"max_rounds" doc:"After this many rounds a fight is a draw."`
@@ -38,6 +39,7 @@ type Names struct {
 
 // Fight solves a fight or a run. If ctx ends while it samples, it returns a partial result along with ctx's error.
 func (s *Session) Fight(ctx context.Context, request FightRequest) (*FightResult, error) {
+	s = s.noting()
 	plan, options, names, err := s.prepare(request.Setup, request.Solving, request.Sides)
 	if err != nil {
 		return nil, err
@@ -47,7 +49,7 @@ func (s *Session) Fight(ctx context.Context, request FightRequest) (*FightResult
 	if solved == nil {
 		return nil, stopped
 	}
-	result := &FightResult{Names: names, Odds: NewOdds(solved), Solver: solved.Solver, MaxRounds: plan.Rules.MaxRounds}
+	result := &FightResult{Names: names, Odds: NewOdds(solved), Caveats: s.caveats(), Solver: solved.Solver, MaxRounds: plan.Rules.MaxRounds}
 	if solved.Method == odds.Sampled {
 		result.Seed = &options.Seed
 	}

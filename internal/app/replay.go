@@ -22,6 +22,7 @@ type ReplayRequest struct {
 // A ReplayResult is one fight or run, event by event.
 type ReplayResult struct {
 	Names
+	Caveats
 	Number  int64     `json:"number"`
 	Seed    uint64    `json:"seed"`
 	Rank    string    `json:"rank,omitempty" enum:"best,worst,median"`
@@ -79,11 +80,12 @@ var outcomeNames = map[combat.Outcome]string{
 
 // Replay plays one fight again. A fight that fails part-way is a result, with what led up to it, and not an error.
 func (s *Session) Replay(ctx context.Context, request ReplayRequest) (*ReplayResult, error) {
+	s = s.noting()
 	plan, options, names, err := s.prepare(request.Setup, request.Solving, request.Sides)
 	if err != nil {
 		return nil, err
 	}
-	result := &ReplayResult{Names: names, Seed: options.Seed, Events: []Event{}}
+	result := &ReplayResult{Names: names, Caveats: s.caveats(), Seed: options.Seed, Events: []Event{}}
 	if err := result.choose(ctx, plan, options, strings.ToLower(strings.TrimSpace(request.Replay))); err != nil {
 		return nil, err
 	}

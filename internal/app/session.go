@@ -38,6 +38,8 @@ type Options struct {
 type Session struct {
 	Rules    *rules.Ruleset     // as its files have it, before any Setup
 	Bestiary *bestiary.Bestiary // may be nil
+
+	omissions *rules.Omissions // of one job
 }
 
 // Open loads a session. What is wrong with single records is left in the bestiary's Problems.
@@ -96,7 +98,7 @@ func (s *Session) Ruleset(setup Setup) (*rules.Ruleset, error) {
 // Casting returns what creatures' names are read against: the bestiary, if there is one, and
 // the level of those written without @, if it is not nil.
 func (s *Session) Casting(level *float64) rules.Casting {
-	var casting rules.Casting
+	casting := rules.Casting{LeftOut: s.omissions}
 	if s.Bestiary != nil {
 		casting.Find = s.findRecord
 	}

@@ -39,6 +39,7 @@ type SweepResult struct {
 	Skipped   int             `json:"skipped" doc:"Points with no row, since the gap takes a foe to a level that it cannot have."`
 	Warnings  []Problem       `json:"warnings,omitempty" doc:"Why a reward could not be worked out, for the first row where one could not."`
 	Partial   bool            `json:"partial,omitempty" doc:"The sweep was stopped early, and these rows were done."`
+	Caveats
 }
 
 // A SweepAxis is one thing that is varied.
@@ -90,6 +91,7 @@ type SweepLead struct {
 // Sweep solves a fight at every point. If ctx ends first, it returns ctx's error together with
 // the rows that were done, marked as partial, or with nil if none were.
 func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult, error) {
+	s = s.noting()
 	r, err := s.Ruleset(request.Setup)
 	options, optionsErr := request.Options()
 	if err := cmp.Or(err, optionsErr); err != nil {
@@ -115,6 +117,7 @@ func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult
 		return nil, err
 	}
 	result := newSweepResult(survey, rows)
+	result.Caveats = s.caveats()
 	result.Fight, result.Partial = strings.Join(strings.Fields(request.Fight), " "), err != nil
 	if warning := cmp.Or(unpaid...); warning != nil {
 		result.Warnings = Problems(warning)

@@ -37,6 +37,8 @@ type TuneResult struct {
 	Trials     int     `json:"trials" doc:"How many fights and values the search worked out."`
 	SearchSeed *uint64 `json:"search_seed,omitempty" doc:"Present if the search sampled. The goals were then confirmed on the request's seed, which is another."`
 
+	Caveats
+
 	rewrites []rules.Rewrite
 }
 
@@ -70,6 +72,7 @@ type Obstacle struct {
 
 // Tune searches for numbers that meet the goals.
 func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, error) {
+	s = s.noting()
 	goals, o, err := s.goalsToJudge(request.Goals, request.Solving)
 	if err != nil {
 		return nil, err
@@ -84,6 +87,7 @@ func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, e
 	result := &TuneResult{
 		Params: found.Params, Changes: []TunedNumber{}, Files: []TunedFile{}, Obstacles: []Obstacle{}, Notes: append([]string{}, found.Notes...),
 		Before: checkedGoals(found.Before, false), Goals: checkedGoals(found.After, false), Trials: found.Trials, rewrites: found.Rewrites,
+		Caveats: s.caveats(),
 	}
 	if result.OK = allOK(result.Goals); found.Sampled {
 		result.SearchSeed = &found.SearchSeed

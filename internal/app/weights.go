@@ -28,6 +28,7 @@ type WeightsResult struct {
 	Fights   int          `json:"fights,omitempty" doc:"Sampled only: the most that were played at a point, on the same seeds."`
 	Base     Outlook      `json:"base" doc:"The fight as it stands."`
 	Stats    []StatWeight `json:"stats" doc:"The most valuable first."`
+	Caveats
 }
 
 // An Outlook is how a fight goes, or how much that changes. A margin is half a 95% interval, and absent if exact.
@@ -64,6 +65,7 @@ type WeightPoint struct {
 
 // Weights turns each stat through its range.
 func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*WeightsResult, error) {
+	s = s.noting()
 	r, err := s.Ruleset(request.Setup)
 	options, optionsErr := request.Options()
 	fight, fightErr := ParseFight(request.Fight, request.Rest)
@@ -77,7 +79,7 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 	}
 	result := &WeightsResult{
 		Fight: strings.Join(strings.Fields(request.Fight), " "), Creature: w.Subject, Side: "left",
-		Method: w.Method, Base: newOutlook(w.Base), Stats: []StatWeight{},
+		Method: w.Method, Base: newOutlook(w.Base), Stats: []StatWeight{}, Caveats: s.caveats(),
 	}
 	if w.Side == combat.Right {
 		result.Side = "right"

@@ -205,7 +205,7 @@ func (y *yardstick) measure(ring *ring, record *bestiary.Record) (*Measure, erro
 // complete adds what is the record's own, rather than its stat line's.
 func (y *yardstick) complete(c *Creature) error {
 	c.Findings = append(slices.Clone(c.findings), outsideZone(c)...)
-	for _, gap := range y.Unpriced {
+	for _, gap := range y.LeftOut {
 		holds, err := y.holds(gap.When, c.Record)
 		if err != nil {
 			return err

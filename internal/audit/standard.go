@@ -52,7 +52,7 @@ func newYardstick(r *rules.Ruleset) (*yardstick, error) {
 	y := &yardstick{Bestiary: b, rules: r, levels: b.Levels.Values()}
 	formulas := slices.DeleteFunc(slices.Clone(r.Formulas), func(e *formula.Expr) bool {
 		return slices.ContainsFunc(b.With, func(w rules.Wearing) bool { return w.When == e }) ||
-			slices.ContainsFunc(b.Unpriced, func(gap rules.Gap) bool { return gap.When == e })
+			slices.ContainsFunc(b.LeftOut, func(gap rules.Gap) bool { return gap.When == e })
 	})
 	read, tested := rules.MentionedFields(formulas...)
 	y.measured = slices.Concat(read, tested)
@@ -81,6 +81,9 @@ type verdict struct {
 
 // holds tests a condition on a record. A world has few distinct flag words, so answers are kept.
 func (y *yardstick) holds(when *formula.Expr, record *bestiary.Record) (bool, error) {
+	if when == nil {
+		return true, nil
+	}
 	key := condition{when: when}
 	for _, name := range y.readBy.get(when, func() []string { return slices.Concat(rules.MentionedFields(when)) }) {
 		text, _, _ := record.ForRules().Field(name)

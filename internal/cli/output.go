@@ -83,15 +83,23 @@ func (p *program) export(e *exportFlags, result any, layout func(*render.Page), 
 		return err
 	}
 	var data []byte
+	var omissions []app.Omission
+	if fought, ok := result.(interface{ Omissions() []app.Omission }); ok {
+		omissions = fought.Omissions()
+	}
 	switch format {
 	case formatText:
 		page := &render.Page{Colour: e.path == "" && hasColour(p.stdout)}
 		layout(page)
+		render.LeftOut(page, omissions)
 		data = []byte(page.String())
 	case formatJSON:
 		data, err = indentedJSON(result)
 	default:
 		data, err = render.Export(format, sheets()...)
+		aside := &render.Page{}
+		render.LeftOut(aside, omissions)
+		fmt.Fprint(p.stderr, aside)
 	}
 	if err != nil {
 		return err

@@ -47,6 +47,7 @@ func (l *loader) readBestiary(n *yamltree.Node, creatures *section) {
 	l.resolve(creatures, d, 0)
 	l.Bestiary = &Bestiary{Defaults: map[string]*formula.Expr{}}
 	l.row = d.row
+	d.LeftOut = l.gaps(mergeGaps(d.node.Get(leftOutKey), n.Get("unpriced")), "record")
 	l.readTemplate(&l.Bestiary.Template, d, "record")
 	l.row = nil
 	if d.parent != nil {

@@ -31,6 +31,8 @@ type Casting struct {
 	Level *formula.Expr
 	// Find returns the bestiary's record with an id or name, or nil if there is none.
 	Find func(name string, at diag.Span) (*Record, error)
+	// LeftOut, if it is set, gathers what each encounter leaves out.
+	LeftOut *Omissions
 }
 
 // AtLevel returns the casting with a number as its level.

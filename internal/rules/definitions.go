@@ -177,6 +177,7 @@ func define[T any](l *loader, s *section, catalog *Catalog[*T], fill func(item *
 		if l.row = d.row; l.hopeless() {
 			break
 		}
+		d.LeftOut = l.gaps(d.node.Get(leftOutKey))
 		fill(catalog.items[i], d)
 	}
 	l.row = nil

@@ -30,7 +30,7 @@ type Lineup struct {
 
 // Encounter makes the creatures of a fight.
 func (r *Ruleset) Encounter(fight *Fight, casting Casting) (*Encounter, error) {
-	m := &muster{Ruleset: r, at: fight.Span}
+	m := &muster{Ruleset: r, at: fight.Span, survey: r.survey(casting.LeftOut)}
 	var rest *Rest
 	var err error
 	if fight.Rest.Name != "" {
@@ -44,12 +44,13 @@ func (r *Ruleset) Encounter(fight *Fight, casting Casting) (*Encounter, error) {
 	if err := m.stages(fight.Stages, casting, rest, 0); err != nil {
 		return nil, err
 	}
-	return &m.encounter, m.check()
+	m.survey.encounter(&m.encounter)
+	return &m.encounter, cmp.Or(m.check(), m.survey.err)
 }
 
 // Lineups returns the ways that one side can turn out.
 func (r *Ruleset) Lineups(side []Spec, casting Casting) ([]Lineup, error) {
-	m := &muster{Ruleset: r, at: side[0].Span}
+	m := &muster{Ruleset: r, at: side[0].Span, survey: r.survey(nil)}
 	return m.side(side, casting, 0)
 }
 
@@ -58,6 +59,7 @@ type muster struct {
 	*Ruleset
 	at        diag.Span
 	encounter Encounter
+	survey    *survey
 	rests     []*Rest // named since the last fight
 	named     int     // specs resolved, to stop groups of groups early
 }
@@ -175,6 +177,7 @@ func (m *muster) one(spec Spec, casting Casting, depth int) ([]Lineup, error) {
 		c, err := m.Creature(spec, casting)
 		return []Lineup{{1, []*Creature{c}}}, err
 	}
+	m.survey.group(group)
 	casting = inside(casting, spec, group.Level)
 	if len(group.OneOf) > 0 {
 		return m.oneOf(group, spec, casting, depth+1)

@@ -63,7 +63,7 @@ func (l *loader) readRests(section *yamltree.Node) {
 // definition checks the keys of something that has no like or each.
 func (l *loader) definition(entry yamltree.Entry, what string, keys keys) Definition {
 	l.checkKeys(entry.Value, "this "+what, keys)
-	return Definition{entry.Key, l.text(entry.Value.Get("doc")), entry.Span}
+	return Definition{entry.Key, l.text(entry.Value.Get("doc")), entry.Span, l.gaps(entry.Value.Get(leftOutKey))}
 }
 
 // checkSideName reports a group or run whose name a creature or a group already has.

@@ -90,6 +90,7 @@ var rulesetKeys = keys{
 	{"rewards", mapOf(ref("reward")), "What a victory pays, such as experience or gold."},
 	{"bestiary", ref("bestiary"), "How a record of a world or spreadsheet becomes a creature, and how it is judged."},
 	{"goals", mapOf(ref("goal")), "What the design should achieve, for check and tune."},
+	leftOutKeys[0],
 	{"max_rounds", scalar, "After this many rounds a fight is a draw. Default 1000."},
 	{"ties", ties, "Who goes first between equal initiatives."},
 }
@@ -130,7 +131,7 @@ var templateKeys = slices.Concat(keys{
 	{"ladders", names, "The ladders that scale its abilities. Default: all."},
 }, behaviourKeys)
 
-var creatureKeys = slices.Concat(definitionKeys, templateKeys)
+var creatureKeys = slices.Concat(definitionKeys, templateKeys, leftOutKeys)
 
 var statChangeKeys = keys{
 	{"set", stats, "Stats to replace. Changes apply in the order set, add, multiply."},
@@ -138,7 +139,7 @@ var statChangeKeys = keys{
 	{"multiply", stats, "Factors to multiply stats by."},
 }
 
-var traitKeys = slices.Concat(definitionKeys, statChangeKeys, behaviourKeys)
+var traitKeys = slices.Concat(definitionKeys, statChangeKeys, behaviourKeys, leftOutKeys)
 
 var ladderKeys = keys{
 	docKey,

@@ -10,7 +10,7 @@ var yardstickKeys = keys{
 	{"reward", scalar, "The field that pays for a kill."},
 	{"tolerance", scalar, "How many levels a record may be from its own before it is reported."},
 	{"reward_tolerance", scalar, "By what factor a reward may differ before it is reported."},
-	{"unpriced", formulas, "What fights leave out, each with a condition on the record."},
+	{"unpriced", formulas, "Another name for left_out."},
 	{"allow", formulas, "Ids, ranges of ids or names that may differ, each with the reason."},
 }
 
@@ -22,7 +22,7 @@ var bestiaryKeys = slices.Concat(keys{
 	{"name_column", scalar, "The spreadsheet's column of names."},
 	{"sheet", scalar, "The workbook's sheet to read."},
 	{"level", scalar, "A record's level, such as record.level."},
-}, yardstickKeys, templateKeys.without(Level))
+}, yardstickKeys, leftOutKeys, templateKeys.without(Level))
 
 var fieldKeys = keys{
 	{"standard", scalar, "What the field should be, from the standard creature's stats."},

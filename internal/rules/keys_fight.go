@@ -50,7 +50,7 @@ var hookKeys = slices.Concat(keys{
 	{"let", formulas, "Names that are rolled once for these effects, and show in the combat log."},
 }, effectKeys)
 
-var actionKeys = slices.Concat(definitionKeys, keys{
+var actionKeys = slices.Concat(definitionKeys, leftOutKeys, keys{
 	{"target", choice(TargetEnemy, TargetAlly, TargetSelf, TargetEnemies, TargetAllies, TargetEveryone), "Whom it is for. Default: enemy. Allies include oneself."},
 	{"when", scalar, "Who is a candidate. If it does not mention target, it is rolled once for all."},
 	{"aim", scalar, "The candidate with the highest value is the target; random is any. Default: the first listed."},
@@ -70,7 +70,7 @@ var applyKeys = keys{
 	{"turns", scalar, "Replaces the status's own turns."},
 }
 
-var statusKeys = slices.Concat(definitionKeys, keys{
+var statusKeys = slices.Concat(definitionKeys, leftOutKeys, keys{
 	{"turns", scalar, "How many of the bearer's turns it lasts. Without it, until the fight ends."},
 	{"max_stacks", scalar, "Applying it again adds a stack, up to this."},
 	{"skip", scalar, "While this holds, the bearer neither acts nor reacts."},
@@ -81,6 +81,7 @@ var statusKeys = slices.Concat(definitionKeys, keys{
 
 var groupKeys = keys{
 	docKey,
+	leftOutKeys[0],
 	{"level", scalar, "The level when none is given with @."},
 	{"members", listOf(ref("member")), "Its creatures and groups, each written name@level+trait."},
 	{"one_of", namesOr(scalar, scalar), "A random encounter: a map from sides to weights, or a list of sides."},

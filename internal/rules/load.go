@@ -170,6 +170,7 @@ func (l *loader) readSections(tree *yamltree.Node) {
 	l.readKinds(tree.Get("kinds"))
 	l.readTables(tree.Get("tables"))
 	l.readFunctions(tree.Get("functions"))
+	l.LeftOut = l.gaps(tree.Get(leftOutKey))
 
 	l.readStatuses(tree.Get("statuses"))
 	l.readActions(tree.Get("actions"))

@@ -34,7 +34,7 @@ func respell(base, over *yamltree.Node) {
 func (l *loader) checkDeletions(base, over *yamltree.Node) {
 	for _, section := range over.Entries {
 		// The bestiary's keys are not names, and those of a table's rows are not known yet.
-		if section.Key == "bestiary" || hasRows(base.Get(section.Key)) || hasRows(section.Value) {
+		if section.Key == "bestiary" || section.Key == leftOutKey || hasRows(base.Get(section.Key)) || hasRows(section.Value) {
 			continue
 		}
 		var names []string
@@ -67,6 +67,8 @@ func mergeSection(section string, base, over *yamltree.Node) *yamltree.Node {
 		mergeOne = mergeTable
 	case "bestiary":
 		return mergeDefinition(base, over)
+	case leftOutKey:
+		return mergeGaps(base, over)
 	case "functions":
 		return mergeFunctions(base, over)
 	default:
@@ -119,6 +121,8 @@ func mergeDefinition(base, over *yamltree.Node) *yamltree.Node {
 			return yamltree.Merge(base, over, mergeStat)
 		case "fields":
 			return yamltree.Merge(base, over, func(_ string, base, over *yamltree.Node) *yamltree.Node { return mergeShort("standard", base, over) })
+		case leftOutKey:
+			return mergeGaps(base, over)
 		case "one_of":
 			return over
 		}

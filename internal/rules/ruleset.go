@@ -46,6 +46,7 @@ type Ruleset struct {
 	Globals   *formula.Globals // with the params' current values
 	MaxRounds int
 	Ties      string
+	LeftOut   []Gap
 
 	Params    Catalog[*Param]
 	Modes     Catalog[*Mode]
@@ -73,6 +74,7 @@ type Ruleset struct {
 	Formulas []*formula.Expr
 
 	loadedAs, encoding string
+	leavesOut          bool // something in it has a left_out
 }
 
 // A File is one file of a ruleset, as it was when it was read.
@@ -105,4 +107,5 @@ type Named struct {
 type Definition struct {
 	Name, Doc string
 	Span      diag.Span // of the name
+	LeftOut   []Gap
 }

@@ -28,12 +28,6 @@ type StandardField struct {
 	Derive   *formula.Expr // if set, relevel writes this, which sees the relevelled creature's stats
 }
 
-// A Gap is something about a record that its fights leave out, wherever When holds.
-type Gap struct {
-	What string
-	When *formula.Expr
-}
-
 // An Exception is an entry of an allow list: an id, a range of ids or a name, and why it may differ.
 type Exception struct {
 	Who, Reason string
@@ -47,7 +41,6 @@ type Yardstick struct {
 	Reward          string   // the field that pays for a kill, or ""
 	Tolerance       *formula.Expr
 	RewardTolerance *formula.Expr
-	Unpriced        []Gap
 	Allow           []Exception
 }
 
@@ -82,10 +75,6 @@ func (l *loader) readYardstick(n *yamltree.Node, b *Bestiary) {
 	}
 	if given := n.Get("reward_tolerance"); given != nil {
 		b.RewardTolerance = l.formula(given, onlyLevel)
-	}
-	onlyRecord := context{roots: []string{"record"}, why: "a condition under unpriced sees only params, tables and the record"}
-	for _, gap := range l.formulas(n.Get("unpriced"), "what is left out and when", onlyRecord) {
-		b.Unpriced = append(b.Unpriced, Gap{gap.Name, gap.Formula})
 	}
 	for _, entry := range l.entries(n.Get("allow"), "creatures and the reasons for allowing them") {
 		b.Allow = append(b.Allow, Exception{entry.Key, l.text(entry.Value), entry.Span})

@@ -101,7 +101,7 @@ func (l *loader) readTables(section *yamltree.Node) {
 		if l.checkName("table", entry.Key, entry.Span); isReserved(entry.Key) {
 			l.errorf(entry.Span, "formulas already use %q: give the table another name", entry.Key)
 		}
-		t := &Table{Definition: Definition{entry.Key, l.text(n.Get("doc")), entry.Span}, rules: l.Ruleset}
+		t := &Table{Definition: Definition{Name: entry.Key, Doc: l.text(n.Get("doc")), Span: entry.Span}, rules: l.Ruleset}
 		lookup := &formula.Table{
 			Name: t.Name, Symbols: l.Globals.Symbols, Cells: t.cells,
 			Between: l.choice(n.Get("between"), formula.BetweenError, formula.BetweenStep, formula.BetweenLinear),
