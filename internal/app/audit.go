@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ type AuditRequest struct {
 	Setup
 	Solving
 	Selection
+	Challenge
 	Kinds  []string `json:"kinds,omitempty" doc:"Keep only these kinds of finding and problem, and the creatures that have them."`
 	FailOn []string `json:"fail_on,omitempty" doc:"Kinds, or a least severity (note, warning or error), that make ok false."`
 }
@@ -31,6 +31,7 @@ type AuditResult struct {
 	Method    string            `json:"method" enum:"exact,sampled" doc:"sampled if any fight was."`
 	MinLevel  float64           `json:"min_level" doc:"The standard's lowest level."`
 	MaxLevel  float64           `json:"max_level" doc:"The standard's highest level."`
+	Against   *AuditAgainst     `json:"against,omitempty" doc:"The side that was set against each creature, if any."`
 	Summary   AuditSummary      `json:"summary" doc:"Of the selected creatures, whatever the kinds asked for."`
 	Zones     []AuditZone       `json:"zones"`
 	Creatures []AuditedCreature `json:"creatures" doc:"Worst first."`
@@ -63,6 +64,7 @@ type AuditZone struct {
 	Level          float64        `json:"level" doc:"The median."`
 	EffectiveLevel float64        `json:"effective_level" doc:"The median."`
 	Findings       map[string]int `json:"findings" doc:"By kind, the creatures with such a finding that is not allowed."`
+	ZoneShowing
 }
 
 // An AuditedCreature is one record against its level.
@@ -82,6 +84,7 @@ type AuditedCreature struct {
 	Unpriced       []string       `json:"unpriced" doc:"What its fights leave out."`
 	AllowReason    string         `json:"allow_reason,omitempty" doc:"Why it is on the allow list, if it is."`
 	Findings       []AuditFinding `json:"findings" doc:"Worst first."`
+	Showing
 }
 
 // An AuditedField is one field of a record beside the standard's.
@@ -129,15 +132,23 @@ func (s *Session) Audit(ctx context.Context, request AuditRequest) (*AuditResult
 	if kindErr != nil || failErr != nil {
 		return nil, cmp.Or(kindErr, failErr)
 	}
+	challenger, err := s.challenger(r, request.Challenge, request.Ties, options.Solving)
+	if err != nil {
+		return nil, err
+	}
 	report, err := audit.Run(ctx, r, s.Bestiary, options)
 	if err != nil {
 		return nil, s.withFit(r, err)
 	}
 	result := &AuditResult{
 		Ruleset: r.Name, Method: odds.Exact, MinLevel: report.Lowest, MaxLevel: report.Highest,
-		Summary: summarise(report.Creatures), Zones: s.auditZones(report.Creatures),
-		Creatures: []AuditedCreature{}, Problems: []AuditProblem{},
+		Summary: summarise(report.Creatures), Creatures: []AuditedCreature{}, Problems: []AuditProblem{},
 	}
+	fought, err := result.challenge(ctx, request.Against, challenger, report.Creatures)
+	if err != nil {
+		return nil, err
+	}
+	result.Zones = s.auditZones(report.Creatures, fought)
 	if report.Sampled {
 		result.Method = odds.Sampled
 	}
@@ -145,7 +156,7 @@ func (s *Session) Audit(ctx context.Context, request AuditRequest) (*AuditResult
 		report.Keep(kinds)
 	}
 	for _, c := range report.Creatures {
-		result.Creatures = append(result.Creatures, auditedCreature(c))
+		result.Creatures = append(result.Creatures, auditedCreature(c, fought))
 		for _, f := range c.Findings {
 			if !f.Allowed && !f.InFile && fails(f.Kind, f.Severity) {
 				result.Failures++
@@ -166,9 +177,6 @@ func (s *Session) Audit(ctx context.Context, request AuditRequest) (*AuditResult
 func (s *Session) auditOptions(setup Setup, selection Selection, solving Solving) (r *rules.Ruleset, o audit.Options, err error) {
 	if s.Bestiary == nil {
 		return nil, o, errNoBestiary
-	}
-	if solving.Ties == rules.TiesLeft {
-		return nil, o, errors.New("an effective level shares the first strike, so ties cannot be left")
 	}
 	if o.Solving, err = solving.Options(); err != nil {
 		return nil, o, err
@@ -249,7 +257,7 @@ func countFindings(creatures []*audit.Creature) map[string]int {
 	return counts
 }
 
-func (s *Session) auditZones(creatures []*audit.Creature) []AuditZone {
+func (s *Session) auditZones(creatures []*audit.Creature, fought showings) []AuditZone {
 	zones, byZone := []AuditZone{}, map[*bestiary.Zone][]*audit.Creature{}
 	for _, c := range creatures {
 		byZone[c.Record.Zone] = append(byZone[c.Record.Zone], c)
@@ -262,20 +270,20 @@ func (s *Session) auditZones(creatures []*audit.Creature) []AuditZone {
 		if levels != nil {
 			zones = append(zones, AuditZone{
 				zone.Number, strings.TrimSpace(zone.Name), zone.MinLevel, zone.MaxLevel, len(levels),
-				audit.Median(levels), audit.Median(effective), countFindings(byZone[zone]),
+				audit.Median(levels), audit.Median(effective), countFindings(byZone[zone]), fought.zone(byZone[zone]),
 			})
 		}
 	}
 	return zones
 }
 
-func auditedCreature(c *audit.Creature) AuditedCreature {
+func auditedCreature(c *audit.Creature, fought showings) AuditedCreature {
 	at := c.Record.Span.Position()
 	made := AuditedCreature{
 		ID: c.Record.ID, Name: c.Record.Name, File: at.File, Line: at.Line,
 		Level: c.Level, EffectiveLevel: c.Effective, Beyond: c.Beyond, Standard: c.Standard, Matches: c.Matches(), AllowReason: c.Allowed,
 		Extras: append([]string{}, c.Extras...), Unpriced: append([]string{}, c.Unpriced...),
-		Fields: make([]AuditedField, len(c.Fields)), Findings: make([]AuditFinding, len(c.Findings)),
+		Fields: make([]AuditedField, len(c.Fields)), Findings: make([]AuditFinding, len(c.Findings)), Showing: fought.creature(c),
 	}
 	if zone := c.Record.Zone; zone != nil {
 		made.Zone = &zone.Number

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/steelyard/steelyard/internal/app"
@@ -23,6 +26,7 @@ With ids, ranges of ids or names, it shows those creatures in detail. Without --
 ./steelyard.yaml, it takes the built-in that the world follows best.`,
 		Example: `  steelyard audit lib/world
   steelyard -r diku audit lib/world 3060
+  steelyard -r diku audit lib/world --against warrior@10 --share 90%
   steelyard -r tba audit lib/world --zone 30 --kind too_strong --all
   steelyard -r rom audit area --allow allow.csv --fail-on warning -o audit.xlsx`,
 		Args: p.worldArguments(),
@@ -54,10 +58,27 @@ With ids, ranges of ids or names, it shows those creatures in detail. Without --
 	cmd.Flags().BoolVar(&view.All, "all", false, "list every finding and every zone")
 	completeFlag(cmd, "fail-on", oneOf(append(audit.Kinds(), audit.Severities...)...))
 	p.solvingFlags(cmd, &request.Solving)
-	cmd.Flags().Lookup("margin").Usage = "sample fights that need it until the chance to win is known this closely (default 1%)"
-	cmd.Flags().Lookup("ties").Hidden = true
+	cmd.Flags().Lookup("margin").Usage = "sample fights that need it until the chance to win is known this closely (default 1%, and for --against 0.25%)"
+	cmd.Flags().Lookup("ties").Usage = "with --against, `WHO` strikes first between equal initiatives: left or random"
+	cmd.Flags().StringVar(&request.Against, "against", "", "set a `SIDE` against each creature: warrior@10, or without a level, at the creature's")
+	cmd.Flags().Var((*shareValue)(&request.Share), "share", "with --against, find the level at which the side first wins this share (default 50%)")
+	completeFlag(cmd, "against", p.completeCreature)
 	export = p.exportFlags(cmd)
 	return cmd
+}
+
+// A shareValue is a flag that takes a share of fights: 0.9 or 90%.
+type shareValue float64
+
+func (v *shareValue) Type() string   { return "N" }
+func (v *shareValue) String() string { return fmt.Sprint(float64(*v)) }
+
+func (v *shareValue) Set(text string) error {
+	value, err := parseNumber(text)
+	if *v = shareValue(value); err == nil && (value <= 0 || value > 1) {
+		return errors.New("write a share above 0 and at most 100%, such as 90% or 0.9")
+	}
+	return err
 }
 
 func kindFlag(cmd *cobra.Command, kinds *[]string, usage string) {

@@ -47,7 +47,8 @@ func Audit(p *Page, r *app.AuditResult, v AuditView) {
 		auditProblems(p, r, v)
 		listed := auditFindings(p, r, v)
 		auditZones(p, r, v)
-		if !v.Kinds {
+		auditAgainst(p, r, v)
+		if !v.Kinds && r.Against == nil {
 			auditPlot(p, r)
 		}
 		if listed != nil {
@@ -291,6 +292,7 @@ func auditedCreature(p *Page, r *app.AuditResult, c *app.AuditedCreature) {
 	if len(c.Unpriced) > 0 {
 		p.Line("  Not priced: %s.", List(c.Unpriced))
 	}
+	sayShowing(p, r.Against, c.Showing)
 	if c.AllowReason != "" {
 		p.Line("  Allowed: %s", c.AllowReason)
 	}

@@ -12,7 +12,8 @@ import (
 
 // AuditSheets returns an audit for export. CSV is one table, so there the problems that are in no creature follow the creatures.
 func AuditSheets(r *app.AuditResult, format string) []*Sheet {
-	creatures := creatureSheet(r)
+	creatures, zones := creatureSheet(r), zoneSheet(r.Zones, math.MaxInt16)
+	addShowings(r, creatures, zones)
 	if format == CSV {
 		listed := map[string]bool{}
 		for _, c := range r.Creatures {
@@ -39,7 +40,7 @@ func AuditSheets(r *app.AuditResult, format string) []*Sheet {
 	if len(r.Zones) == 0 {
 		return []*Sheet{creatures, findings}
 	}
-	return []*Sheet{creatures, findings, zoneSheet(r.Zones, math.MaxInt16)}
+	return []*Sheet{creatures, findings, zones}
 }
 
 func creatureSheet(r *app.AuditResult) *Sheet {
