@@ -24,7 +24,8 @@ type EvalRequest struct {
 type EvalResult struct {
 	Formula string `json:"formula"`
 	Distribution
-	Symbols []Share `json:"symbols,omitempty" doc:"For a value of a kind, such as fire, the names of the outcomes."`
+	Symbols []Share  `json:"symbols,omitempty" doc:"For a value of a kind, such as fire, the names of the outcomes."`
+	Notes   []string `json:"notes,omitempty" doc:"What other dice rollers would read differently."`
 }
 
 // A Range is the average of a number, and the least and the most that it can be.
@@ -70,7 +71,7 @@ func (s *Session) Eval(request EvalRequest) (*EvalResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &EvalResult{request.Formula, distributionOf(withoutRoundoff(d)), symbolsOf(r, d)}, nil
+	return &EvalResult{request.Formula, distributionOf(withoutRoundoff(d)), symbolsOf(r, d), e.Notes()}, nil
 }
 
 // needsCreatures returns an error for a mention of self, target or level that the request gives no meaning.

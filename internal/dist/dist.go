@@ -1,5 +1,5 @@
 // Package dist holds discrete probability: exact distributions ([Dist], built by a [Builder],
-// [Dice] or [Keep]), a seeded stream ([Rand]) with constant-time draws ([Alias]), and [Walk],
+// [Dice], [Pool] or [Keep]), a seeded stream ([Rand]) with constant-time draws ([Alias]), and [Walk],
 // which stands in for the stream and takes every branch.
 //
 // Products are written float64(a*b) wherever they feed a sum. That stops the compiler from
@@ -123,13 +123,13 @@ func Sum(a, b Dist) Dist {
 		}
 		return sum.Dist()
 	}
-	low := a.Min() + b.Min()
-	bins := newBins(low, a.Max()+b.Max())
-	for _, x := range a {
-		for _, y := range b {
-			bins.add(x.Value+y.Value, float64(x.P*y.P))
-		}
-	}
+	return convolve(a, b)
+}
+
+// convolve is [Sum] for whole numbers.
+func convolve(a, b Dist) Dist {
+	bins := newBins(a.Min()+b.Min(), a.Max()+b.Max())
+	bins.addSums(a, b)
 	return bins.dist()
 }
 
@@ -150,6 +150,14 @@ func (b bins) add(value, p float64) {
 	i := int(value - b.low)
 	b.p[i] += p
 	b.seen[i] = true
+}
+
+func (b bins) addSums(xs, ys Dist) {
+	for _, x := range xs {
+		for _, y := range ys {
+			b.add(x.Value+y.Value, float64(x.P*y.P))
+		}
+	}
 }
 
 func (b bins) dist() Dist {

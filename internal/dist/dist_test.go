@@ -38,7 +38,14 @@ func TestDiceAndKeepAgreeWithEveryRoll(t *testing.T) {
 			}
 			for keep := 1; keep <= count; keep++ {
 				for _, highest := range []bool{true, false} {
-					if got := Keep(count, sides, keep, highest); !check(got, everyRoll(count, sides, keep, highest)) {
+					faces := make([]Face, sides)
+					for i := range faces {
+						faces[i] = Face{i + 1, 1}
+					}
+					if !highest {
+						slices.Reverse(faces)
+					}
+					if got := Keep(faces, count, keep); !check(got, everyRoll(count, sides, keep, highest)) {
 						t.Errorf("%dd%d keeping %d (highest: %v) is %v", count, sides, keep, highest, got)
 					}
 				}

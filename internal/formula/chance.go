@@ -2,14 +2,14 @@ package formula
 
 import "math"
 
-// A term is one piece of chance whose arguments are known. Both sampling and enumeration start from it.
+// A term is plain dice or a randint whose arguments are known. Both sampling and enumeration start from it.
 type term struct {
-	base               float64 // added to the dice
-	count, sides, keep int     // no dice if count is 0
+	base         float64 // added to the dice
+	count, sides int     // no dice if count is 0
 }
 
 // term checks the arguments of dice or a randint.
-func (n *Node) term(a, b, c float64) (term, error) {
+func (n *Node) term(a, b float64) (term, error) {
 	if n.op == opRandint {
 		low, high := 0-Floor(-a), Floor(b)
 		switch {
@@ -20,22 +20,22 @@ func (n *Node) term(a, b, c float64) (term, error) {
 		case low == high:
 			return term{base: low}, nil
 		}
-		return term{low - 1, 1, int(high-low) + 1, 1}, nil
+		return term{low - 1, 1, int(high-low) + 1}, nil
 	}
 	count, sides := Floor(a), Floor(b)
-	keep := count
-	if n.op != opDice {
-		keep = min(count, Floor(c))
-	}
 	switch {
-	case keep < 1 || sides < 1:
+	case count < 1 || sides < 1:
 		return term{}, nil
 	case sides == 1:
-		return term{base: keep}, nil
+		return term{base: count}, nil
 	case count > MaxDice || sides > MaxSides:
-		return term{}, n.errorf("%s dice of %s sides is past the limit of %d dice of %d sides", Format(count), Format(sides), MaxDice, MaxSides)
+		return term{}, n.tooManyDice(count, sides)
 	}
-	return term{0, int(count), int(sides), int(keep)}, nil
+	return term{0, int(count), int(sides)}, nil
+}
+
+func (n *Node) tooManyDice(count, sides float64) error {
+	return n.errorf("%s dice of %s sides is past the limit of %d dice of %d sides", Format(count), Format(sides), MaxDice, MaxSides)
 }
 
 // weightsTotal checks the weights of a pick.
@@ -69,7 +69,17 @@ func roll(o op, e *Expr, args ...*Node) *Node {
 		}
 		return n
 	}
-	t, err := n.term(args[0].value, args[1].value, args[len(args)-1].value)
+	if o == opPool {
+		p, err := n.pool(constants(args))
+		if err != nil {
+			return Fail(err)
+		}
+		if value, ok := p.certain(); ok {
+			return Const(value)
+		}
+		return n
+	}
+	t, err := n.term(args[0].value, args[1].value)
 	switch {
 	case err != nil:
 		return Fail(err)

@@ -34,8 +34,10 @@ func (n *Node) Compile() Func {
 	case opChance:
 		p := args[0]
 		return func(e *Env) float64 { return e.chance(p(e)) }
-	case opRandint, opDice, opKeepHigh, opKeepLow:
-		return n.compileDice(args)
+	case opRandint, opDice:
+		return n.compileDice(args[0], args[1])
+	case opPool:
+		return n.compilePool(args)
 	case opPick:
 		return n.compilePick(args[:len(args)/2], args[len(args)/2:])
 	case opLookup:
@@ -66,20 +68,8 @@ func (n *Node) fail(e *Env, x, y float64) float64 { return e.Fail(n.arithmeticEr
 // compileCommon spares the commonest operations a trip through apply.
 func (n *Node) compileCommon(args []Func) Func {
 	left, right := args[0], args[len(args)-1]
-	if limit, constant := n.args[len(args)-1].Constant(); constant {
-		if slot, isVar := n.args[0].Variable(); isVar {
-			switch n.op {
-			case opLess:
-				return func(e *Env) float64 { return truth(e.Vars[slot] < limit) }
-			case opGreater:
-				return func(e *Env) float64 { return truth(e.Vars[slot] > limit) }
-			case opGreaterEqual:
-				return func(e *Env) float64 { return truth(e.Vars[slot] >= limit) }
-			}
-		}
-		if n.op == opMax {
-			return func(e *Env) float64 { return max(left(e), limit) }
-		}
+	if limit, constant := n.args[len(args)-1].Constant(); constant && n.op == opMax {
+		return func(e *Env) float64 { return max(left(e), limit) }
 	}
 	switch n.op {
 	case opFloor:
@@ -93,20 +83,16 @@ func (n *Node) compileCommon(args []Func) Func {
 	case opDivide:
 		return func(e *Env) float64 { x, y := left(e), right(e); return n.checked(e, x/y, x, y) }
 	}
-	return nil
+	return n.compileComparison(left, right)
 }
 
-func (n *Node) compileDice(args []Func) Func {
+func (n *Node) compileDice(a, b Func) Func {
 	if allConstant(n.args) {
-		t, _ := n.term(n.args[0].value, n.args[1].value, n.args[len(args)-1].value) // roll has checked it
+		t, _ := n.term(n.args[0].value, n.args[1].value) // roll has checked it
 		return func(e *Env) float64 { return e.roll(n, t) }
 	}
 	return func(e *Env) float64 {
-		var values [3]float64
-		for i, arg := range args {
-			values[i] = arg(e)
-		}
-		t, err := n.term(values[0], values[1], values[2])
+		t, err := n.term(a(e), b(e))
 		if err != nil {
 			return e.Fail(err)
 		}

@@ -57,8 +57,10 @@ func (e *enumerator) dist(n *Node) dist.Dist {
 			p := min(1, max(0, values[0]))
 			return dist.FromWeights(0, []float64{1 - p, p})
 		})
-	case opRandint, opDice, opKeepHigh, opKeepLow:
+	case opRandint, opDice:
 		return e.mixture(n.args, func(values []float64) dist.Dist { return e.dice(n, values) })
+	case opPool:
+		return e.mixture(n.args, func(values []float64) dist.Dist { return e.pool(n, values) })
 	case opPick:
 		return e.mixture(n.args[:len(n.args)/2], func(weights []float64) dist.Dist { return e.pick(n, weights) })
 	case opLookup:
@@ -115,12 +117,9 @@ func (e *enumerator) finish(b *dist.Builder) dist.Dist {
 const tightLoop = 1.0 / 32
 
 func (e *enumerator) dice(n *Node, values []float64) dist.Dist {
-	t, err := n.term(values[0], values[1], values[len(values)-1])
-	count, width := float64(t.count), float64(float64(t.keep)*float64(t.sides))
+	t, err := n.term(values[0], values[1])
+	count, width := float64(t.count), float64(float64(t.count)*float64(t.sides))
 	steps := count * width / 4
-	if t.keep < t.count {
-		steps = float64(width*width*float64(t.keep)/6) + float64(width*count*float64(t.keep))
-	}
 	switch {
 	case err != nil:
 		return e.fail(err)
@@ -130,10 +129,8 @@ func (e *enumerator) dice(n *Node, values []float64) dist.Dist {
 		return e.fail(ErrTooManyOutcomes)
 	case t.count == 1:
 		return dist.Uniform(t.base+1, t.sides)
-	case t.keep == t.count:
-		return dist.Dice(t.count, t.sides)
 	}
-	return dist.Keep(t.count, t.sides, t.keep, n.op == opKeepHigh)
+	return dist.Dice(t.count, t.sides)
 }
 
 func (e *enumerator) pick(n *Node, weights []float64) dist.Dist {

@@ -1,10 +1,6 @@
 package formula
 
-import (
-	"slices"
-
-	"github.com/steelyard/steelyard/internal/dist"
-)
+import "github.com/steelyard/steelyard/internal/dist"
 
 // An Env is what compiled formulas run in: variables and a source of chance. It is for one goroutine.
 type Env struct {
@@ -81,29 +77,21 @@ func (e *Env) chance(p float64) float64 {
 }
 
 func (e *Env) roll(n *Node, t term) float64 {
-	if t.keep == t.count && !e.Tracing && e.Walk == nil {
+	if !e.Tracing && e.Walk == nil {
 		sum := t.count
 		for range t.count {
 			sum += e.Rand.Below(t.sides)
 		}
 		return t.base + float64(sum)
 	}
-	e.faces = e.faces[:0]
-	for range t.count {
-		e.faces = append(e.faces, 1+e.Below(t.sides))
-	}
 	var shown []int
-	if e.Tracing && n.op != opRandint {
-		shown = slices.Clone(e.faces)
-	}
-	slices.Sort(e.faces)
-	kept := e.faces[:t.keep]
-	if n.op == opKeepHigh {
-		kept = e.faces[t.count-t.keep:]
-	}
 	value := t.base
-	for _, face := range kept {
+	for range t.count {
+		face := 1 + e.Below(t.sides)
 		value += float64(face)
+		if e.Tracing && n.op != opRandint {
+			shown = append(shown, face)
+		}
 	}
 	if e.Tracing {
 		e.Trace = append(e.Trace, Roll{Formula: n.describe(t), Dice: shown, Value: value})
@@ -113,16 +101,11 @@ func (e *Env) roll(n *Node, t term) float64 {
 
 // describe writes a term with its arguments filled in.
 func (n *Node) describe(t term) string {
-	dice := Format(float64(t.count)) + "d" + Format(float64(t.sides))
 	switch {
 	case t.count == 0:
 		return n.expr.String()
 	case n.op == opRandint:
 		return "randint(" + Format(t.base+1) + ", " + Format(t.base+float64(t.sides)) + ")"
-	case n.op == opKeepHigh:
-		return dice + "kh" + Format(float64(t.keep))
-	case n.op == opKeepLow:
-		return dice + "kl" + Format(float64(t.keep))
 	}
-	return dice
+	return Format(float64(t.count)) + "d" + Format(float64(t.sides))
 }

@@ -24,8 +24,9 @@ type Expr struct {
 	Path []string // a reference's dotted names, or a call's one name
 	Args []*Expr  // operands, arguments, or a reference's keys
 
-	op    op
-	value float64
+	op        op
+	value     float64
+	modifiers *modifiers // of an opPool
 }
 
 // Number returns a formula that is just a value, written at span.

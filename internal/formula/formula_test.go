@@ -65,7 +65,17 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		"1 +":                           "1:4: the formula ends",
 		"(1":                            `1:3: the formula ends where ")"`,
 		"1d20%":                         "1:3: a die cannot have 20% sides",
-		"4d6dl1":                        `1:2: "d6dl1" is not a way to write dice`,
+		"4d6r1":                         `1:2: "d6r1" is not a way to write dice`,
+		"4d6ro":                         "1:4: say which faces ro means",
+		"4d6kh3dl1":                     "1:7: dice take at most one",
+		"3d6!!":                         "1:5: dice take at most one",
+		"5d10!kh3":                      "1:6: exploding dice cannot be kept",
+		"3d6 !":                         "put it right after them",
+		"3dl1":                          "1:2: dl belongs after dice",
+		"d20ro<=1":                      "as dice it needs a count, as in 1d20ro",
+		"10001d6!":                      "past the limit",
+		"1000d100!":                     "too many outcomes",
+		"1d1000000000cs>5":              "too many outcomes",
 		"1 2":                           "1:3: expected an operator",
 		"level d6":                      "1:7: a count of dice that is not a number needs brackets",
 		"1,200":                         "1:2: unexpected \",\": write numbers without separators",
@@ -122,12 +132,12 @@ func TestPortableFunctionsAreAccurate(t *testing.T) {
 }
 
 func randomFormula(r *dist.Rand, depth int) string {
-	forms := []string{"2", "0.5", "level", "d3", "2d2", "3d3kh2", "2d3kl1", "randint(-1, 1)", "chance(25%)"}
+	forms := []string{"2", "0.5", "level", "d3", "2d2", "3d3kh2", "2d3kl1", "3d2dl1", "2dF", "2d3ro<2", "3d3cs>=2", "randint(-1, 1)", "chance(25%)"}
 	if depth > 0 {
 		forms = []string{
 			"(_ + _)", "(_ - _)", "(_ * _)", "(_ / _)", "(_ < _)", "(_ == _)", "(_ and _)", "(_ or _)", "(not _)", "(-_)",
 			"if(_, _, _)", "max(_, _)", "mod(_, 3)", "round(_)", "limit(_, 2)", "twice(_)", "ignore(_)", "chance(_ / 4)",
-			"(min(_, 2))d(min(_, 3))", "pick(1 -> _, max(0, _) -> _)",
+			"(min(_, 2))d(min(_, 3))", "2d3ro<=(_)dh(_)cs>(_)", "(_ <= 2)", "(_ != 1)", "(_ >= _)", "pick(1 -> _, max(0, _) -> _)",
 		}
 	}
 	text := forms[r.Below(len(forms))]

@@ -154,6 +154,8 @@ func (g *Globals) unknown(ref *Expr, v Vocabulary) error {
 		return span.Errorf("%q needs a name after it, as in %s.hp", root, root)
 	case g.Functions[root] != nil:
 		return span.Errorf("%q is a function: write %s(%s)", root, root, strings.Join(g.Functions[root].Args, ", "))
+	case countedDice.MatchString(root):
+		return span.Errorf("unknown name %q: as dice it needs a count, as in 1%[1]s", root)
 	case len(ref.Path) > 1:
 		known := slices.AppendSeq(slices.Collect(maps.Keys(g.Tables)), maps.Keys(v.Roots))
 		return span.Errorf("no table %q%s", root, diag.Suggest(root, known))

@@ -76,7 +76,7 @@ func (n *Node) Boolean() bool {
 	case opLet:
 		return n.args[1].Boolean()
 	}
-	return n.op == opChance || n.op == opNot || n.op >= opLess || n.Is(0) || n.Is(1)
+	return n.op == opChance || n.op == opNot || n.op == opTruth || n.op >= opLess || n.Is(0) || n.Is(1)
 }
 
 // Reads calls visit for each mention of a variable that is set outside n.
@@ -127,6 +127,14 @@ func allConstant(nodes []*Node) bool {
 	return !slices.ContainsFunc(nodes, func(n *Node) bool { return n.op != opConst })
 }
 
+func constants(nodes []*Node) []float64 {
+	values := make([]float64, len(nodes))
+	for i, n := range nodes {
+		values[i] = n.value
+	}
+	return values
+}
+
 func arithmetic(o op, e *Expr, args ...*Node) *Node {
 	x, y := args[0], args[len(args)-1]
 	switch {
@@ -175,7 +183,7 @@ func Truth(x *Node) *Node {
 	if x.Boolean() {
 		return x
 	}
-	return arithmetic(opNotEqual, nil, x, zero)
+	return arithmetic(opTruth, nil, x)
 }
 
 // If returns a node that evaluates only the branch taken.

@@ -33,12 +33,12 @@ const (
 	opChance
 	opRandint
 	opDice
-	opKeepHigh
-	opKeepLow
+	opPool // dice with modifiers
 
 	// Arithmetic on one value.
 	opNegate
 	opNot
+	opTruth
 	opAbs
 	opSqrt
 	opExp
@@ -95,12 +95,6 @@ var builtins = map[string]builtin{
 	"limit":   {opLimit, 2, 2, "limit(x, a)"},
 }
 
-// snap is how near a rounding boundary a value must be to count as on it.
-const snap = 1e-9
-
-// Floor rounds down as formulas do: a value a hair under a whole number is that number.
-func Floor(x float64) float64 { return math.Floor(x + snap) }
-
 func truth(b bool) float64 {
 	if b {
 		return 1
@@ -118,6 +112,8 @@ func apply(o op, x, y float64) float64 {
 		return 0 - x
 	case opNot:
 		return truth(x == 0)
+	case opTruth:
+		return truth(x != 0)
 	case opAbs:
 		return math.Abs(x)
 	case opSqrt:
@@ -133,7 +129,7 @@ func apply(o op, x, y float64) float64 {
 	case opTrunc:
 		return math.Copysign(Floor(math.Abs(x)), x) + 0
 	case opRound:
-		return math.Copysign(math.Round(math.Abs(x)+snap), x) + 0
+		return math.Copysign(math.Round(math.Abs(x)+Snap(x)), x) + 0
 	case opAdd:
 		return x + y
 	case opSubtract:
@@ -145,11 +141,7 @@ func apply(o op, x, y float64) float64 {
 	case opPower:
 		return portablePow(x, y)
 	case opMod:
-		remainder := math.Mod(x, y)
-		if remainder != 0 && (remainder < 0) != (y < 0) {
-			remainder += y
-		}
-		return remainder + 0
+		return mod(x, y)
 	case opMin:
 		return min(x, y)
 	case opMax:
@@ -160,17 +152,17 @@ func apply(o op, x, y float64) float64 {
 		}
 		return x / (x + y)
 	case opLess:
-		return truth(x < y)
+		return truth(!AtLeast(x, y))
 	case opLessEqual:
-		return truth(x <= y)
+		return truth(AtMost(x, y))
 	case opGreater:
-		return truth(x > y)
+		return truth(!AtMost(x, y))
 	case opGreaterEqual:
-		return truth(x >= y)
+		return truth(AtLeast(x, y))
 	case opEqual:
-		return truth(x == y)
+		return truth(same(x, y))
 	default:
-		return truth(x != y)
+		return truth(!same(x, y))
 	}
 }
 
@@ -178,7 +170,7 @@ func apply(o op, x, y float64) float64 {
 func (n *Node) arithmeticError(x, y float64) error {
 	problem := "the result is too large"
 	switch {
-	case (n.op == opDivide || n.op == opMod) && y == 0, n.op == opLimit && x+y == 0, n.op == opPower && x == 0:
+	case n.op == opDivide && y == 0, n.op == opMod, n.op == opLimit && x+y == 0, n.op == opPower && x == 0:
 		problem = "division by zero"
 	case n.op == opLn && x <= 0:
 		problem = "ln needs a value above 0"

@@ -35,7 +35,7 @@ var infix = map[string]struct {
 // hints answer habits from other languages.
 var hints = map[string]string{
 	"=":  "compare with ==; a formula does not start with =",
-	"&&": "write and", "&": "write and", "||": "write or", "|": "write or", "!": "write not",
+	"&&": "write and", "&": "write and", "||": "write or", "|": "write or", "!": "write not; to explode dice, put it right after them, as in 3d6!",
 	"<>": "write !=", "=>": "write >=", "=<": "write <=", "**": "write ^ for a power",
 	"%": "% only follows a number, as in 85%; for a remainder write mod(a, b)",
 	`"`: "formulas have no quoted text: declare the word under kinds and write it bare",
@@ -77,10 +77,12 @@ func (p *parser) unexpected(wanted string) {
 		p.fail(t.span, "the formula ends where %s should be", wanted)
 	case hint != "":
 		p.fail(t.span, "unexpected %q: %s", t.text, hint)
+	case t.kind == tokenModifier:
+		p.fail(t.span, "%s belongs after dice: %s", t.text, diceUsage)
 	case t.kind == tokenDice:
 		p.fail(t.span, "a count of dice that is not a number needs brackets, as in (level)d6")
 	case t.kind == tokenName && t.text[0]|0x20 == 'd' && (len(t.text) == 1 || digits(t.text[1:]) > 0):
-		p.fail(t.span, "%q is not a way to write dice: write 3d6, 2d(x+1), 4d6kh3 to keep the highest 3, or 2d20kl1 the lowest", t.text)
+		p.fail(t.span, "%q is not a way to write dice: %s", t.text, diceUsage)
 	default:
 		p.fail(t.span, "expected %s, not %q", wanted, t.span.Text())
 	}
@@ -168,27 +170,6 @@ func (p *parser) operand(wanted string) *Expr {
 		p.unexpected(wanted)
 	}
 	return Number(t.value, t.span)
-}
-
-func (p *parser) dice(start int, count *Expr) *Expr {
-	p.next()
-	if t := p.token; t.kind == tokenNumber && strings.HasSuffix(t.text, "%") {
-		p.fail(t.span, "a die cannot have %s sides: for a roll as a percentage, divide it by 100", t.text)
-	}
-	sides := p.operand("the number of sides")
-	if p.token.kind != tokenKeep {
-		return p.node(opDice, start, count, sides)
-	}
-	o, mark := opKeepHigh, p.token
-	if mark.text == "kl" {
-		o = opKeepLow
-	}
-	p.next()
-	keep := Number(1, mark.span)
-	if p.token.span.Start == mark.span.End && (p.token.kind == tokenNumber || p.token.text == "(") {
-		keep = p.operand("how many dice to keep")
-	}
-	return p.node(o, start, count, sides, keep)
 }
 
 // named parses a reference or a call.

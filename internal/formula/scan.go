@@ -16,10 +16,10 @@ type tokenKind int
 const (
 	tokenEnd tokenKind = iota
 	tokenNumber
-	tokenName   // with its dots: target.has.poisoned
-	tokenSymbol // operators, brackets, and, or, not
-	tokenDice   // the d of 3d6
-	tokenKeep   // kh or kl
+	tokenName     // with its dots: target.has.poisoned
+	tokenSymbol   // operators, brackets, and, or, not
+	tokenDice     // the d of 3d6, or dF or d%
+	tokenModifier // kh, kl, dh, dl, ro or cs
 )
 
 type token struct {
@@ -36,10 +36,14 @@ type scanner struct {
 	err         error
 }
 
+const modifierLetters = `((k[hl]|d[hl]|ro|cs)[0-9]*)`
+
 var (
-	diceWord   = regexp.MustCompile(`^(?i)d[0-9]+(k[hl][0-9]*)?$`)
-	keepWord   = regexp.MustCompile(`^(?i)k[hl][0-9]*$`)
-	twoLetters = []string{"<=", ">=", "==", "!=", "->", "&&", "||", "<>", "=>", "=<", "**", ".."}
+	// With no count before it, only a bareDice word is dice: df and d6ro are names that a ruleset may use.
+	bareDice     = regexp.MustCompile(`^(?i)d[0-9]+(k[hl][0-9]*)?$`)
+	countedDice  = regexp.MustCompile(`^(?i)d([0-9]+|f)` + modifierLetters + `*$`)
+	modifierWord = regexp.MustCompile(`^(?i)` + modifierLetters + `+$`)
+	twoLetters   = []string{"<=", ">=", "==", "!=", "->", "&&", "||", "<>", "=>", "=<", "**", ".."}
 )
 
 // IsName reports whether a formula can refer to something called name.
@@ -72,25 +76,33 @@ func (s *scanner) next() {
 		emit(tokenNumber, numberLength(rest))
 		s.readNumber()
 	case first == '_' || unicode.IsLetter(first):
-		follows := start == s.previousEnd && (before.kind == tokenNumber || before.text == ")")
-		emit(wordKind(rest, follows))
+		emit(wordKind(rest, before, start == s.previousEnd))
 		s.readWord()
-	case len(rest) >= 2 && slices.Contains(twoLetters, rest[:2]):
+	case len(rest) >= 2 && !strings.HasPrefix(rest, "!==") && slices.Contains(twoLetters, rest[:2]):
 		emit(tokenSymbol, 2)
 	default:
 		emit(tokenSymbol, size)
 	}
 }
 
-// wordKind tells names from the letters of dice. follows says that the word touches a number or bracket.
-func wordKind(text string, follows bool) (kind tokenKind, length int) {
+// wordKind tells names from the letters of dice, given the token before the word and whether the two touch.
+func wordKind(text string, before token, touches bool) (kind tokenKind, length int) {
 	length = nameLength(text)
-	word, initial := text[:length], text[0]|0x20
+	word, isD := text[:length], text[0]|0x20 == 'd'
+	afterOperand := before.kind == tokenNumber || before.text == ")"
+	inDice := touches && (afterOperand || before.kind == tokenDice || before.kind == tokenModifier || before.text == "!")
 	switch {
-	case initial == 'd' && (length == 1 && strings.HasPrefix(text[1:], "(") || digits(text[1:]) > 0 && diceWord.MatchString(word)):
+	case isD && length == 1 && strings.HasPrefix(text[1:], "%"):
+		return tokenDice, 2
+	case isD && (length == 1 && strings.HasPrefix(text[1:], "(") || digits(text[1:]) > 0 && bareDice.MatchString(word)):
 		return tokenDice, 1
-	case follows && initial == 'k' && keepWord.MatchString(word):
-		return tokenKeep, 2
+	case isD && afterOperand && countedDice.MatchString(word):
+		if text[1]|0x20 == 'f' {
+			return tokenDice, 2
+		}
+		return tokenDice, 1
+	case inDice && modifierWord.MatchString(word):
+		return tokenModifier, 2
 	}
 	for strings.HasPrefix(text[length:], ".") && nameLength(text[length+1:]) > 0 {
 		length += 1 + nameLength(text[length+1:])
@@ -110,7 +122,7 @@ func (s *scanner) readWord() {
 		t.kind, t.value = tokenNumber, 1
 	case lower == "false":
 		t.kind = tokenNumber
-	case t.kind == tokenKeep:
+	case t.kind == tokenModifier:
 		t.text = lower
 	}
 }

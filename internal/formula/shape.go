@@ -40,6 +40,10 @@ func (s *shaper) node(n *Node) {
 		}
 	case opLet:
 		s.own = append(s.own, n.slot)
+	case opPool:
+		m := n.expr.modifiers
+		s.key = append(s.key, byte(truth(m.fate)), byte(truth(m.explode)), byte(m.reroll), byte(m.success), byte(len(m.keep)))
+		s.key = append(s.key, m.keep...)
 	case opLookup:
 		s.ok = false // its table is not part of the key
 	}

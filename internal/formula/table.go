@@ -39,6 +39,16 @@ type Table struct {
 
 type tableKey [MaxKeys]float64
 
+// tidied returns the keys as they would be typed, without the error of binary fractions.
+func (k tableKey) tidied() tableKey {
+	for i, key := range k {
+		if k[i] = nearWhole(key); k[i] != Floor(key) && same(key, Tidy(key)) {
+			k[i] = Tidy(key)
+		}
+	}
+	return k
+}
+
 type axisRow struct {
 	key float64
 	row int
@@ -153,10 +163,13 @@ func (c *column) find(n *Node, keys tableKey) (place, error) {
 	group, at := t.split(keys)
 	rows := t.groups[group]
 	if rows == nil {
+		rows = t.groups[group.tidied()]
+	}
+	if rows == nil {
 		return place{}, n.errorf("table %s has no row for %s", t.Name, t.describe(keys))
 	}
-	above, _ := slices.BinarySearchFunc(rows, at-snap, func(r axisRow, key float64) int { return cmp.Compare(r.key, key) })
-	if above < len(rows) && rows[above].key <= at+snap {
+	above, _ := slices.BinarySearchFunc(rows, at-Snap(at), func(r axisRow, key float64) int { return cmp.Compare(r.key, key) })
+	if above < len(rows) && rows[above].key <= at+Snap(at) {
 		return place{row: rows[above].row}, nil
 	}
 	near, far, linear := above-1, above, t.Between == BetweenLinear

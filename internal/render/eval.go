@@ -14,6 +14,9 @@ func Eval(p *Page, r *app.EvalResult) {
 	default:
 		spread(p, r)
 	}
+	for _, note := range r.Notes {
+		p.Line("%s", note)
+	}
 }
 
 func spread(p *Page, r *app.EvalResult) {
