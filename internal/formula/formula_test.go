@@ -8,6 +8,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
+	"github.com/steelyard/steelyard/internal/testenv"
 )
 
 func parse(text string) (*Expr, error) { return Parse(diag.NewSource("f", text)) }
@@ -198,7 +199,7 @@ func checkAgreement(t *testing.T, text string) {
 
 func TestEnumerationAgreesWithSampling(t *testing.T) {
 	stream := dist.Rand(1)
-	for range 2000 {
+	for range testenv.Count(500, 2000) {
 		checkAgreement(t, randomFormula(&stream, 4))
 	}
 }

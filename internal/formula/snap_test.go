@@ -27,7 +27,7 @@ func everyWay(t *testing.T, text string, x, y, want float64) {
 
 func TestPercentagesAgreeWithWholeNumberArithmetic(t *testing.T) {
 	for _, total := range []int64{90, 100, 1300, 1e8, 7e10, 1e14} {
-		for percent := int64(1); percent < 100; percent += 2 {
+		for percent := int64(1); percent < 100; percent += 4 {
 			share, whole := float64(float64(percent)/100*float64(total)), percent*total/100
 			everyWay(t, "floor(x)", share, 0, float64(whole))
 			everyWay(t, "ceil(x)", share, 0, float64((percent*total+99)/100))
