@@ -112,20 +112,10 @@ func (p *program) export(e *exportFlags, result any, layout func(*render.Page), 
 	return err
 }
 
-// noteInputs passes on a session that has just been opened, remembers its files, and warns of misspelt names in them.
+// noteInputs passes on a session that has just been opened, and warns of misspelt names in them.
 func (p *program) noteInputs(session *app.Session, err error) (*app.Session, error) {
 	if err != nil {
 		return nil, err
-	}
-	for _, file := range session.Rules.Files {
-		if !file.Builtin {
-			p.inputs = append(p.inputs, file.Path)
-		}
-	}
-	if session.Bestiary != nil {
-		for _, file := range session.Bestiary.Files {
-			p.inputs = append(p.inputs, file.Path)
-		}
 	}
 	if !p.ownWarnings {
 		for _, warning := range session.Misspellings() {
@@ -135,13 +125,16 @@ func (p *program) noteInputs(session *app.Session, err error) (*app.Session, err
 	return session, nil
 }
 
-// writeFile writes a result to a file, unless that is one which it was made from.
+// writeFile writes a result to a file, unless the command has read that file.
 func (p *program) writeFile(path string, data []byte) error {
-	if output, err := os.Stat(path); err == nil {
-		for _, name := range p.inputs {
-			if input, err := os.Stat(name); err == nil && os.SameFile(input, output) {
-				return fmt.Errorf("nothing was written, since %s is one of this command's own inputs: choose another name", path)
-			}
+	if p.inputs.Include(path) {
+		return fmt.Errorf("nothing was written, since %s is one of this command's own inputs: choose another name", path)
+	}
+	// What else goes to one of these streams must come before or after the result, not over it.
+	for _, stream := range []io.Writer{p.stdout, p.stderr} {
+		if file, ok := stream.(*os.File); ok && textfile.IsOpenAs(path, file) {
+			_, err := file.Write(data)
+			return err
 		}
 	}
 	return textfile.Write(path, data)

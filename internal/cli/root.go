@@ -21,6 +21,7 @@ import (
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/textfile"
 )
 
 // The exit statuses.
@@ -44,8 +45,8 @@ type program struct {
 	json    bool
 
 	bar         *progressBar
-	inputs      []string // the files that were read, which no output may replace
-	ownWarnings bool     // the command warns of the ruleset's mistakes itself
+	inputs      *textfile.Inputs // the files that were read, which no output may replace
+	ownWarnings bool             // the command warns of the ruleset's mistakes itself
 }
 
 // Main runs the command that the process was started with, and exits.
@@ -57,7 +58,8 @@ func Main() {
 
 // Run runs one command and returns its exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	p := &program{stdout: stdout, stderr: stderr}
+	p := &program{stdout: stdout, stderr: stderr, inputs: textfile.TrackInputs()}
+	defer p.inputs.Stop()
 	root := p.rootCommand()
 	root.SetArgs(withFormulasMarked(root, args))
 	err := root.ExecuteContext(ctx)

@@ -20,7 +20,14 @@ func TestAWriteThatRunsOutOfRoomLeavesTheOldFile(t *testing.T) {
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &before))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: before.Max}))
 	replaceErr, createErr := Replace(path, []byte("old"), large), Create(filepath.Join(folder, "other"), large)
+	first := filepath.Join(t.TempDir(), "first")
+	must(t, Create(first, []byte("old")))
+	bothErr := ReplaceAll([]Replacement{{first, []byte("old"), []byte("new")}, {path, []byte("old"), large}})
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &before))
+
+	if data, _ := os.ReadFile(first); bothErr == nil || string(data) != "old" {
+		t.Errorf("two files together gave %v, and left %q in the first", bothErr, data)
+	}
 
 	data, _ := os.ReadFile(path)
 	left, _ := os.ReadDir(folder)

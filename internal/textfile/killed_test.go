@@ -30,7 +30,7 @@ func TestAKilledWriteLeavesAWholeFile(t *testing.T) {
 		go func() { ended <- writer.Wait() }()
 		for len(ended) == 0 {
 			files, _ := os.ReadDir(folder)
-			if info, err := os.Stat(path); err != nil || info.Size() != int64(len(old)) || len(files) > 1 {
+			if info, err := os.Stat(path); err != nil || info.Size() != int64(len(old)) || len(files) > 2 { // one is the lock
 				_ = writer.Process.Kill() // it may have just finished
 			}
 		}
@@ -44,6 +44,9 @@ func TestAKilledWriteLeavesAWholeFile(t *testing.T) {
 		must(t, err)
 		if !bytes.Equal(data, old) && !bytes.Equal(data, updated) || info.Mode().Perm() != 0o640 {
 			t.Fatalf("it left %d bytes with mode %v", len(data), info.Mode())
+		}
+		if len(data) == len(old) {
+			must(t, Replace(path, old, []byte("next"))) // the lock died with the writer
 		}
 	}
 }

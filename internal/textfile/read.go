@@ -1,8 +1,9 @@
 // Package textfile is the way in and out for users' files.
 //
 // [Read] gives a file's bytes and [Decode] its text. [Apply] and [Splice] change
-// spans of it and keep every other byte. [Replace], [Create] and [Write] store the
+// spans of it and keep every other byte. [ReplaceAll], [Create] and [Write] store the
 // result so that a crash leaves the old file or the new one, and [Diff] shows it.
+// [TrackInputs] tells which files have been read, so that no output replaces one.
 package textfile
 
 import (
@@ -17,7 +18,10 @@ import (
 const MaxSize = 32 << 20
 
 // Read returns the bytes of a regular file of at most [MaxSize].
-func Read(path string) ([]byte, error) { return ReadFS(disk{}, path) }
+func Read(path string) ([]byte, error) {
+	noteInput(path)
+	return ReadFS(disk{}, path)
+}
 
 // disk is the operating system's files under their own paths, which os.DirFS would refuse.
 type disk struct{}

@@ -3,60 +3,13 @@ package textfile
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	"github.com/natefinch/atomic"
 )
-
-// ErrChanged means that a file was changed by someone else after it was read.
-var ErrChanged = errors.New("it has changed since it was read")
-
-// Replace atomically changes a file that holds old to hold updated. It keeps the
-// file's permissions and writes through symbolic links.
-func Replace(path string, old, updated []byte) error {
-	current, err := Read(path)
-	switch {
-	case err != nil:
-		return err
-	case !bytes.Equal(current, old):
-		return failed("write", path, ErrChanged)
-	case bytes.Equal(old, updated):
-		return nil
-	}
-	return Write(path, updated)
-}
-
-// A Replacement is one call of [Replace].
-type Replacement struct {
-	Path     string
-	Old, New []byte
-}
-
-// ReplaceAll replaces files that belong together. If one fails, it puts back those before it,
-// so that the command can be run again without changing any of them twice.
-func ReplaceAll(files []Replacement) error {
-	for i, file := range files {
-		err := Replace(file.Path, file.Old, file.New)
-		if err == nil {
-			continue
-		}
-		var kept []string
-		for _, done := range files[:i] {
-			if Replace(done.Path, done.New, done.Old) != nil {
-				kept = append(kept, done.Path)
-			}
-		}
-		if kept != nil {
-			return fmt.Errorf("%w; these were written and could not be put back: %s", err, strings.Join(kept, ", "))
-		}
-		return fmt.Errorf("%w, so no file was changed", err)
-	}
-	return nil
-}
 
 // Create writes a new file. If the path exists, the error is [fs.ErrExist].
 func Create(path string, data []byte) error {
@@ -71,23 +24,58 @@ func Create(path string, data []byte) error {
 	return failed("create", path, err)
 }
 
-// Write atomically creates or overwrites an output file.
+// Write atomically creates or overwrites an output file. A device, a pipe or an open descriptor is written to, not replaced.
 func Write(path string, data []byte) error {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return Create(path, data)
-	case err != nil:
-		return failed("write", path, err)
-	case !info.Mode().IsRegular():
-		// A device or a pipe, such as /dev/stdout, must not be renamed over.
-		return failed("write", path, os.WriteFile(path, data, 0o644))
-	case info.Mode().Perm()&0o222 == 0:
-		return failed("write", path, errors.New("it is read-only"))
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || isDescriptor(path) {
+		return failed("write", path, appendTo(path, data)) // this also makes the file that a link names
 	}
 	target, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		err = checkWritable(target)
+	}
 	if err == nil {
 		err = atomic.WriteFile(target, bytes.NewReader(data))
 	}
 	return failed("write", path, err)
+}
+
+func appendTo(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
+
+var descriptorFolder = regexp.MustCompile(`^/(dev|proc/.+)/fd$`)
+
+// isDescriptor reports whether a path, which must exist, leads to a file by way of a descriptor that is open on it.
+// Such a path, as /dev/stdout or /dev/fd/3, looks like the log that a shell is appending to.
+func isDescriptor(path string) bool {
+	for {
+		folder, _ := filepath.Split(path)
+		if real, err := realPath(folder + "."); err == nil && descriptorFolder.MatchString(real) {
+			return true
+		}
+		link, err := os.Readlink(path)
+		if err != nil {
+			return false
+		}
+		if path = link; !filepath.IsAbs(link) {
+			path = folder + link
+		}
+	}
+}
+
+// checkWritable refuses a read-only file, which a rename would replace all the same.
+func checkWritable(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().Perm()&0o222 == 0 {
+		return errors.New("it is read-only")
+	}
+	return err
 }

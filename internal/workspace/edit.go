@@ -134,16 +134,19 @@ func (w *Workspace) Save(revision int64, files []File) error {
 	if _, err := w.loadFrom(files, File.Data); err != nil {
 		return err
 	}
-	files = slices.Clone(files)
-	defer w.publish(files) // after a failure, what was not written stays as a draft
+	var replacements []textfile.Replacement
+	saved := slices.Clone(files)
 	for i, f := range files {
 		if f.Drafted() {
-			if err := textfile.Replace(f.Path, f.disk, f.draft); err != nil {
-				return err
-			}
-			files[i] = File{Path: f.Path, disk: f.draft}
+			replacements = append(replacements, textfile.Replacement{Path: f.Path, Old: f.disk, New: f.draft})
+			saved[i] = File{Path: f.Path, disk: f.draft}
 		}
 	}
+	if err := textfile.ReplaceAll(replacements); err != nil {
+		w.publish(files) // they stay as drafts
+		return err
+	}
+	w.publish(saved)
 	return nil
 }
 
