@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -107,17 +106,11 @@ func (s *Session) Describe() *Description {
 		Runs:   describeEach(r.Runs.All(), func(r *rules.Run) About { return about(r.Definition) }),
 		Rests:  describeEach(r.Rests.All(), func(r *rules.Rest) About { return about(r.Definition) }),
 		Goals:  describeEach(r.Goals.All(), aboutGoal),
-		Levels: chartedLevels(r),
+		Levels: spanOf(r.Levels()),
 	}
 	d.Creatures = describeEach(r.Creatures.All(), func(t *rules.Template) AboutCreature {
-		return AboutCreature{about(t.Definition), levelSpan(t.Levels, d.Levels), ladderAbilities(t)}
+		return AboutCreature{about(t.Definition), spanOf(r.LevelsOf(t)), ladderAbilities(t)}
 	})
-	for i, c := range d.Creatures {
-		if i == 0 {
-			d.Levels = c.Levels
-		}
-		d.Levels = LevelSpan{min(d.Levels.Low, c.Levels.Low), max(d.Levels.High, c.Levels.High)}
-	}
 	d.Ladders = describeEach(r.Ladders.All(), func(l *rules.Ladder) AboutLadder {
 		swapped := slices.DeleteFunc(slices.Clone(r.Actions.All()), func(a *rules.Action) bool { return !hasRung(l, a) })
 		return AboutLadder{about(l.Definition), describeEach(swapped, func(a *rules.Action) string { return a.Name })}
@@ -190,21 +183,9 @@ func levelSpan(stated *rules.Range, fallback LevelSpan) LevelSpan {
 	return LevelSpan{stated.Low, stated.High}
 }
 
-// chartedLevels returns the levels that every table keyed by level has rows for.
-func chartedLevels(r *rules.Ruleset) LevelSpan {
-	shared := LevelSpan{math.Inf(-1), math.Inf(1)}
-	for _, t := range r.Tables.All() {
-		if len(t.Keys) != 1 || !strings.EqualFold(t.Keys[0], rules.Level) {
-			continue
-		}
-		if levels := slices.Concat(t.Rows...); len(levels) > 0 {
-			shared = LevelSpan{max(shared.Low, slices.Min(levels)), min(shared.High, slices.Max(levels))}
-		}
-	}
-	if math.IsInf(shared.Low, 0) || shared.Low > shared.High {
-		return LevelSpan{1, 20}
-	}
-	return shared
+func spanOf(levels rules.Ranges) LevelSpan {
+	low, high := levels.Ends()
+	return LevelSpan{low, high}
 }
 
 // dullness orders goals for a first look: best is a single, contested fight over several levels, in no special setup.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/balance"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/reach"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -18,17 +19,35 @@ type DiffRequest struct {
 	Solving
 	Old     Setup    `json:"old,omitzero" doc:"Modes and params of the old version only."`
 	New     Setup    `json:"new,omitzero" doc:"Modes and params of the new version only."`
-	Compare []string `json:"compare,omitempty" doc:"Fights to compare. The default is the goals' fights, and one for each creature that they leave out."`
+	Compare []string `json:"compare,omitempty" doc:"Fights to compare. The default is those of the goals, creatures, traits, groups, runs and rests that the change can reach."`
 	Levels  string   `json:"levels,omitempty" doc:"Levels to compare them at: 1..30 or 1,10,20. The default is each goal's own."`
 }
 
 // A DiffResult is what changed, and what came of it.
 type DiffResult struct {
+	Verdict     string        `json:"verdict" enum:"same,unreachable,not_found,moved" doc:"unreachable is a proof that no fight, or none of compare, depends on what changed. not_found says only that none of those compared moved."`
+	Bound       float64       `json:"bound" doc:"The most that the chance to win may have changed in any compared fight that did not move, at 95%."`
+	Reached     []RulePart    `json:"reached" doc:"The creatures, traits, groups, runs and rests that the change can reach. Empty with compare."`
+	NotCompared []NotCompared `json:"not_compared" doc:"What the change can reach, and was left out in whole or in part."`
+
 	Rules  []RuleChange `json:"rules"`
 	Goals  []GoalShift  `json:"goals" doc:"Those that the change touched: verdicts that changed first, and then the largest."`
-	Fights []FightShift `json:"fights" doc:"Those that the change touched, the largest first. A fight in which no blow differs is left out, unless it was asked for."`
+	Fights []FightShift `json:"fights" doc:"Those that the change touched, the largest first. One whose seeded fights all end alike under both is left out, unless it was asked for."`
 	Modes  []ModeShift  `json:"modes" doc:"How many fights moved in each mode."`
 	Caveats
+}
+
+// A RulePart is a named thing in a ruleset.
+type RulePart struct {
+	Kind string `json:"kind" enum:"creature,trait,group,run,rest,goal,mode,bestiary"`
+	Name string `json:"name"`
+}
+
+// NotCompared is a part that a diff left out, and why.
+type NotCompared struct {
+	RulePart
+	Reason string `json:"reason" enum:"only_in_one,failed,over_limit,unnamed" doc:"A bestiary's records are unnamed: they are compared only if compare names them."`
+	Error  string `json:"error,omitempty" doc:"If it failed, the first error."`
 }
 
 // A RuleChange is one difference in the rules.
@@ -77,6 +96,8 @@ type ModeShift struct {
 	Aliases  []string `json:"aliases" doc:"Modes that change no param, and so are the same as none."`
 	Compared int      `json:"compared"`
 	Moved    int      `json:"moved"`
+
+	Unreachable bool `json:"unreachable" doc:"It is proved that no fight in this mode depends on what changed."`
 }
 
 // Diff compares old's ruleset with the session's. For two setups of one ruleset, old may be the session itself.
@@ -123,7 +144,11 @@ func (s Setup) then(later Setup) Setup {
 }
 
 func newDiffResult(d *balance.Difference) *DiffResult {
-	result := &DiffResult{Rules: []RuleChange{}, Goals: []GoalShift{}, Fights: []FightShift{}, Modes: []ModeShift{}}
+	result := &DiffResult{
+		Verdict: d.Verdict, Bound: d.Bound, Reached: describeEach(d.Reached, func(p reach.Part) RulePart { return RulePart(p) }),
+		NotCompared: describeEach(d.Omitted, newNotCompared),
+		Rules:       []RuleChange{}, Goals: []GoalShift{}, Fights: []FightShift{}, Modes: []ModeShift{},
+	}
 	for _, c := range d.Rules {
 		change := RuleChange{Kind: c.Kind, Path: c.Path, Old: c.Old, New: c.New}
 		if c.Span.Source != nil {
@@ -142,9 +167,17 @@ func newDiffResult(d *balance.Difference) *DiffResult {
 		}
 	}
 	for _, m := range d.Modes {
-		result.Modes = append(result.Modes, ModeShift{append([]string{}, m.Modes...), append([]string{}, m.Aliases...), m.Compared, m.Moved})
+		result.Modes = append(result.Modes, ModeShift{append([]string{}, m.Modes...), append([]string{}, m.Aliases...), m.Compared, m.Moved, m.Unreachable})
 	}
 	return result
+}
+
+func newNotCompared(o balance.Omission) NotCompared {
+	omitted := NotCompared{RulePart: RulePart(o.Part), Reason: o.Reason}
+	if o.Err != nil {
+		omitted.Error = Problems(o.Err)[0].Message
+	}
+	return omitted
 }
 
 func newGoalShift(g balance.GoalShift) GoalShift {

@@ -53,7 +53,7 @@ func (s *Session) Scale(ctx context.Context, request ScaleRequest) (*ScaleResult
 	}
 	var levels []float64
 	if request.Levels != "" || request.Level == nil {
-		if levels, err = levelsOf(request.Levels, firstWithLevels(r)); err != nil {
+		if levels, err = levelsOf(request.Levels, r.Levels()); err != nil {
 			return nil, err
 		}
 		request.Level = cmp.Or(request.Level, &levels[0])
@@ -75,15 +75,6 @@ func (s *Session) Scale(ctx context.Context, request ScaleRequest) (*ScaleResult
 		}
 	}
 	return result, nil
-}
-
-func firstWithLevels(r *rules.Ruleset) *rules.Template {
-	for _, t := range r.Creatures.All() {
-		if t.Levels != nil {
-			return t
-		}
-	}
-	return nil
 }
 
 // A climber is an ability on its ladder, or on none.

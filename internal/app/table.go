@@ -13,7 +13,7 @@ import (
 type TableRequest struct {
 	Setup
 	Creature string `json:"creature" doc:"Without a level, as in mob+elite."`
-	Levels   string `json:"levels,omitempty" doc:"A range: 0..39, or with a step, 10..160:10. The default is the creature's levels, or else 1..20."`
+	Levels   string `json:"levels,omitempty" doc:"A range: 0..39, or with a step, 10..160:10. The default is the creature's levels, or else those of the tables keyed by level, or else 1..20."`
 }
 
 // A TableResult is a creature at each level.
@@ -22,18 +22,12 @@ type TableResult struct {
 	Rows     []StatBlock `json:"rows"`
 }
 
-// usualLevels are those of a creature that does not say what levels it is meant for.
-var usualLevels = rules.Range{Low: 1, High: 20}
-
-// levelsOf reads a range of levels. Without one it gives those of the template, which may be nil.
-func levelsOf(text string, t *rules.Template) ([]float64, error) {
-	switch {
-	case text != "":
-		return rules.LevelValues("levels", text)
-	case t != nil && t.Levels != nil:
-		return t.Levels.Values(), nil
+// levelsOf reads a range of levels, or without one, lists the usual ones.
+func levelsOf(text string, usual rules.Ranges) ([]float64, error) {
+	if text == "" {
+		return rules.Spread(usual.Values(), rules.MaxLevels), nil
 	}
-	return usualLevels.Values(), nil
+	return rules.LevelValues("levels", text)
 }
 
 // Table works out a level chart.
@@ -50,7 +44,7 @@ func (s *Session) Table(ctx context.Context, request TableRequest) (*TableResult
 		return nil, spec.Level.Span.Errorf("a table has a row for each level: leave out the @, and give a range with --levels")
 	}
 	template, _ := r.Creatures.Get(spec.Name)
-	levels, err := levelsOf(request.Levels, template)
+	levels, err := levelsOf(request.Levels, r.LevelsOf(template))
 	if err != nil {
 		return nil, err
 	}

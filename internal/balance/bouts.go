@@ -2,18 +2,60 @@ package balance
 
 import (
 	"context"
+	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/reach"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// mostSamples is how many creatures and traits that no goal mentions a diff tries out.
-const mostSamples = 40
+// versions are the old and the new rules in one setup, and what the change can reach there.
+type versions struct {
+	rules   [2]*rules.Ruleset
+	modes   []string
+	reached reach.Set
+}
+
+var versionNames = [2]string{"old", "new"}
+
+func newVersions(before, after *rules.Ruleset, modes []string) *versions {
+	return &versions{[2]*rules.Ruleset{before, after}, modes, reach.Changed(before, after)}
+}
+
+// with returns the versions under more modes and settings, or an error if one of them refuses those.
+func (v *versions) with(modes []string, settings []rules.Setting) (*versions, error) {
+	if len(modes)+len(settings) == 0 {
+		return v, nil
+	}
+	both := v.rules
+	for i := range both {
+		var err error
+		if both[i], err = both[i].With(modes, settings); err != nil {
+			return nil, diag.Note(err, "under the %s rules", versionNames[i])
+		}
+	}
+	return newVersions(both[0], both[1], slices.Concat(v.modes, modes)), nil
+}
+
+// reaches reports whether the change can matter to a fight or a goal.
+func (v *versions) reaches(value any) bool {
+	return slices.ContainsFunc(v.rules[:], func(r *rules.Ruleset) bool { return v.reached.Meets(reach.Of(r).Mentions(value)) })
+}
+
+// emptyModes returns the modes that leave the params of both rulesets as they are.
+func (v *versions) emptyModes() []string {
+	return slices.DeleteFunc(slices.Clone(v.rules[1].Modes.Names()), func(mode string) bool {
+		return slices.ContainsFunc(v.rules[:], func(r *rules.Ruleset) bool {
+			in, err := r.With([]string{mode}, nil)
+			return err != nil || !maps.Equal(in.Globals.Params, r.Globals.Params)
+		})
+	})
+}
 
 // A Bout is a fight that a diff plays under both rulesets.
 type Bout struct {
@@ -21,13 +63,16 @@ type Bout struct {
 	Level *float64
 	Modes []string // on top of each ruleset's own
 
+	in       *versions
+	about    reach.Part // what it was chosen for; zero if the user named it
 	settings []rules.Setting
 	ties     string
-	named    bool // by the user, so it is an error if it cannot be fought
 }
 
 // Name returns the fight as it was written.
 func (b Bout) Name() string { return strings.Join(strings.Fields(b.Fight.Span.Text()), " ") }
+
+func (b Bout) isNamed() bool { return b.about == reach.Part{} }
 
 func (b Bout) atLevels(levels []float64) []Bout {
 	if len(levels) == 0 {
@@ -41,50 +86,71 @@ func (b Bout) atLevels(levels []float64) []Bout {
 	return bouts
 }
 
-// chooseBouts returns the fights that the user names, or else those of the goals and one for each creature
-// that they leave out. With EveryMode, those that are in no mode are fought again in each.
-func chooseBouts(ctx context.Context, before, after *rules.Ruleset, o DiffOptions, changes []RuleChange) []Bout {
-	var plain, inModes []Bout
-	empty := emptyModes(before, after)
-	for _, fight := range o.Fights {
-		plain = append(plain, Bout{Fight: fight, named: true}.atLevels(o.Levels)...)
+// prepare compiles the fight under the old rules and the new.
+func (b Bout) prepare(casting rules.Casting) (plans [2]*combat.Plan, err error) {
+	if b.Level != nil {
+		casting = casting.AtLevel(*b.Level)
 	}
-	if len(o.Fights) == 0 {
-		for _, b := range goalBouts(before, after, o.Levels) {
-			if !slices.ContainsFunc(b.Modes, func(mode string) bool { return !slices.Contains(empty, mode) }) {
-				b.Modes = nil
-				plain = append(plain, b)
-			} else {
-				inModes = append(inModes, b)
-			}
+	for i, r := range b.in.rules {
+		if plans[i], err = (Trial{Rules: r, Fight: b.Fight, Casting: casting, Ties: b.ties}).Prepare(); err != nil {
+			return plans, diag.Note(err, "while comparing %s under the %s rules", b.Name(), versionNames[i])
 		}
-		plain = append(plain, sampleBouts(ctx, before, o, plain, changes)...)
 	}
-	bouts := slices.Clone(plain)
-	for _, mode := range after.Modes.All() {
-		if _, had := before.Modes.Get(mode.Name); !o.EveryMode || !had || slices.Contains(empty, mode.Name) {
+	return plans, nil
+}
+
+// An agenda is the fights that a diff will play, and what they leave out.
+type agenda struct {
+	DiffOptions
+	setups  []*versions // outside any mode, and then in each
+	bouts   []Bout
+	reached []reach.Part // of what can be fought
+	omitted []Omission
+}
+
+// newAgenda takes the fights that the user names. Without any, it takes those of the goals that the change
+// can reach, and one for each creature, trait, group, run and rest that it can.
+func newAgenda(ctx context.Context, base *versions, d DiffOptions, changes []RuleChange, o odds.Options) (*agenda, error) {
+	a := &agenda{DiffOptions: d, setups: []*versions{base}}
+	empty := base.emptyModes()
+	for _, mode := range union(base.rules[0].Modes.Names(), base.rules[1].Modes.Names()) {
+		if !d.EveryMode || slices.Contains(empty, mode) {
 			continue
 		}
-		for _, b := range plain {
-			b.Modes = []string{mode.Name}
-			bouts = append(bouts, b)
+		if in, err := base.with([]string{mode}, nil); err == nil {
+			a.setups = append(a.setups, in)
+		} else {
+			a.omit(reach.Part{Kind: "mode", Name: mode}, OnlyInOne, nil)
 		}
 	}
-	return append(bouts, inModes...)
+	var plain, inModes []Bout
+	for _, fight := range d.Fights {
+		plain = append(plain, Bout{Fight: fight}.atLevels(d.Levels)...)
+	}
+	if len(d.Fights) == 0 {
+		for _, b := range goalBouts(base, d.Levels) {
+			if slices.ContainsFunc(b.Modes, func(mode string) bool { return !slices.Contains(empty, mode) }) {
+				inModes = append(inModes, b)
+			} else {
+				b.Modes, plain = nil, append(plain, b)
+			}
+		}
+		found, err := a.findBouts(ctx, changes, o)
+		if err != nil {
+			return nil, err
+		}
+		plain = append(plain, found...)
+	}
+	for _, in := range a.setups {
+		a.add(in, plain)
+	}
+	a.add(base, inModes)
+	return a, a.trim()
 }
 
-// emptyModes returns the modes that leave the params of both rulesets as they are.
-func emptyModes(before, after *rules.Ruleset) []string {
-	return slices.DeleteFunc(slices.Clone(after.Modes.Names()), func(mode string) bool {
-		return slices.ContainsFunc([]*rules.Ruleset{before, after}, func(r *rules.Ruleset) bool {
-			in, err := r.With([]string{mode}, nil)
-			return err != nil || !maps.Equal(in.Globals.Params, r.Globals.Params)
-		})
-	})
-}
-
-func goalBouts(before, after *rules.Ruleset, levels []float64) []Bout {
+func goalBouts(v *versions, levels []float64) []Bout {
 	var bouts []Bout
+	before, after := v.rules[0], v.rules[1]
 	for _, name := range union(before.Goals.Names(), after.Goals.Names()) {
 		g, ok := after.Goals.Get(name)
 		if !ok {
@@ -99,127 +165,58 @@ func goalBouts(before, after *rules.Ruleset, levels []float64) []Bout {
 				own = g.Levels.Values()
 			}
 		}
-		bouts = append(bouts, Bout{Fight: g.Fight, Modes: g.Modes, settings: g.Settings, ties: g.Ties}.atLevels(own)...)
+		b := Bout{Fight: g.Fight, Modes: g.Modes, about: reach.Part{Kind: reach.Goal, Name: name}, settings: g.Settings, ties: g.Ties}
+		bouts = append(bouts, b.atLevels(own)...)
 	}
 	return bouts
 }
 
-// sampleBouts gives a fight to each creature that is in none of covered, and to each trait if they may have changed.
-func sampleBouts(ctx context.Context, r *rules.Ruleset, o DiffOptions, covered []Bout, changes []RuleChange) []Bout {
-	seen := creaturesIn(r, o.Casting, covered)
-	var bouts []Bout
-	count := 0
-	add := func(name string, t *rules.Template, levels []float64) {
-		if o.Levels != nil {
-			levels = o.Levels
-		}
-		if count++; count <= mostSamples {
-			if b, ok := closestBout(ctx, r, o.Casting, name, t, levels); ok {
-				bouts = append(bouts, b.atLevels(levels)...)
-				if foe, isCreature := r.Creatures.Get(b.Fight.Stages[0][0].Name); isCreature {
-					seen[foe] = true
-				}
-			}
-		}
-	}
-	for _, t := range r.Creatures.All() {
-		if !seen[t] {
-			add(t.Name, t, someLevels(r, t, changes))
-		}
-	}
-	withTraits := slices.ContainsFunc(changes, func(c RuleChange) bool {
-		return c.level == nil && (strings.HasPrefix(c.Path, "traits.") || strings.HasPrefix(c.Path, "tables."))
-	})
-	if all := r.Creatures.All(); withTraits && len(all) > 0 {
-		levels := someLevels(r, all[0], nil)
-		for _, trait := range r.Traits.All() {
-			add(all[0].Name+"+"+trait.Name, all[0], levels[len(levels)/2:min(len(levels), len(levels)/2+1)])
-		}
-	}
-	return bouts
-}
-
-// closestBout finds the opponent that gives a creature its evenest fight, since a foregone one would hide any change.
-// Its own kind is the last resort: a change to both sides cancels out.
-func closestBout(ctx context.Context, r *rules.Ruleset, casting rules.Casting, name string, own *rules.Template, levels []float64) (best Bout, found bool) {
-	const opponents, fights = 12, 32
-	groups, creatures := r.Groups.Names(), r.Creatures.Names()
-	least := math.Inf(1)
-	for _, foe := range union([]string{own.Name}, slices.Concat(creatures[:min(len(creatures), opponents)], groups[:min(len(groups), opponents)])) {
-		fight, err := rules.ParseFight(diag.NewSource("fight", rules.JoinWords([]string{name, "vs", foe})))
-		if err != nil {
-			continue
-		}
-		b := Bout{Fight: fight, ties: rules.TiesRandom}
-		plan, err := b.atLevels(levels)[len(levels)/2].trial(r, casting).Prepare()
-		if err != nil {
-			continue
-		}
-		endings, err := playEndings(ctx, plan, odds.DefaultSeed, fights)
-		if err != nil {
-			continue
-		}
-		win, _ := meanOf(endings, nil, func(e ending) float32 { return e.won })
-		lopsided := math.Abs(win - 0.5)
-		if foe == name {
-			lopsided = 0.49
-		}
-		if lopsided < least {
-			best, found, least = b, true, lopsided
-		}
-	}
-	return best, found
-}
-
-func creaturesIn(r *rules.Ruleset, casting rules.Casting, bouts []Bout) map[*rules.Template]bool {
-	seen := map[*rules.Template]bool{}
+// add takes those of some bouts that the change can reach in a setup.
+func (a *agenda) add(setup *versions, bouts []Bout) {
+	var in *versions
+	var err error
 	for i, b := range bouts {
-		if i > 0 && b.Fight == bouts[i-1].Fight {
-			continue
+		if i == 0 || b.Fight != bouts[i-1].Fight {
+			in, err = setup.with(b.Modes, b.settings)
 		}
-		t := b.trial(r, casting)
-		if encounter, err := r.Encounter(t.Fight, t.Casting); err == nil {
-			for _, side := range lineupsOf(encounter) {
-				for _, lineup := range side {
-					for _, c := range lineup.Creatures {
-						seen[c.Template] = true
-					}
-				}
-			}
+		switch {
+		case err != nil:
+			a.omit(b.about, Failed, err)
+		case b.isNamed() || in.reaches(b.Fight):
+			b.in, b.Modes = in, in.modes
+			a.bouts = append(a.bouts, b)
 		}
 	}
-	return seen
 }
 
-// someLevels returns a few levels across the range that a creature is meant for, or else that the
-// ruleset's chart has, and a few of those whose rows changed.
-func someLevels(r *rules.Ruleset, t *rules.Template, changes []RuleChange) []float64 {
-	var meant, changed []float64
-	if t.Levels != nil {
-		meant = t.Levels.Values()
-	} else if i := slices.IndexFunc(r.Tables.All(), isLevelChart); i >= 0 {
-		meant = slices.Concat(r.Tables.All()[i].Rows...)
-	}
-	for _, c := range changes {
-		if c.level != nil {
-			changed = append(changed, *c.level)
+// trim drops repeats, and what is past the limit.
+func (a *agenda) trim() error {
+	seen := map[string]bool{}
+	a.bouts = slices.DeleteFunc(a.bouts, func(b Bout) bool {
+		key := fmt.Sprint(b.Name(), b.Fight.Rest.Name, b.Modes, b.ties)
+		if b.Level != nil {
+			key += fmt.Sprint(*b.Level)
 		}
-	}
-	var levels []float64
-	for _, all := range [][]float64{meant, changed} {
-		if slices.Sort(all); len(all) > 0 {
-			levels = append(levels, all[0], all[(len(all)-1)/2], all[len(all)-1])
+		for _, s := range b.settings {
+			key += fmt.Sprint(s.Name, s.Value)
 		}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+	if len(a.bouts) <= MaxSweepFights {
+		return nil
 	}
-	slices.Sort(levels)
-	return slices.Compact(levels)
+	if len(a.Fights) > 0 {
+		return fmt.Errorf("this is more than the limit of %d fights to compare: choose fewer with --compare and --levels", MaxSweepFights)
+	}
+	for _, b := range a.bouts[MaxSweepFights:] {
+		a.omit(b.about, OverLimit, nil)
+	}
+	a.bouts = a.bouts[:MaxSweepFights]
+	return nil
 }
 
-func isLevelChart(t *rules.Table) bool { return slices.Equal(t.Keys, []string{rules.Level}) }
-
-func (b Bout) trial(r *rules.Ruleset, casting rules.Casting) Trial {
-	if b.Level != nil {
-		casting = casting.AtLevel(*b.Level)
-	}
-	return Trial{Rules: r, Fight: b.Fight, Casting: casting, Ties: b.ties}
+func (a *agenda) omit(p reach.Part, reason string, err error) {
+	a.omitted = append(a.omitted, Omission{p, reason, err})
 }

@@ -94,9 +94,9 @@ func oneLine(n *yamltree.Node) string {
 }
 
 // union returns the new names, and then those that only the old has.
-func union(before, after []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(after, before), func(name string) bool {
+func union[T comparable](before, after []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(slices.Concat(after, before), func(name T) bool {
 		repeated := seen[name]
 		seen[name] = true
 		return repeated
@@ -242,6 +242,8 @@ func (c *changeList) cells(path string, before, after *rules.Table) {
 		}
 	}
 }
+
+func isLevelChart(t *rules.Table) bool { return slices.Equal(t.Keys, []string{rules.Level}) }
 
 // statusOrder notes the one order of keys that has a meaning: statuses act as they are listed.
 func (c *changeList) statusOrder(before, after *rules.Ruleset) {

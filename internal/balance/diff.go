@@ -3,13 +3,13 @@ package balance
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/reach"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -19,11 +19,39 @@ const (
 	LeastRoundsMove = 0.02 // of its length
 )
 
-const boutEvents = 100_000
+const (
+	// screenPairs is how many fights must end alike under both rulesets for a bout to go no further.
+	screenPairs = 1000
+	// allPairs are shared between the bouts of a large diff, unless the user gives a count or a margin.
+	allPairs = 3_000_000
+)
+
+// What a diff can say of the fights.
+const (
+	Same        = "same"        // the rules are
+	Unreachable = "unreachable" // proved: no fight depends on what changed
+	NotFound    = "not_found"   // some could, and none of those compared moved
+	Moved       = "moved"
+)
+
+// An Omission is something that a change can reach, and that a diff left out in whole or in part.
+type Omission struct {
+	reach.Part
+	Reason string
+	Err    error // if it failed
+}
+
+// The reasons for an [Omission].
+const (
+	OnlyInOne = "only_in_one" // of the rulesets
+	Failed    = "failed"
+	OverLimit = "over_limit"
+	Unnamed   = "unnamed" // a bestiary's records are compared only if the user names them
+)
 
 // DiffOptions say which fights a diff compares.
 type DiffOptions struct {
-	Fights    []*rules.Fight // none for the goals' and a sample of the creatures'
+	Fights    []*rules.Fight // none for all that the change can reach
 	Levels    []float64      // nil for each goal's own
 	Casting   rules.Casting
 	Ties      string
@@ -32,6 +60,11 @@ type DiffOptions struct {
 
 // A Difference is what changed between two rulesets, and what came of it.
 type Difference struct {
+	Verdict string
+	Bound   float64      // the most that the chance to win may have changed in a fight that did not move, at 95%
+	Reached []reach.Part // the creatures, traits, groups, runs and rests that the change can reach, unless fights were named
+	Omitted []Omission
+
 	Rules  []RuleChange
 	Goals  []GoalShift  // those that changed, verdicts first and then the largest
 	Fights []FightShift // all that were compared, those that moved most first
@@ -44,7 +77,7 @@ type FightShift struct {
 	Method           string
 	Old, New, Change Score
 	Moved            bool
-	Identical        bool // not a blow differs, so it was not solved
+	Identical        bool // all its first fights ended alike, so it was not solved
 }
 
 // size is how many times over the fight has moved, by whichever measure is more.
@@ -57,6 +90,7 @@ type ModeShift struct {
 	Modes           []string
 	Aliases         []string // modes that change nothing, and so are other names for none
 	Compared, Moved int
+	Unreachable     bool // no fight in it depends on what changed
 }
 
 // Diff compares two rulesets, each under its own modes.
@@ -65,61 +99,82 @@ func Diff(ctx context.Context, before, after *rules.Ruleset, d DiffOptions, o od
 	if err != nil {
 		return nil, err
 	}
-	result := &Difference{Rules: RuleChanges(before, after)}
+	result := &Difference{Verdict: Same, Rules: RuleChanges(before, after)}
 	if len(result.Rules)+len(d.Fights) == 0 {
 		return result, nil
 	}
-	bouts := distinct(chooseBouts(ctx, before, after, d, result.Rules))
-	if len(bouts) > MaxSweepFights {
-		return nil, fmt.Errorf("this is more than the limit of %d fights to compare: choose some with --compare and --levels", MaxSweepFights)
+	base := newVersions(before, after, nil)
+	a, err := newAgenda(ctx, base, d, result.Rules, o)
+	if err != nil {
+		return nil, err
 	}
-	shifts := make([]*FightShift, len(bouts))
-	err = Each(ctx, len(bouts), o, func(i int, o odds.Options) (err error) {
-		bouts[i].ties = cmp.Or(d.Ties, bouts[i].ties)
-		shifts[i], err = compareBout(ctx, bouts[i], [2]*rules.Ruleset{before, after}, d.Casting, pairs, o)
-		return err
+	screen := pairs
+	if o.Fights == 0 && o.Margin == 0 {
+		screen, pairs = screenPairs, min(pairs, max(screenPairs, allPairs/max(1, len(a.bouts))))
+	}
+	shifts, failures := make([]*FightShift, len(a.bouts)), make([]error, len(a.bouts))
+	err = Each(ctx, len(a.bouts), o, func(i int, o odds.Options) error {
+		b := a.bouts[i]
+		b.ties = cmp.Or(d.Ties, b.ties)
+		shifts[i], failures[i] = compareBout(ctx, b, d.Casting, screen, pairs, o)
+		if b.isNamed() {
+			return failures[i]
+		}
+		return ctx.Err()
 	})
 	if err != nil {
 		return nil, err
 	}
-	if result.sumUp(shifts); d.EveryMode && len(result.Modes) > 0 && result.Modes[0].Modes == nil {
-		result.Modes[0].Aliases = emptyModes(before, after)
+	for i, err := range failures {
+		if err != nil {
+			a.omit(a.bouts[i].about, Failed, err)
+		}
 	}
+	result.sumUp(a, slices.DeleteFunc(shifts, func(shift *FightShift) bool { return shift == nil }))
 	if len(result.Rules) > 0 {
-		result.Goals, err = compareGoals(ctx, before, after, d.Casting, o)
+		result.Goals, err = compareGoals(ctx, base, d.Casting, o)
 	}
 	return result, err
 }
 
-func distinct(bouts []Bout) []Bout {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(bouts, func(b Bout) bool {
-		key := fmt.Sprint(b.Name(), b.Fight.Rest.Name, b.Modes, b.ties)
-		if b.Level != nil {
-			key += fmt.Sprint(*b.Level)
+func (d *Difference) sumUp(a *agenda, shifts []*FightShift) {
+	d.Reached = a.reached
+	listed := map[reach.Part]bool{}
+	for _, omission := range a.omitted {
+		if !listed[omission.Part] {
+			listed[omission.Part], d.Omitted = true, append(d.Omitted, omission)
 		}
-		for _, s := range b.settings {
-			key += fmt.Sprint(s.Name, s.Value)
-		}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
-}
-
-func (d *Difference) sumUp(shifts []*FightShift) {
+	}
+	for _, in := range a.setups {
+		isReached := func(o Omission) bool { return o.Reason != OnlyInOne && (in.reached[o.Part] || o.Kind == reach.Goal) }
+		d.Modes = append(d.Modes, ModeShift{Modes: in.modes, Unreachable: !slices.ContainsFunc(d.Omitted, isReached)})
+	}
+	if a.EveryMode {
+		d.Modes[0].Aliases = a.setups[0].emptyModes()
+	}
 	for _, shift := range shifts {
-		if shift == nil {
-			continue
-		}
 		d.Fights = append(d.Fights, *shift)
 		i := slices.IndexFunc(d.Modes, func(m ModeShift) bool { return slices.Equal(m.Modes, shift.Modes) })
 		if i < 0 {
 			i, d.Modes = len(d.Modes), append(d.Modes, ModeShift{Modes: shift.Modes})
 		}
-		if d.Modes[i].Compared++; shift.Moved {
-			d.Modes[i].Moved++
+		m := &d.Modes[i]
+		m.Compared++
+		m.Unreachable = m.Unreachable && !shift.in.reaches(shift.Fight)
+		if shift.Moved {
+			m.Moved++
+		} else {
+			d.Bound = max(d.Bound, math.Abs(shift.Change.Win)+shift.Change.WinMargin)
 		}
+	}
+	switch {
+	case len(d.Rules) == 0:
+	case slices.ContainsFunc(d.Modes, func(m ModeShift) bool { return m.Moved > 0 }):
+		d.Verdict = Moved
+	case slices.ContainsFunc(d.Modes, func(m ModeShift) bool { return !m.Unreachable }):
+		d.Verdict = NotFound
+	default:
+		d.Verdict = Unreachable
 	}
 	rank := func(f FightShift) float64 {
 		if !f.Moved {
@@ -130,30 +185,22 @@ func (d *Difference) sumUp(shifts []*FightShift) {
 	slices.SortStableFunc(d.Fights, func(a, b FightShift) int { return cmp.Compare(rank(b), rank(a)) })
 }
 
-// compareBout returns nil for a fight that Steelyard chose and that one of the rulesets cannot stage.
-func compareBout(ctx context.Context, b Bout, versions [2]*rules.Ruleset, casting rules.Casting, pairs int, o odds.Options) (*FightShift, error) {
-	var plans [2]*combat.Plan
-	var prints [2]fingerprint
-	for i, r := range versions {
-		r, err := r.With(b.Modes, b.settings)
-		if err == nil {
-			plans[i], err = b.trial(r, casting).Prepare()
+func compareBout(ctx context.Context, b Bout, casting rules.Casting, screen, pairs int, o odds.Options) (*FightShift, error) {
+	t, err := newTwins(b, casting, o.Seed)
+	if err != nil {
+		return nil, err
+	}
+	shift := &FightShift{Bout: b}
+	if !b.isNamed() && o.Method != odds.Exact {
+		if err := t.playWhileAlike(ctx, screen); err != nil {
+			return nil, diag.Note(err, "while comparing %s", b.Name())
 		}
-		if err != nil && !b.named {
-			return nil, nil
-		}
-		if err == nil {
-			prints[i], err = takeFingerprint(ctx, plans[i], o.Seed, boutEvents)
-		}
-		if err != nil {
-			return nil, diag.Note(err, "while comparing %s under the %s rules", b.Name(), [...]string{"old", "new"}[i])
+		if shift.Identical = t.areAlike(); shift.Identical {
+			shift.Change.WinMargin = unseenShare(screen)
+			return shift, nil
 		}
 	}
-	shift := &FightShift{Bout: b, Identical: prints[0] == prints[1] && !b.named}
-	if shift.Identical {
-		return shift, nil
-	}
-	if err := shift.solve(ctx, plans, pairs, o); err != nil {
+	if err := shift.solve(ctx, t, pairs, o); err != nil {
 		return nil, diag.Note(err, "while comparing %s", b.Name())
 	}
 	// A diff makes many comparisons, so noise is taken as half as much again as the 95% interval.
@@ -163,102 +210,57 @@ func compareBout(ctx context.Context, b Bout, versions [2]*rules.Ruleset, castin
 }
 
 // solve is exact if both fights can be, and otherwise plays both on the same seeds.
-func (f *FightShift) solve(ctx context.Context, plans [2]*combat.Plan, pairs int, o odds.Options) error {
-	old, err := exactly(ctx, plans[0], o)
+func (f *FightShift) solve(ctx context.Context, t *twins, pairs int, o odds.Options) error {
+	old, err := exactly(ctx, t.plans[0], o)
 	var now *odds.Result
 	if old != nil {
-		now, err = exactly(ctx, plans[1], o)
+		now, err = exactly(ctx, t.plans[1], o)
 	}
 	if now != nil {
 		f.Method, f.Old, f.New, f.Change = odds.Exact, outlookOf(old).Score, outlookOf(now).Score, outlookOf(now).minus(outlookOf(old)).Score
 		return nil
 	}
-	var endings [2][]ending
-	for i := 0; i < len(plans) && err == nil; i++ {
-		endings[i], err = playEndings(ctx, plans[i], o.Seed, pairs)
+	if err == nil {
+		err = t.play(ctx, pairs)
 	}
 	if err == nil {
-		f.Method, f.Old, f.New = odds.Sampled, readEndings(endings[0], nil).Score, readEndings(endings[1], nil).Score
-		f.Change = readEndings(endings[1], endings[0]).Score
+		f.Method, f.Old, f.New = odds.Sampled, readEndings(t.endings[0], nil).Score, readEndings(t.endings[1], nil).Score
+		f.Change = readEndings(t.endings[1], t.endings[0]).Score
 	}
 	return err
 }
 
-// A GoalShift is a goal that the change touched, with the reading that it touched most.
-type GoalShift struct {
-	Old, New         *GoalResult // nil where the ruleset lacks the goal
-	Case             Case
-	Before, After    *Reading // nil unless both rulesets have such a reading
-	VerdictIsChanged bool
-
-	size float64
+// twins are a bout's fights under the old rules and the new, on the same seeds.
+type twins struct {
+	plans   [2]*combat.Plan
+	seed    uint64
+	endings [2][]ending
 }
 
-func compareGoals(ctx context.Context, before, after *rules.Ruleset, casting rules.Casting, o odds.Options) ([]GoalShift, error) {
-	var results [2]map[string]*GoalResult
-	for i, r := range []*rules.Ruleset{before, after} {
-		checked, err := Check(ctx, r, r.Goals.All(), casting, o)
-		if err != nil {
-			return nil, err
-		}
-		results[i] = map[string]*GoalResult{}
-		for j := range checked {
-			results[i][checked[j].Goal.Name] = &checked[j]
-		}
-	}
-	var shifts []GoalShift
-	for _, name := range union(before.Goals.Names(), after.Goals.Names()) {
-		shift := GoalShift{Old: results[0][name], New: results[1][name], VerdictIsChanged: true}
-		if shift.Old != nil && shift.New != nil {
-			shift.VerdictIsChanged = (shift.Old.Verdict() == Missed) != (shift.New.Verdict() == Missed)
-			shift.findLargest()
-		}
-		if shift.VerdictIsChanged || shift.After != nil {
-			shifts = append(shifts, shift)
-		}
-	}
-	rank := func(s GoalShift) float64 {
-		if s.VerdictIsChanged {
-			return 1e6 + s.size
-		}
-		return s.size
-	}
-	slices.SortStableFunc(shifts, func(a, b GoalShift) int { return cmp.Compare(rank(b), rank(a)) })
-	return shifts, nil
+func newTwins(b Bout, casting rules.Casting, seed uint64) (*twins, error) {
+	plans, err := b.prepare(casting)
+	return &twins{plans: plans, seed: seed}, err
 }
 
-// findLargest prefers a reading that left or entered its band to one that only moved beyond noise.
-func (s *GoalShift) findLargest() {
-	oldCases := map[float64]*CaseResult{}
-	for _, c := range s.Old.Cases {
-		oldCases[c.Level] = c
+// play goes on until there are count fights of each.
+func (t *twins) play(ctx context.Context, count int) (err error) {
+	for i := 0; i < len(t.plans) && err == nil; i++ {
+		t.endings[i], err = playUntil(ctx, t.plans[i], t.seed, t.endings[i], func(played int, _ float64) bool { return played >= count })
 	}
-	for _, c := range s.New.Cases {
-		old := oldCases[c.Level]
-		if old == nil {
-			continue
-		}
-		for i := range c.Readings {
-			now := &c.Readings[i]
-			j := slices.IndexFunc(old.Readings, func(r Reading) bool {
-				return r.Band.Span.Text() == now.Band.Span.Text() && r.Band.Measure == now.Band.Measure
-			})
-			if j < 0 {
-				j = slices.IndexFunc(old.Readings, func(r Reading) bool { return r.Band.Measure == now.Band.Measure })
-			}
-			if j < 0 {
-				continue
-			}
-			was := &old.Readings[j]
-			size := math.Abs(now.Value-was.Value) / max(1, math.Abs(was.Value), math.Abs(now.Value))
-			if (was.Verdict() == Missed) != (now.Verdict() == Missed) {
-				size += 2
-			} else if size < LeastWinMove/10 || now.Least <= was.Most && was.Least <= now.Most {
-				continue
-			}
-			if size > s.size {
-				s.size, s.Case, s.Before, s.After = size, c.Case, was, now
-			}
-		}
+	return err
+}
+
+// playWhileAlike plays up to count fights of each, and may stop once two differ.
+func (t *twins) playWhileAlike(ctx context.Context, count int) error {
+	if err := t.play(ctx, min(count, probeFights)); err != nil || !t.areAlike() {
+		return err
 	}
+	return t.play(ctx, count)
+}
+
+func (t *twins) areAlike() bool { return slices.Equal(t.endings[0], t.endings[1]) }
+
+func (t *twins) meanWin() float64 {
+	win, _ := meanOf(slices.Concat(t.endings[:]...), nil, func(e ending) float32 { return e.won })
+	return win
 }

@@ -62,10 +62,10 @@ func TestRuleChanges(t *testing.T) {
 func TestDiffTellsWhichModeMoved(t *testing.T) {
 	for _, method := range []string{odds.Exact, odds.Sampled} {
 		d := diffOf(t, quickDraw+drawGoals, DiffOptions{EveryMode: true}, odds.Options{Method: method}, "arena_luck: 0", "arena_luck: 50%")
-		if got := fmt.Sprint(d.Modes); got != "[{[] [wilds] 5 0} {[arena] [] 6 6}]" {
+		if got := fmt.Sprint(d.Modes); got != "[{[] [wilds] 12 0 false} {[arena] [] 12 12 false}]" {
 			t.Errorf("%s: got %s", method, got)
 		}
-		top := d.Fights[0]
+		top := d.Fights[slices.IndexFunc(d.Fights, func(f FightShift) bool { return f.ties == rules.TiesRandom })]
 		if want := drawOdds(0.6, 0.1, 0.5) - 0.5; *top.Level != 1 || top.Method != method || math.Abs(top.Change.Win-want) > 1e-11+2*top.Change.WinMargin {
 			t.Errorf("%s: got %+v, want a change of %v", method, top, want)
 		}
@@ -105,5 +105,85 @@ func TestDiffNamesAFightThatOneVersionLacks(t *testing.T) {
 	_, err := Diff(t.Context(), before, after, DiffOptions{Fights: []*rules.Fight{fightFrom(t, "hero vs bandit")}}, odds.Options{})
 	if err == nil || !strings.Contains(err.Error(), "under the new rules") {
 		t.Errorf("got %v", err)
+	}
+}
+
+const armoury = `format: 1
+params: {sword_bonus: 2, venom: 1, spare: 1, dragon_power: 3, nap: 5, cap: 1000, pierce: 0}
+functions:
+  dose(): venom
+tables:
+  spells:
+    csv: |
+      name,power
+      zap,8
+      fizzle,1
+creatures:
+  knight: {stats: {hp: 40, power: 5, edge: 0}, actions: [hit]}
+  orc: {stats: {hp: 40, power: 6, edge: 0}, actions: [hit]}
+  dragon: {stats: {hp: 900, power: dragon_power, edge: 0}, actions: [hit]}
+actions:
+  hit:
+    damage: min(cap, self.power + 1d6 + self.edge * pierce)
+  sting: {damage: 6, apply: poison}
+  spell: {each: spells, damage: row.power}
+statuses:
+  poison: {damage: dose()}
+traits:
+  sword: {add: {power: sword_bonus}}
+  wand: {actions: [zap]}
+  tail: {actions: [sting]}
+  keen: {add: {edge: 1}}
+rests:
+  camp: {heal: nap}
+groups:
+  lair: {one_of: {orc: 99, dragon: 1}}
+`
+
+func TestDiffFightsAllThatAChangeCanReach(t *testing.T) {
+	for _, c := range []struct{ from, to, verdict, reached, top string }{
+		{"sword_bonus: 2", "sword_bonus: 20", Moved, "[{trait sword}]", "knight+sword vs"},
+		{"zap,8", "zap,30", Moved, "[{trait wand}]", "+wand"},
+		{"venom: 1", "venom: 9", Moved, "[{trait tail}]", "+tail"},
+		{"nap: 5", "nap: 40", Moved, "[{rest camp}]", "then camp then"},
+		{"dragon_power: 3", "dragon_power: -3", Moved, "[{creature dragon} {group lair}]", "dragon"},
+		{"pierce: 0", "pierce: 9", Moved, "[{creature knight} {creature orc} {creature dragon} {group lair}]", "+keen"},
+		{"cap: 1000", "cap: 2000", NotFound, "[{creature knight} {creature orc} {creature dragon} {group lair}]", ""},
+		{"spare: 1", "spare: 2", Unreachable, "[]", ""},
+		{"fizzle,1", "fizzle,2", Unreachable, "[]", ""},
+	} {
+		d := diffOf(t, armoury, DiffOptions{}, odds.Options{}, c.from, c.to)
+		if d.Verdict != c.verdict || fmt.Sprint(d.Reached) != c.reached || len(d.Omitted) > 0 || c.top != "" && !strings.Contains(d.Fights[0].Name(), c.top) {
+			t.Errorf("%s: got %s, reaching %v, without %v, in %+v", c.to, d.Verdict, d.Reached, d.Omitted, d.Fights)
+		}
+		if c.verdict == NotFound && d.Bound != 0.003 {
+			t.Errorf("%s: 1,000 fights that end alike give a bound of 3 in 1,000, not %v", c.to, d.Bound)
+		}
+	}
+}
+
+func TestDiffListsWhatItLeftOut(t *testing.T) {
+	d := diffOf(t, armoury, DiffOptions{}, odds.Options{}, "hp: 900", "hp: 900 / (spare - 1)", "  keen:", "  sharp:")
+	var got []string
+	for _, o := range d.Omitted {
+		got = append(got, o.Name+" "+o.Reason)
+	}
+	if want := "sharp only_in_one, keen only_in_one, dragon failed, lair failed"; strings.Join(got, ", ") != want || d.Verdict != NotFound {
+		t.Errorf("got %s and %v, want %s", d.Verdict, got, want)
+	}
+}
+
+func TestDiffFindsTheOneFoeAndTheOneLevelThatMatter(t *testing.T) {
+	var game strings.Builder
+	game.WriteString("format: 1\nkinds: {element: [fire]}\nactions:\n  hit: {damage: 1d6}\n  burn: {damage: 1d6, type: fire}\ncreatures:\n")
+	for i := range 100 {
+		fmt.Fprintf(&game, "  c%d: {stats: {hp: 20}, actions: [%s]}\n", i, map[bool]string{false: "hit", true: "burn"}[i == 70])
+	}
+	game.WriteString("  troll:\n    levels: 1..30\n    stats:\n      hp: 20 + 0 * (level == 22)\n      damage_taken: {fire: 1}\n    actions: [hit]\n")
+	if d := diffOf(t, game.String(), DiffOptions{}, odds.Options{}, "fire: 1", "fire: 2"); d.Verdict != Moved || d.Fights[0].Name() != "troll vs c70" {
+		t.Errorf("got %+v", d)
+	}
+	if d := diffOf(t, game.String(), DiffOptions{}, odds.Options{}, "0 * (level", "9 * (level"); d.Verdict != Moved || *d.Fights[0].Level != 22 {
+		t.Errorf("got %+v", d)
 	}
 }

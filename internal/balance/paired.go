@@ -31,6 +31,9 @@ func pairsFor(o odds.Options) (int, error) {
 	return cmp.Or(int(pairs), DefaultPairs), o.Check()
 }
 
+// unseenShare is how common something can be, at 95%, that came up in none of some fights.
+func unseenShare(fights int) float64 { return min(1, 3/float64(fights)) }
+
 // An Outlook is how a fight goes, or how that differs from another, with half-widths of 95% intervals.
 type Outlook struct {
 	Score
@@ -74,12 +77,11 @@ func endingOf(f *combat.Fight, rounds int) ending {
 	return e
 }
 
-// playUntil plays the numbered fights of a seed until there are enough. Two plans that are played so share their luck, fight by fight.
-func playUntil(ctx context.Context, plan *combat.Plan, seed uint64, enough func(played int, wins float64) bool) ([]ending, error) {
+// playUntil plays the numbered fights of a seed after endings until there are enough. Two plans that are played so share their luck, fight by fight.
+func playUntil(ctx context.Context, plan *combat.Plan, seed uint64, endings []ending, enough func(played int, wins float64) bool) ([]ending, error) {
 	var stop atomic.Bool
 	defer context.AfterFunc(ctx, func() { stop.Store(true) })()
 	f := plan.NewFight(combat.Mode{Stop: &stop})
-	var endings []ending
 	for wins := 0.0; len(endings) == 0 || !enough(len(endings), wins); {
 		f.Seed(seed, uint64(len(endings)))
 		rounds := odds.PlayThrough(f)
@@ -93,13 +95,13 @@ func playUntil(ctx context.Context, plan *combat.Plan, seed uint64, enough func(
 }
 
 func playEndings(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
-	return playUntil(ctx, plan, seed, func(played int, _ float64) bool { return played >= count })
+	return playUntil(ctx, plan, seed, nil, func(played int, _ float64) bool { return played >= count })
 }
 
 // playEnough is playEndings, but stops once a lopsided chance to win is known as closely as count fights
 // would know an even one. Past half way it plays them all, so that they can be paired.
 func playEnough(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
-	return playUntil(ctx, plan, seed, func(played int, wins float64) bool {
+	return playUntil(ctx, plan, seed, nil, func(played int, wins float64) bool {
 		win := wins / float64(played)
 		return played >= count || played <= count/2 && float64(played) >= float64(count)*max(0.1, 4*win*(1-win))
 	})

@@ -78,22 +78,9 @@ func Warnings(ctx context.Context, r *rules.Ruleset, o odds.Options) ([]Warning,
 	return slices.Concat(misspelt, levels, weakerTiers(ctx, r, all, o.Seed), slices.Concat(costs...), unused), ctx.Err()
 }
 
-// levelsOf returns the levels that a creature is meant for, or else those of a table keyed by level.
-func levelsOf(r *rules.Ruleset, t *rules.Template) rules.Range {
-	if t.Levels != nil {
-		return *t.Levels
-	}
-	for _, table := range r.Tables.All() {
-		if low, high, ok := r.Globals.Tables[table.Name].Range(); ok && slices.Contains(table.Keys, rules.Level) {
-			return rules.Range{Low: low, High: min(high, low+rules.MaxLevels)}
-		}
-	}
-	return rules.Range{Low: 1, High: 20}
-}
-
 func collect(r *rules.Ruleset, t *rules.Template, most int) species {
 	s := species{Template: t}
-	for _, level := range rules.Spread(levelsOf(r, t).Values(), most) {
+	for _, level := range rules.Spread(r.LevelsOf(t).Values(), most) {
 		if one, err := spawn(r, t, level); err == nil {
 			s.specimens = append(s.specimens, one)
 		}

@@ -20,7 +20,7 @@ const (
 
 // Diff lays out what a change does: the verdict, then the rules, the goals and the fights.
 func Diff(p *Page, r *app.DiffResult, all bool) {
-	sentences := diffVerdict(r)
+	sentences := diffVerdict(r, all)
 	p.Lead("%s", sentences[0])
 	for _, sentence := range sentences[1:] {
 		p.Line("%s", sentence)
@@ -41,7 +41,7 @@ func Diff(p *Page, r *app.DiffResult, all bool) {
 // DiffMarkdown writes the same as Markdown, for a pull request.
 func DiffMarkdown(p *Page, r *app.DiffResult, all bool) {
 	var out bytes.Buffer
-	sentences := diffVerdict(r)
+	sentences := diffVerdict(r, all)
 	fmt.Fprintf(&out, "**%s** %s", markdownText(sentences[0]), markdownText(strings.Join(sentences[1:], " ")))
 	out.Truncate(len(bytes.TrimSpace(out.Bytes())))
 	out.WriteString("\n")
@@ -80,7 +80,7 @@ func abridged(text string) string {
 }
 
 // diffVerdict returns at least one sentence. The first says where fights moved, and where they did not.
-func diffVerdict(r *app.DiffResult) []string {
+func diffVerdict(r *app.DiffResult, all bool) []string {
 	if len(r.Rules) == 0 {
 		return []string{"The rules are the same."}
 	}
@@ -101,16 +101,24 @@ func diffVerdict(r *app.DiffResult) []string {
 	tally := fmt.Sprintf("%s of %s moved", Number(float64(moved)), Count(float64(compared), "fight"))
 	var sentences []string
 	switch {
+	case r.Verdict == balance.Unreachable:
+		sentences = []string{"The rules changed, and no fight moved: " + either(compared == 0, "no fight", "none of these") + " depends on what changed."}
 	case compared == 0:
-		sentences = []string{"The rules changed, and there is no fight that both versions can stage.", "Name one with --compare."}
+		sentences = []string{"The rules changed, and no fight could be compared.", "Name one with --compare."}
 	case moved == 0:
-		sentences = []string{"The rules changed, and no fight moved.", fmt.Sprintf("Of %s compared, none changed by half a point of win chance or 2%% of its length.", Count(float64(compared), "fight"))}
+		sentences = []string{fmt.Sprintf("The rules changed, and %s moved.", either(compared == 1, "the one fight that was compared has not", "none of the "+Count(float64(compared), "fight")+" that were compared"))}
 	case len(r.Modes) == 1:
 		sentences = []string{tally + "."}
 	case len(stillIn) == 0:
 		sentences = []string{"Fights moved in every mode.", tally + "."}
 	default:
 		sentences = []string{fmt.Sprintf("Fights moved in %s, and did not in %s.", List(movedIn), strings.Replace(List(stillIn), " and ", " or ", 1)), tally + "."}
+	}
+	if r.Verdict != balance.Unreachable && compared > moved {
+		sentences = append(sentences, diffBound(r, moved))
+	}
+	if r.Verdict == balance.NotFound && len(r.Reached) > 0 {
+		sentences = append(sentences, "The change can reach "+someParts(r.Reached, 8)+", so another fight may move: name one with --compare.")
 	}
 	var broken, mended []string
 	for _, g := range r.Goals {
@@ -125,6 +133,52 @@ func diffVerdict(r *app.DiffResult) []string {
 	}
 	if len(mended) > 0 {
 		sentences = append(sentences, "Now met: "+List(mended)+".")
+	}
+	return append(sentences, notCompared(r.NotCompared, all)...)
+}
+
+func diffBound(r *app.DiffResult, moved int) string {
+	where := either(moved > 0, "In the others the", "The")
+	if r.Bound < 1e-9 {
+		return where + " chance to win is exactly as it was."
+	}
+	return fmt.Sprintf("%s chance to win changed by at most %s points.", where, Decimals(math.Ceil(1000*r.Bound)/10, 1))
+}
+
+// someParts names up to most parts, and counts the rest.
+func someParts(parts []app.RulePart, most int) string {
+	var names []string
+	for i, part := range parts[:min(most, len(parts))] {
+		names = append(names, either(i > 0 && part.Kind == parts[i-1].Kind, "", part.Kind+" ")+part.Name)
+	}
+	if len(parts) > most {
+		names = append(names, Number(float64(len(parts)-most))+" more")
+	}
+	return List(names)
+}
+
+// notCompared gives a sentence for each reason that something was left out.
+func notCompared(omitted []app.NotCompared, all bool) []string {
+	var reasons []string
+	parts := map[string][]app.RulePart{}
+	for _, o := range omitted {
+		why := map[string]string{
+			balance.OnlyInOne: "Not compared, as only one version has them: %s.",
+			balance.OverLimit: "Left out in whole or in part, past the limit of " + Count(balance.MaxSweepFights, "fight") + ": %s.",
+			balance.Failed:    "Left out in whole or in part, as a fight could not be staged or played: %s.",
+			balance.Unnamed:   "The change can reach the records of a %s, which are compared only if --compare names them.",
+		}[o.Reason]
+		if parts[why] == nil {
+			reasons = append(reasons, why)
+		}
+		parts[why] = append(parts[why], o.RulePart)
+	}
+	var sentences []string
+	for _, why := range reasons {
+		sentences = append(sentences, fmt.Sprintf(why, strings.TrimSpace(someParts(parts[why], either(all, len(omitted), 8)))))
+	}
+	if i := slices.IndexFunc(omitted, func(o app.NotCompared) bool { return o.Error != "" }); i >= 0 {
+		sentences = append(sentences, fmt.Sprintf("For %s %s: %s.", omitted[i].Kind, omitted[i].Name, omitted[i].Error))
 	}
 	return sentences
 }
