@@ -103,7 +103,7 @@ func (r *Ruleset) gather(creatures []*Creature, left int, at combat.Position) (*
 	if err != nil {
 		return nil, exported(err)
 	}
-	f := &Fight{ruleset: r, creatures: creatures, left: left, engine: plan.NewFight(combat.Mode{Record: true})}
+	f := &Fight{ruleset: r, creatures: creatures, left: left, engine: plan.NewFight(combat.Mode{Record: true, Direct: r.direct})}
 	f.events = make([]Event, 0, 8)
 	if err := f.engine.Gather(at); err != nil {
 		return nil, exported(err)

@@ -16,7 +16,10 @@ import (
 )
 
 // A Ruleset is a game's rules under one choice of params. It never changes, and is safe for concurrent use.
-type Ruleset struct{ rules *rules.Ruleset }
+type Ruleset struct {
+	rules  *rules.Ruleset
+	direct bool
+}
 
 // Load reads a built-in ruleset by name, a file, or a folder with a steelyard.yaml.
 // It reports all that is wrong at once, as an [*Error].
@@ -26,7 +29,7 @@ func Load(name string) (*Ruleset, error) { return loaded(rules.Load(name, rules.
 // The ruleset's tables, and whatever it extends that is not built in, come from fsys too.
 func LoadFS(fsys fs.FS, name string) (*Ruleset, error) {
 	if ready, ok := fsys.(rules.Preloaded); ok {
-		return &Ruleset{ready.Ruleset}, nil
+		return &Ruleset{ready.Ruleset, ready.Direct}, nil
 	}
 	if info, err := fs.Stat(fsys, path.Clean(name)); err == nil && info.IsDir() {
 		name = path.Join(name, rulesets.Main)
@@ -39,7 +42,7 @@ func loaded(r *rules.Ruleset, err error) (*Ruleset, error) {
 	if err != nil {
 		return nil, exported(err)
 	}
-	return &Ruleset{r}, nil
+	return &Ruleset{rules: r}, nil
 }
 
 // A Setup is a choice of params: modes, applied from first to last, and then single values.
