@@ -161,14 +161,53 @@ func TestCollideScalesWithProgress(t *testing.T) {
 	} {
 		g := g.with(progress)
 		level, hp := g.eval("level", "TunnelArmr", ""), g.eval("hp", "TunnelArmr", "")
-		if level.Min() != want.low || level.Max() != want.high || len(hp) != 1 || hp.Mean() != 81*want.scale {
+		if level.Min() != want.low || level.Max() != want.high || len(hp) != 1 || hp.Mean() != 243*want.scale {
 			t.Errorf("%s: got level %v and hp %v, want %+v", progress, level, hp, want)
 		}
 		near(t, progress+", mp", g.stat("TunnelArmr", "mp"), 56*want.scale, 1e-9)
 		near(t, progress+", gold", g.stat("TunnelArmr", "gold"), 15*want.scale, 1e-9)
 	}
-	near(t, "hp at a given level", g.stat("TunnelArmr@21", "hp"), 81*21, 0)
+	near(t, "hp at a given level", g.stat("TunnelArmr@21", "hp"), 243*21, 0)
 	near(t, "the cap on hp", g.stat("Whelk@30", "hp"), 65535, 0)
+}
+
+// Ifrit's are published. The rest are floor(original × change / original level) × 30, and the experience a level × 30.
+func TestCollideChangesBossesBeforeScaling(t *testing.T) {
+	g := load(t, "collide").at(30)
+	for boss, want := range map[string][2]float64{
+		"Ifrit": {9420, 3750}, "Shiva": {8550, 3750}, "Leader": {4560, 2700}, "Marshal": {6300, 2400}, "Vargas": {14490, 2700},
+		"Rizopas": {5340, 3150}, "Piranha": {90, 0}, "TunnelArmr": {7290, 3150}, "GhostTrain": {8130, 3300}, "Kefka": {9990, 3450},
+		"Nerapa": {6450, 3600}, "FlameEater": {9690, 4200}, "AirForce": {9600, 3750}, "AtmaWeapon": {19440, 6000},
+		"Whelk": {65535, 300}, "WhelkHead": {7980, 300},
+	} {
+		near(t, boss+"'s hp", g.stat(boss, "hp"), want[0], 1e-9)
+		near(t, boss+"'s xp", g.stat(boss, "xp"), want[1], 1e-9)
+	}
+	near(t, "without boss experience", g.with("boss_experience=0").stat("Ifrit", "xp"), 0, 0)
+	near(t, "a figure no greater than the original level", g.value("rescale(12, 12, 30) + rescale(5, 12, 30)"), 17, 0)
+}
+
+// TunnelArmr is level 16, with 3,900 hit points (243 a level), 900 MP (56), 1,680 experience (105) and 250 gold (15).
+func TestCollideHasThreeScales(t *testing.T) {
+	for _, known := range []struct {
+		creature, settings string
+		want               [5]float64 // mean level, hp, mp, xp and gold
+	}{
+		{"TunnelArmr", "level_factor=3", [5]float64{30.5, 243 * 20, 56 * 20, 105 * 20, 15 * 20}},
+		{"TunnelArmr", "hp_mp_factor=1.5 xp_gp_factor=10", [5]float64{20.5, 243 * 15, 56 * 15, 105 * 40, 15 * 40}},
+		{"TunnelArmr", "hp_mp_progress=0 xp_gp_progress=7", [5]float64{20.5, 243 * 3, 56 * 3, 105 * 14, 15 * 14}},
+		{"TunnelArmr", "progress=91 level_by_time=1 level_factor=3.5 hp_mp_by_time=1 hp_mp_factor=5 xp_gp_progress=6", [5]float64{26.5, 243 * 18, 56 * 18, 105 * 12, 15 * 12}},
+		{"TunnelArmr", "progress=30 hp_mp_factor=1", [5]float64{40.5, 243 * 30, 56 * 30, 105 * 40, 15 * 40}},
+		{"TunnelArmr", "level_scaling=0", [5]float64{16, 243 * 20, 56 * 20, 105 * 20, 15 * 20}},
+		{"TunnelArmr", "hp_mp_scaling=0 xp_gp_scaling=0", [5]float64{20.5, 3900, 900, 1680, 250}},
+		{"TunnelArmr@24", "hp_mp_factor=3", [5]float64{24, 243 * 36, 56 * 36, 105 * 24, 15 * 24}},
+		{"TunnelArmr@61", "level_factor=3.5 hp_mp_factor=3.5 xp_gp_progress=5", [5]float64{61, 243 * 61, 56 * 61, 105 * 10, 15 * 10}},
+	} {
+		g := load(t, "collide").with(strings.Fields(known.settings)...)
+		for i, stat := range []string{"level", "hp", "mp", "xp", "gold"} {
+			near(t, known.creature+" "+known.settings+": "+stat, g.stat(known.creature, stat), known.want[i], 1e-9)
+		}
+	}
 }
 
 // An outcome is the least and the most of one kind of event that a use of an ability brings, misses aside.

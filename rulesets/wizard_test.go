@@ -181,6 +181,19 @@ func TestWizardRunsOutOfRoomOnlyInLegacy(t *testing.T) {
 	}
 }
 
+func TestWizardPierceNeverRunsOut(t *testing.T) {
+	soft := load(t, "wizard")
+	// By hand: 36 × 36 / (36 + 3.5 × 36) leaves 8, against a half of 0.35 × 200.
+	near(t, "Pierce equal to Resist", soft.value("resist_multiplier(36, 36, 100)"), 70.0/78, 1e-12)
+	const gain = "resist_multiplier(target.resist, self.pierce + 1, 177) - resist_multiplier(target.resist, self.pierce, 177)"
+	for mode, helps := range map[string]bool{"pve": true, "pvp": true, "legacy": false} {
+		least := soft.with(mode).eval(gain, "storm:pierce=randint(-20,500)", "mob:resist=d10*d3*7-6").Min()
+		if least > 0 != helps {
+			t.Errorf("%s: the least that a point of Pierce gains is %v", mode, least)
+		}
+	}
+}
+
 func TestWizardSchoolsKeepTheirIdentities(t *testing.T) {
 	g := load(t, "wizard")
 	leaders := map[string]string{ // the school that has most of each

@@ -105,8 +105,18 @@ func programFiles(env []string, version string) ([]file, error) {
 	}
 	program, programErr := read(os.DirFS(scratch), 0o755, "steelyard*")
 	manual, manualErr := read(os.DirFS("."), 0o644, "LICENSE", "README.md", "docs/*.md")
+	examples, examplesErr := exampleFiles()
 	notices, err := notices(env, mainPackage)
-	return slices.Concat(program, manual, []file{notices}), errors.Join(programErr, manualErr, err)
+	return slices.Concat(program, manual, examples, []file{notices}), errors.Join(programErr, manualErr, examplesErr, err)
+}
+
+// exampleFiles returns what the manual's commands use. Asking git leaves out whatever running the examples has left behind.
+func exampleFiles() ([]file, error) {
+	names, err := output(nil, "git", "-c", "core.quotePath=false", "ls-files", "examples")
+	if err != nil {
+		return nil, err
+	}
+	return read(os.DirFS("."), 0o644, strings.Split(names, "\n")...)
 }
 
 // packageFiles builds the JavaScript package.

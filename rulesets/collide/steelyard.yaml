@@ -4,20 +4,38 @@
 format: 1
 name: collide
 doc: Sixteen monsters whose abilities, level and hit points scale, as in Worlds Collide.
+left_out: [the active-time gauge and rows, statuses, the conditions in scripts, a boss's helpers and other parts]
 
+# Each doc starts with the randomizer's flags. The defaults are those of races: -lsced 2 -hmced 2 -xgced 2 -ase 2 -msl 40 -be.
 params:
-  ability_factor: {value: 2, min: 0.5, max: 5, step: 0.5, doc: Abilities climb a tier every ability_factor + 3 levels.}
-  progress: {value: 10, min: 0, max: 99, step: 1, doc: "The party's level, or a count of things achieved. It sets the level of a creature without @."}
-  level_factor: {value: 2, min: 0.5, max: 5, step: 0.5, doc: Levels for each step of progress.}
-  max_level: {value: 40, min: 3, max: 99, step: 1, doc: The highest scale level.}
+  ability_factor: {value: 2, min: 0.5, max: 5, step: 0.5, doc: "-ase or -asr. Abilities climb a tier every ability_factor + 3 levels."}
+
+  # Three scales: the level, hit points and MP, and experience and gold.
+  progress: {value: 10, min: 0, max: 500, step: 1, doc: "What the -ls flag counts: the party's level, things achieved, or minutes. It sets the level of a creature without @."}
+  level_factor: {value: 2, min: 0.5, max: 10, step: 0.5, doc: "-lsa, -lsh, -lsce, -lsced, -lsc, -lsbd or -lst. Levels for each step of progress."}
+  level_by_time: {value: 0, min: 0, max: 1, step: 1, doc: "-lst. Whether progress is minutes, which the factor divides."}
+  level_scaling: {value: 1, min: 0, max: 1, step: 1, doc: "Whether there is an -ls flag. Without one, a monster has its original level."}
+
+  hp_mp_progress: {value: -1, min: -1, max: 500, step: 1, doc: "What the -hm flag counts, or -1 for the same as the level's."}
+  hp_mp_factor: {value: 2, min: 0.5, max: 10, step: 0.5, doc: "-hma, -hmh, -hmce, -hmced, -hmc, -hmbd or -hmt. The factor for hit points and MP."}
+  hp_mp_by_time: {value: 0, min: 0, max: 1, step: 1, doc: "-hmt. Whether its progress is minutes, which the factor divides."}
+  hp_mp_scaling: {value: 1, min: 0, max: 1, step: 1, doc: "Whether there is an -hm flag. Without one, hit points and MP are not scaled."}
+
+  xp_gp_progress: {value: -1, min: -1, max: 500, step: 1, doc: "What the -xg flag counts, or -1 for the same as the level's."}
+  xp_gp_factor: {value: 2, min: 0.5, max: 10, step: 0.5, doc: "-xga, -xgh, -xgce, -xgced, -xgc, -xgbd or -xgt. The factor for experience and gold."}
+  xp_gp_by_time: {value: 0, min: 0, max: 1, step: 1, doc: "-xgt. Whether its progress is minutes, which the factor divides."}
+  xp_gp_scaling: {value: 1, min: 0, max: 1, step: 1, doc: "Whether there is an -xg flag. Without one, experience and gold are not scaled."}
+
+  max_level: {value: 40, min: 3, max: 99, step: 1, doc: "-msl. The highest that each scale reaches."}
+  boss_experience: {value: 1, min: 0, max: 1, step: 1, doc: "-be. Whether bosses pay experience."}
   steps: {value: 3200, min: 0, max: 320000, step: 100, doc: "Steps walked, for Step Mine."}
   # Switches, which the modes set.
   scale_abilities: {value: 1, min: 0, max: 1, step: 1, doc: Whether abilities are swapped at all.}
   random_abilities: {value: 0, min: 0, max: 1, step: 1, doc: Whether they come from the random pool.}
 
 modes:
-  element: {scale_abilities: 1, random_abilities: 0, doc: An ability keeps its class. This is the default.}
-  random: {scale_abilities: 1, random_abilities: 1, doc: An ability keeps its modifier and is drawn from the random pool.}
+  element: {scale_abilities: 1, random_abilities: 0, doc: "-ase. An ability keeps its class. This is the default."}
+  random: {scale_abilities: 1, random_abilities: 1, doc: "-asr. An ability keeps its modifier and is drawn from the random pool."}
   vanilla: {scale_abilities: 0, doc: Nothing is swapped.}
 
 kinds:
@@ -53,8 +71,11 @@ tables:
 functions:
   jitter(): pick(10% -> -2, 25% -> -1, 35% -> 0, 25% -> 1, 5% -> 2)
   base_tier(level): min(8, floor(level / (ability_factor + 3)))
-  scale_level(): clamp(floor(progress * level_factor), 3, max_level)
-  rescale(original, original_level, level): min(65535, floor(original / original_level) * level)
+  scale_pace(factor, by_time): if(by_time, 1 / factor, factor)
+  scale_level(): clamp(floor(progress * scale_pace(level_factor, level_by_time)), 3, max_level)
+  # Another scale goes by its own progress if it has one. A level given with @ may take it past the maximum.
+  other_scale(own_progress, shared_progress, pace, top): if(own_progress < 0, clamp(floor(shared_progress * pace), 3, top), clamp(floor(own_progress * pace), 3, max_level))
+  rescale(original, original_level, level): if(original <= original_level, original, min(65535, floor(original / original_level) * level))
 
   magic(power, level, magic_power): 4 * power + floor(level * (magic_power + floor(magic_power / 2)) * power / 32)
   physical(power, level, vigor): floor(level * level * (4 * power + vigor) / 256)
@@ -205,12 +226,20 @@ creatures:
   monster:
     each: monsters
     levels: 3..99
-    level: max(3, scale_level() + randint(-1, 2)) # unless it is given with @
+    level: if(level_scaling, max(3, scale_level() + randint(-1, 2)), row.level) # unless it is given with @
     stats:
-      scale: floor(mean(level)) # the scale level, or the level that was given
-      hp: rescale(row.hp, row.level, scale)
-      xp: rescale(row.xp, row.level, scale)
-      gold: rescale(row.gold, row.level, scale)
+      scale: floor(mean(level)) # the level's scale, or the level that was given
+      # A level that was given stands for the point in the game at which the level's scale gets there.
+      progress_made: if(scale == if(level_scaling, scale_level(), row.level), progress, scale / scale_pace(level_factor, level_by_time))
+      hp_mp_scale: other_scale(hp_mp_progress, progress_made, scale_pace(hp_mp_factor, hp_mp_by_time), max(scale, max_level))
+      xp_gp_scale: other_scale(xp_gp_progress, progress_made, scale_pace(xp_gp_factor, xp_gp_by_time), max(scale, max_level))
+      # The randomizer changes these two for each boss, below, before it scales them.
+      unscaled_hp: row.hp
+      boss_xp_a_level: row.xp / row.level
+      unscaled_xp: if(boss_experience, round(boss_xp_a_level * row.level), row.xp)
+      hp: if(hp_mp_scaling, rescale(unscaled_hp, row.level, hp_mp_scale), unscaled_hp)
+      xp: if(xp_gp_scaling, rescale(unscaled_xp, row.level, xp_gp_scale), unscaled_xp)
+      gold: if(xp_gp_scaling, rescale(row.gold, row.level, xp_gp_scale), row.gold)
       magic_power: row.magic_power
       battle_power: row.battle_power
       vigor: randint(56, 63)
@@ -232,32 +261,38 @@ creatures:
         water: row.water
     resources:
       mp:
-        max: rescale(row.mp, row.level, scale)
+        max: if(hp_mp_scaling, rescale(row.mp, row.level, hp_mp_scale), row.mp)
 
   # Scripts and counters. Each line of a script is as likely as the next, and is worth a weight of 3.
   Whelk (shell):
     aliases: [Whelk]
+    stats: {boss_xp_a_level: 10}
     actions: [Nothing]
     reactions:
       - on: attacked
         use: Mega Volt
         modifier: 1 # a slot's modifier replaces the ability's own
   Whelk (Head):
+    stats: {boss_xp_a_level: 10}
     actions:
       - one_of: {Battle: 2, Special: 1}
   Marshal:
+    stats: {unscaled_hp: 4 * row.hp, boss_xp_a_level: 80}
     actions:
       - one_of: {Battle: 10, Special x2: 2, Nothing: 3}
   Vargas:
+    stats: {unscaled_hp: floor(row.hp / 2), boss_xp_a_level: 90}
     actions:
       - one_of: {Battle: 12, Special: 3, Gale Cut: 3}
   TunnelArmr:
+    stats: {unscaled_hp: 3 * row.hp, boss_xp_a_level: 105}
     actions:
       - one_of: {Battle: 3, Fire: 3, Special x2: 2, Bolt: 2, Tek Laser: 1, Poison: 1}
     reactions:
       - on: attacked
         one_of: {Battle: 1, Nothing: 2}
   Leader:
+    stats: {unscaled_hp: 4 * row.hp, boss_xp_a_level: 90}
     actions:
       - one_of: {Battle: 2, Special: 1}
         modifier: 1
@@ -266,14 +301,17 @@ creatures:
         one_of: {Special: 1, Nothing: 2}
         modifier: 1
   Piranha:
+    stats: {unscaled_hp: 3 * row.hp, boss_xp_a_level: 0}
     actions:
       - one_of:
           Battle: 2
           Special: {weight: scale_abilities, modifier: 1} # the randomizer adds this
   Rizopas:
+    stats: {unscaled_hp: 3 * row.hp, boss_xp_a_level: 105}
     actions:
       - one_of: {Battle: 4, Ice: 2, Special: 1, Mega Volt: 1, El Nino: 1}
   GhostTrain:
+    stats: {unscaled_hp: 2 * row.hp, boss_xp_a_level: 110}
     actions:
       - one_of: {Battle: 5, Special x2: 3, Acid Rain: 2, Scar Beam: 1, Nothing: 4}
     reactions:
@@ -281,36 +319,43 @@ creatures:
         one_of: {Special x2: 1, Nothing: 2}
   Kefka (Narshe):
     aliases: [Kefka]
+    stats: {unscaled_hp: 2 * row.hp, boss_xp_a_level: 115}
     actions:
       - one_of: {Battle: 6, Poison: 1, Ice 2: 1, Bolt: 1, Drain: 1, Ice: 1, Nothing: 1}
   Shiva:
+    stats: {unscaled_hp: 2 * row.hp, boss_xp_a_level: 125}
     actions:
       - one_of: {Ice: 3, Ice 2: 2, Blizzard: 1, Nothing: 3}
     reactions:
       - on: attacked
         one_of: {Ice: 2, Nothing: 4}
   Ifrit:
+    stats: {unscaled_hp: 2 * row.hp, boss_xp_a_level: 125}
     actions:
       - one_of: {Battle: 2, Fire 3: 3, Fire: 2, Blaze: 1, Fire 2: 1}
     reactions:
       - on: attacked
         one_of: {Fire: 2, Nothing: 4}
   FlameEater:
+    stats: {boss_xp_a_level: 140}
     actions:
       - one_of: {Fire: 4, Fire Ball: 3, Fire 2: 2, Fire 3: 1, Nothing: 26}
     reactions:
       - on: attacked
         one_of: {Quartr: 2, Flare: 1, Fire 2: 1, Nothing: 2}
   Air Force:
+    stats: {boss_xp_a_level: 125}
     actions:
       - one_of: {WaveCannon: 3, Tek Laser: 3, Diffuser: 1, Nothing: 2}
   Nerapa:
+    stats: {unscaled_hp: 2 * row.hp, boss_xp_a_level: 120}
     actions:
       - one_of: {Battle: 5, Fire 2: 2, Fire Ball: 1, Fire 3: 1, Nothing: 15}
     reactions:
       - on: attacked
         one_of: {Battle: 1, Nothing: 2}
   AtmaWeapon:
+    stats: {boss_xp_a_level: 200}
     actions:
       - one_of: {Battle: 5, Flare Star: 3, Fire 2: 3, Quartr: 2, Blaze: 2, Special x2: 2, Flare: 2, Rasp: 1, W Wind: 1, Bio: 1, Quake: 1, Meteo: 1, Nothing: 9}
     reactions:
@@ -350,6 +395,7 @@ creatures:
     like: hero
     stats:
       hp: 85% * heroes.hp[level]
+      magic_power: 40
       magic_defence: 120
     actions:
       - use: Bolt 3

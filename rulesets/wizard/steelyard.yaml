@@ -10,6 +10,7 @@ format: 1
 name: wizard
 doc: Seven schools from level 1 to 160, with soft-capped stats, pips and a shadow gauge.
 ties: random
+left_out: [decks and cards, off-school spells]
 
 params:
   # Switches, which the modes set.
@@ -33,6 +34,7 @@ params:
   damage_half: {value: 600, min: 50, max: 2000, step: 10, doc: Ours. The Damage that gives half of that against no Resist.}
   damage_drag: {value: 1.5, min: 0, max: 10, step: 0.1, doc: Ours. What each point of the defender's Resist adds to damage_half.}
   resist_half: {value: 0.35, min: 0.05, max: 2, step: 0.01, doc: "Ours. The unpierced Resist that stops half, as a share of 100 + the attacker's Damage."}
+  pierce_weight: {value: 3.5, min: 0.5, max: 20, step: 0.1, doc: Ours. How far Pierce outweighs Resist. At 1 equal Pierce takes away half.}
   pvp_damage_limit: {value: 500, min: 100, max: 2000, step: 10, doc: Ours. damage_limit in PvP.}
   pvp_damage_half: {value: 250, min: 50, max: 2000, step: 10, doc: Ours. damage_half in PvP.}
   pvp_resist_half: {value: 0.5, min: 0.05, max: 2, step: 0.01, doc: Ours. resist_half in PvP.}
@@ -108,7 +110,12 @@ functions:
 
   # Ours. Each side's stat is set against the other's.
   soft_damage(damage, resist): either(damage_limit, pvp_damage_limit) * limit(damage, either(damage_half, pvp_damage_half) + damage_drag * max(0, resist))
-  soft_resist(resist, pierce, damage): limit(resist - pierce, either(resist_half, pvp_resist_half) * (100 + max(0, damage)))
+  soft_resist(resist, pierce, damage): limit(unpierced(resist, pierce), either(resist_half, pvp_resist_half) * (100 + max(0, damage)))
+  unpierced(resist, pierce): resist * limit(resist, pierce_weight * max(0, pierce)) - min(0, pierce) # never all gone, so more Pierce always helps
+
+  # What a spell does on average, for each point of its base, between wizards of level 160.
+  mean_spell(damage, pierce, crit, resist, block): damage_multiplier(damage, resist) * resist_multiplier(resist, pierce, damage) * mean_crit(crit, block)
+  mean_crit(crit, block): 1 + crit_chance(crit, block, 160) * (1 - block_chance(crit, block, 160)) * (crit_multiplier(crit, block) - 1)
 
   # Community. Straight up to k0 + n0, and then ever closer to m.
   bend(x, m, k0, n0): if(x <= k0 + n0, x, m - (m - k0 - n0) * exp(-ln(m / (m - k0)) / k0 * (x - k0 - n0)))
@@ -393,3 +400,43 @@ goals:
     value: crit_chance(100, 100, 170)
     modes: pvp
     expect: {mean: 84.81%..84.83%}
+
+  # Ours. No stat runs out of room. Here `level` stands for the stat's value, and the goal is what ten more points gain.
+  # The other stats are the median late boss's.
+  more_damage_helps:
+    levels: 0..1000:10
+    value: mean_spell(level + 10, 28, 580, 36, 611) - mean_spell(level, 28, 580, 36, 611)
+    set: {legacy: 0, knee: 0}
+    expect: {mean: 0.000001..}
+  more_pierce_helps:
+    levels: 0..1000:10
+    value: mean_spell(129, level + 10, 580, 36, 611) - mean_spell(129, level, 580, 36, 611)
+    set: {legacy: 0, knee: 0}
+    expect: {mean: 0.000001..}
+  more_crit_helps:
+    levels: 0..1000:10
+    value: mean_spell(129, 28, level + 10, 36, 611) - mean_spell(129, 28, level, 36, 611)
+    set: {legacy: 0, knee: 0}
+    expect: {mean: 0.000001..}
+  more_resist_helps:
+    levels: 0..1000:10
+    value: mean_spell(129, 28, 580, level, 611) - mean_spell(129, 28, 580, level + 10, 611)
+    set: {legacy: 0, knee: 0}
+    expect: {mean: 0.000001..}
+  more_block_helps:
+    levels: 0..1000:10
+    value: mean_spell(129, 28, 580, 36, level) - mean_spell(129, 28, 580, 36, level + 10)
+    set: {legacy: 0, knee: 0}
+    expect: {mean: 0.000001..}
+  more_accuracy_helps:
+    levels: 0..1000:10
+    value: cast_chance(90%, level + 10) - cast_chance(90%, level)
+    expect: {mean: 0.000001..}
+  more_pip_chance_helps:
+    levels: 0..1000:10
+    value: power_pip_chance(160, level + 10) - power_pip_chance(160, level)
+    expect: {mean: 0.000001..}
+  more_pip_conversion_helps:
+    levels: 0..1000:10
+    value: conversion_chance(level + 10) - conversion_chance(level)
+    expect: {mean: 0.000001..}
