@@ -25,6 +25,7 @@ type TuneRequest struct {
 // A TuneResult is the numbers that meet the goals, or else come closest. Nothing is written until [TuneResult.Write].
 type TuneResult struct {
 	OK        bool               `json:"ok" doc:"Whether no goal is missed with these numbers."`
+	Outcome   string             `json:"outcome" enum:"met,not_found,impossible" doc:"impossible only if an obstacle is proved. not_found says nothing of whether an answer exists."`
 	Params    map[string]float64 `json:"params" doc:"The value of each varied param, changed or not."`
 	Changes   []TunedNumber      `json:"changes" doc:"Each number that differs from what the files have."`
 	Files     []TunedFile        `json:"files" doc:"Each file that holds one of those."`
@@ -63,11 +64,20 @@ type TunedFile struct {
 	Text    string `json:"text" doc:"All of its new text."`
 }
 
-// An Obstacle is why a goal cannot be met.
+// The outcomes of tuning.
+const (
+	TuneMet        = "met"
+	TuneNotFound   = "not_found"
+	TuneImpossible = "impossible"
+)
+
+// An Obstacle is why a goal is still missed.
 type Obstacle struct {
-	Kind    string   `json:"kind" enum:"conflict,monotone,limit,step,unaffected,out_of_reach"`
-	Goals   []string `json:"goals"`
-	Message string   `json:"message"`
+	Kind     string   `json:"kind" enum:"conflict,monotone,limit,step,unaffected,out_of_reach"`
+	Goals    []string `json:"goals"`
+	Message  string   `json:"message"`
+	Proved   bool     `json:"proved" doc:"Whether it was shown that no allowed numbers meet the goals, and not only that none were found."`
+	Evidence []string `json:"evidence" doc:"The proof, or what was tried."`
 }
 
 // Tune searches for numbers that meet the goals.
@@ -103,7 +113,13 @@ func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, e
 		source := w.File.Source
 		result.Files = append(result.Files, TunedFile{source.Name, w.File.Builtin, textfile.Diff(source.Name, source.Text, w.Text), w.Text})
 	}
+	if result.Outcome = TuneNotFound; result.OK {
+		result.Outcome = TuneMet
+	}
 	for _, obstacle := range found.Obstacles {
+		if obstacle.Proved {
+			result.Outcome = TuneImpossible
+		}
 		result.Obstacles = append(result.Obstacles, Obstacle(obstacle))
 	}
 	return result, nil

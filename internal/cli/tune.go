@@ -19,8 +19,8 @@ func (p *program) tuneCommand() *cobra.Command {
 		Use:   "tune --vary NAME…",
 		Short: "Find numbers that meet the goals",
 		Long: `Find numbers that meet the ruleset's goals, and show them as a diff. --write saves them, and
-changes no other byte. If the goals cannot all be met, it says why, shows the closest result and
-exits with status 1.
+changes no other byte. If it finds no answer, it shows the closest result and what it tried, or
+the proof that there is none, and exits with status 1.
 
 A NAME is one of:
   boss_hp                   a param; with --mode, the value that the mode gives it

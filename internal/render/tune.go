@@ -10,13 +10,17 @@ import (
 
 // Tune lays out the numbers that were found, what they do to the goals, and the diff.
 func Tune(p *Page, r *app.TuneResult) {
+	failure := "No answer was found"
+	if r.Outcome == app.TuneImpossible {
+		failure = "The goals cannot all be met"
+	}
 	switch metBefore := !slices.ContainsFunc(r.Before, func(g app.CheckedGoal) bool { return !g.OK }); {
 	case len(r.Changes) > 0 && r.OK:
 		p.Lead("%s with %s.", goalTally(r.Goals), changesText(r.Changes))
 	case len(r.Changes) > 0:
-		p.Lead("The goals cannot all be met. The closest is %s.", changesText(r.Changes))
+		p.Lead("%s. The closest that was tried is %s.", failure, changesText(r.Changes))
 	case !r.OK:
-		p.Lead("The goals cannot all be met, and no change comes closer.")
+		p.Lead("%s, and no change that was tried comes closer.", failure)
 	case metBefore:
 		p.Lead("%s already, so nothing changes.", goalTally(r.Goals))
 	default:
@@ -24,6 +28,13 @@ func Tune(p *Page, r *app.TuneResult) {
 	}
 	for _, obstacle := range r.Obstacles {
 		p.Say(Bad, "  %s.", obstacle.Message)
+		label := "Tried"
+		if obstacle.Proved {
+			label = "Shown"
+		}
+		for _, evidence := range obstacle.Evidence {
+			p.Line("    %s: %s.", label, evidence)
+		}
 	}
 	for _, note := range r.Notes {
 		p.Say(Warning, "  Note: %s.", note)

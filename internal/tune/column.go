@@ -55,7 +55,12 @@ func (c cell) spell(t *rules.Table, value float64) string {
 	return t.Data.Spell(c.Cell, value)
 }
 
+// expr returns the cell's formula for a value of its dial.
 func (c cell) expr(value float64) (*formula.Expr, error) {
+	if value == trap {
+		return formula.Failing(c.Span, "this cell was read"), nil
+	}
+	value = c.follow(value)
 	if c.dice != "" {
 		return formula.Parse(c.Span.Embed(c.formula(value)))
 	}
@@ -156,6 +161,7 @@ func columnDials(r *rules.Ruleset, choice *columnChoice) ([]*series, error) {
 		// The largest cell leads, since it has the finest steps.
 		slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(b.start/b.grid.Step, a.start/a.grid.Step) })
 		d := &dial{name: name, start: cells[0].start, grid: cells[0].grid, row: row, cells: cells}
+		d.place = rowPlace{d}
 		for i := 1; i < len(cells); i++ {
 			cells[i].ratio = cells[i].start / cmp.Or(d.start, 1)
 		}

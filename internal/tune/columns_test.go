@@ -20,6 +20,7 @@ func dikuWith(t testing.TB, levels, fight, band string) files {
 }
 
 func TestRescalesDikusHitPointsByOneFactorALevel(t *testing.T) {
+	t.Parallel()
 	f := dikuWith(t, "5..30", "warrior vs mob", "70%..80%")
 	q := vary("chart.hp_min", "chart.hp_max")
 

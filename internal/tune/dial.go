@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -20,11 +17,10 @@ type dial struct {
 	grid  rules.Param // the values that it may take
 	scale float64     // well above this size a change is measured as a ratio, and below it as a difference
 
-	param   *rules.Param
-	mode    *rules.Mode // if the param's value is this mode's
-	written float64     // the param's value in the file
-	span    diag.Span
+	place
+	copied bool // loading copies its number elsewhere, where only loading again can follow it
 
+	// Of a row.
 	series *series
 	row    int
 	key    float64 // the row's level, or whatever number orders the table
@@ -41,6 +37,8 @@ func (x setting) with(d *dial, value float64) setting {
 	x[d.index] = value
 	return x
 }
+
+func (d *dial) isRow() bool { return d.series != nil }
 
 func (d *dial) pinned() bool { return d.grid.Min == d.grid.Max }
 
@@ -79,12 +77,13 @@ func (d *dial) narrow(low, high float64) bool {
 	return true
 }
 
-func paramDial(param *rules.Param, mode *rules.Mode, start float64) *dial {
-	d := &dial{name: param.Name, start: start, grid: *param, param: param, mode: mode, written: param.Value, span: param.ValueSpan}
+func paramDial(name string, param *rules.Param, mode *rules.Mode, start float64) *dial {
+	p := &paramPlace{name, param, mode, param.Value, param.ValueSpan}
 	if mode != nil {
 		own := settingOf(mode.Settings, param)
-		d.written, d.span = own.Value, own.ValueSpan
+		p.written, p.span = own.Value, own.ValueSpan
 	}
+	d := &dial{name: name, start: start, grid: *param, place: p, copied: p.isAnchored()}
 	if d.scale = math.Abs(start) / 10; start == 0 {
 		if d.scale = (param.Max - param.Min) / 10; math.IsInf(d.scale, 0) || d.scale == 0 {
 			d.scale = cmp.Or(param.Step, 1)
@@ -102,54 +101,10 @@ func settingOf(settings []rules.Setting, param *rules.Param) *rules.Setting {
 	return nil
 }
 
-// spell writes a param's value as the file has it now: as a percentage, a word or a plain number, in any quotes.
-func (d *dial) spell(value float64) string {
-	raw := d.span.Text()
-	old := strings.Trim(raw, `"'`)
-	if anchor, rest, ok := strings.Cut(old, " "); ok && strings.HasPrefix(anchor, "&") {
-		old = strings.Trim(rest, ` "'`)
-	}
-	text := strconv.FormatFloat(value, 'f', -1, 64)
-	switch word := strings.ToLower(old); {
-	case strings.HasSuffix(old, "%"):
-		text = strconv.FormatFloat(formula.Tidy(100*value), 'f', -1, 64) + "%"
-	case (word == "true" || word == "false") && (value == 0 || value == 1):
-		text = strconv.FormatBool(value == 1)
-	}
-	at := strings.LastIndex(raw, old)
-	return raw[:at] + text + raw[at+len(old):]
-}
-
-// show writes a value for a message.
-func (d *dial) show(value float64) string {
-	if d.param == nil {
-		return d.cells[0].formula(value)
-	}
-	if strings.Contains(d.span.Text(), "%") {
-		return formula.Format(100*value) + "%"
-	}
-	return formula.Format(value)
-}
-
 // label names the dial in a message.
 func (d *dial) label() string {
-	if d.param != nil {
+	if !d.isRow() {
 		return d.name
 	}
 	return d.name + " at " + d.series.rowName(d.row)
-}
-
-// changes lists the numbers that a value of the dial rewrites.
-func (d *dial) changes(value float64) []Change {
-	if d.param != nil && value != d.written {
-		return []Change{{Name: d.name, From: d.written, To: value, Old: d.span.Text(), New: d.spell(value), Span: d.span}}
-	}
-	var changes []Change
-	for _, c := range d.cells {
-		if to := c.follow(value); value != d.start && to != c.start {
-			t := d.series.table
-			changes = append(changes, Change{t.Name + "." + c.column, d.series.rowName(d.row), c.start, to, c.Span.Text(), c.spell(t, to), c.Span})
-		}
-	}
-	return changes
 }

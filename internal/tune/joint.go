@@ -97,9 +97,13 @@ func (s *search) joint(x setting, chains []chain) setting {
 				return x
 			}
 			moved := s.settingAt(x, next)
-			nextCost := s.score(moved, s.cases).cost + shape.cost(next)
-			if gain = cost - nextCost; gain > 0 {
-				x, turns, cost, damping = moved, next, nextCost, damping/10
+			there := s.score(moved, s.cases)
+			nextCost := there.cost + shape.cost(next)
+			if gain = cost - nextCost; chains == nil && now.misses == 0 && there.misses > 0 {
+				gain = 0
+			}
+			if gain > 0 {
+				x, now, turns, cost, damping = moved, there, next, nextCost, damping/10
 			} else {
 				damping = max(30*damping, 0.3)
 			}

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/steelyard/steelyard/internal/dist"
 )
 
-// The turns that a line search starts and stops at: about 10%, and 600 times.
+// The turns that a line search starts at, usually stops at, and may go on to: about 10%, 600 times and 400,000 times.
 const (
 	nearest  = 0.1
-	farthest = 6.4
+	far      = 6.4
+	farthest = 12.8
 )
 
 // goodEnough is a cost that no further search would improve on visibly.
@@ -39,21 +38,32 @@ type point struct {
 
 // along returns the best value of one dial for some cases, within room.
 func (s *search) along(x setting, d *dial, cases []*trialCase, room zone) *point {
-	l := &line{search: s, dial: d, x: x, cases: cases, targets: targetsOf(cases), room: room}
+	l := s.newLine(x, d, cases, room)
 	l.spread()
+	return l.settle()
+}
+
+func (s *search) newLine(x setting, d *dial, cases []*trialCase, room zone) *line {
+	return &line{search: s, dial: d, x: x, cases: cases, targets: targetsOf(cases), room: room}
+}
+
+// settle refines the points that have been tried, and returns the best: one that misses nothing, if there is one.
+func (l *line) settle() *point {
 	const mostSteps = 24
 	for range mostSteps {
 		if !l.refine() {
 			break
 		}
 	}
-	return l.best()
+	return slices.MinFunc(l.points, func(a, b *point) int {
+		return cmp.Or(cmp.Compare(min(1, a.misses), min(1, b.misses)), cmp.Compare(a.total, b.total))
+	})
 }
 
 func (d *dial) room() zone { return zone{d.grid.Min, d.grid.Max} }
 
 func (d *dial) changeWeight() float64 {
-	if d.param != nil {
+	if !d.isRow() {
 		return paramWeight
 	}
 	return rowWeight
@@ -84,23 +94,38 @@ func (l *line) best() *point {
 func (l *line) spread() {
 	from, _ := l.add(l.x[l.dial.index])
 	last := [2]*point{from, from}
-	for turns := nearest; turns <= farthest && !l.bracketed(); turns *= 2 {
+	for turns := nearest; turns <= far && !l.bracketed(); turns *= 2 {
 		for side, sign := range []float64{-1, 1} {
 			if last[side] == nil || l.bracketed() {
 				continue
 			}
 			p, _ := l.add(l.dial.nudge(from.value, sign*turns))
 			// A row is taken to have one best value, and there are many rows to get through.
-			if worse := p.cost > 1.01*last[side].cost+goodEnough; !p.valid() && from.valid() || worse && l.dial.param == nil {
+			if worse := p.cost > 1.01*last[side].cost+goodEnough; !p.valid() && from.valid() || worse && l.dial.isRow() {
 				p = nil
 			}
 			last[side] = p
 		}
 	}
+	if !l.bracketed() {
+		l.goFurther()
+	}
 	const parts = 8
-	if width := l.room.high - l.room.low; l.dial.param != nil && !math.IsInf(width, 0) {
+	if width := l.room.high - l.room.low; !l.dial.isRow() && !math.IsInf(width, 0) {
 		for i := 0; i <= parts && !l.bracketed(); i++ {
 			l.add(l.room.low + width*float64(i)/parts)
+		}
+	}
+}
+
+// goFurther carries on past each end that is as good as any point, since a plateau or a slope may go on a long way.
+func (l *line) goFurther() {
+	for _, turns := range []float64{(far + farthest) / 2, farthest} {
+		best := slices.MinFunc(l.points, func(a, b *point) int { return a.compare(b.score) })
+		for side, end := range []*point{l.points[0], l.points[len(l.points)-1]} {
+			if best.misses > 0 && end.valid() && end.cost <= best.cost && !l.bracketed() {
+				l.add(l.dial.nudge(l.dial.start, float64(2*side-1)*turns))
+			}
 		}
 	}
 }
@@ -186,7 +211,7 @@ func (s *search) oneParam(start setting, progress func(done, total int)) (best s
 	live := s.live()
 	for i, d := range live {
 		reachesAll := !slices.ContainsFunc(s.cases, func(c *trialCase) bool { return !c.heldAtStart && !slices.Contains(d.cases, c) })
-		if d.param == nil || !reachesAll {
+		if d.isRow() || !reachesAll {
 			continue
 		}
 		p := s.along(start, d, d.cases, d.room())
@@ -212,7 +237,7 @@ func (s *search) descend(x setting, progress func(done, total int)) setting {
 	live := s.live()
 	for i, d := range live {
 		// A param beside columns waits for the joint search: alone it would fix one level and break the rest.
-		if d.param == nil || live[len(live)-1].param != nil {
+		if d.isRow() || !live[len(live)-1].isRow() {
 			x = x.with(d, s.along(x, d, d.cases, d.room()).value)
 		}
 		progress(i+1, len(live))
@@ -249,30 +274,4 @@ func (s *search) isSettled(x setting, d *dial, now score) bool {
 		value := d.nudge(x[d.index], turns)
 		return value != x[d.index] && s.score(x.with(d, value), d.cases).cost <= now.cost
 	})
-}
-
-// restart tries again from scattered settings when several params have not met the goals, in case the search is in a hollow.
-func (s *search) restart(best setting, progress func(done, total int)) setting {
-	live := s.live()
-	if len(live) < 2 || live[len(live)-1].param == nil {
-		return best
-	}
-	tries := 8
-	if slices.ContainsFunc(s.cases, func(c *trialCase) bool { return c.sampled }) {
-		tries = 1
-	}
-	const mostTrials = 3000
-	for try := 0; try < tries && s.trials < mostTrials && s.score(best, s.cases).misses > 0; try++ {
-		progress(try, tries)
-		x, stream := s.start(), dist.Stream(0, uint64(try))
-		for _, d := range live {
-			const reach = 2 // turns
-			low, high := max(d.turn(d.grid.Min), d.turn(d.start)-reach), min(d.turn(d.grid.Max), d.turn(d.start)+reach)
-			x[d.index] = d.at(between(low, high, stream.Float64()))
-		}
-		if x = s.polish(s.joint(x, nil), nil); s.score(x, s.cases).beats(s.score(best, s.cases)) {
-			best = x
-		}
-	}
-	return best
 }

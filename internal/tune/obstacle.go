@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -22,9 +23,11 @@ const (
 
 // An Obstacle is why a goal is still missed.
 type Obstacle struct {
-	Kind    string
-	Goals   []string
-	Message string
+	Kind     string
+	Goals    []string
+	Message  string
+	Proved   bool     // no allowed setting meets the goals; otherwise none was found
+	Evidence []string // the proof, or what was tried
 }
 
 // obstacles explains the worst level of each goal that is missed.
@@ -38,39 +41,29 @@ func (s *search) obstacles(found answer, after []balance.GoalResult) []Obstacle 
 		}
 		name := goal.Goal.Name
 		own := slices.DeleteFunc(slices.Clone(s.cases), func(c *trialCase) bool { return c.goal != i })
-		if levels := unmoved(goal, own); levels != "" {
-			obstacles = append(obstacles, Obstacle{Unaffected, []string{name}, "nothing that is varied affects " + levels})
+		if o := s.unaffected(i, goal); o != nil {
+			obstacles = append(obstacles, *o)
 		}
 		if needed != "" && !s.NoMonotone && s.score(unordered, own).misses < s.score(x, own).misses {
 			helped = append(helped, name)
 		}
 		explained := slices.ContainsFunc(obstacles, func(o Obstacle) bool { return o.Kind == Conflict && slices.Contains(o.Goals, name) })
 		if worst := s.worst(unordered, own); worst != nil && !explained {
-			obstacles = append(obstacles, s.explain(unordered, worst))
+			o := s.explain(unordered, worst)
+			if worst.proof != "" {
+				o.Proved, o.Evidence = true, append(o.Evidence, worst.proof)
+			}
+			obstacles = append(obstacles, o)
 		}
 	}
 	if len(helped) > 0 {
-		message := fmt.Sprintf("%s needs %s: allow that with --no-monotone", strings.Join(helped, ", "), needed)
-		obstacles = append(obstacles, Obstacle{Monotone, helped, message})
+		obstacles = append(obstacles, Obstacle{
+			Kind: Monotone, Goals: helped, Message: fmt.Sprintf("%s may need %s: allow that with --no-monotone", strings.Join(helped, ", "), needed),
+			Evidence: []string{fmt.Sprintf("of %d bands, the best numbers found miss %d in order, and %d out of order",
+				len(targetsOf(s.cases)), s.score(x, s.cases).misses, s.score(unordered, s.cases).misses)},
+		})
 	}
 	return obstacles
-}
-
-// unmoved names a goal's missed levels that are not among the cases which some dial moves.
-func unmoved(goal balance.GoalResult, moved []*trialCase) string {
-	var levels []float64
-	for i, result := range goal.Cases {
-		if result.Verdict() == balance.Missed && !slices.ContainsFunc(moved, func(c *trialCase) bool { return c.level == i }) {
-			levels = append(levels, result.Level)
-		}
-	}
-	switch {
-	case len(levels) == 0:
-		return ""
-	case len(moved) == 0:
-		return goal.Goal.Name
-	}
-	return goal.Goal.Name + " at " + balance.Spans("level", levels)
 }
 
 func (s *search) worst(x setting, cases []*trialCase) (worst *trialCase) {
@@ -85,47 +78,83 @@ func (s *search) worst(x setting, cases []*trialCase) (worst *trialCase) {
 
 // explain turns each of a missed case's dials for that case alone, and sees what happens.
 func (s *search) explain(x setting, c *trialCase) Obstacle {
-	own, goal := []*trialCase{c}, []string{c.before.Goal.Name}
+	if o := cmp.Or(s.contradiction(c), s.conflict(x, c)); o != nil {
+		return *o
+	}
+	own := []*trialCase{c}
+	o := Obstacle{Kind: OutOfReach, Goals: goalsOf(c)}
 	var limits []string
-	var torn *dial
-	var step *Obstacle
+	var step, rival string
 	for _, d := range c.dials {
-		p := s.along(x, d, own, d.room())
-		if p.misses == 0 {
+		l := s.newLine(x, d, own, d.room())
+		l.spread()
+		p := l.settle()
+		if o.Evidence = append(o.Evidence, l.report()); p.misses == 0 {
 			if other := s.worst(x.with(d, p.value), d.cases); other != nil {
-				return s.conflict(x, d, p.value, c, other)
+				rival = " together with " + other.before.String()
+				o.Evidence[len(o.Evidence)-1] = fmt.Sprintf("%s at %s meets it, but then %s is missed", d.label(), d.roughly(p.value), other.before.Case)
 			}
 			continue
 		}
 		switch next, jumps := s.jump(x.with(d, p.value), d, c); {
-		case len(c.targets) > 1 && s.meetsEachAlone(x, d, c):
-			torn = d
 		case jumps:
-			step = &Obstacle{Step, goal, fmt.Sprintf("%s jumps over its band when %s goes from %s to %s: %s",
-				c.before.Case, d.label(), d.show(p.value), d.show(next), d.finerSteps())}
+			step = fmt.Sprintf("%s jumps over its band when %s goes from %s to %s: %s", c.before.Case, d.label(), d.show(p.value), d.show(next), d.finerSteps())
 		case p.value == d.grid.Min:
 			limits = append(limits, fmt.Sprintf("%s below %s, its lowest", d.label(), d.show(p.value)))
 		case p.value == d.grid.Max:
 			limits = append(limits, fmt.Sprintf("%s above %s, its highest", d.label(), d.show(p.value)))
 		case s.failsNear(x.with(d, p.value), d, own):
-			limits = append(limits, fmt.Sprintf("%s past %s, where a formula fails", d.label(), d.show(formula.Significant(p.value, 4))))
+			limits = append(limits, fmt.Sprintf("%s past %s, where a formula fails", d.label(), d.roughly(p.value)))
 		}
 	}
 	switch {
-	case torn != nil:
-		var measures []string
-		for _, band := range c.before.Goal.Expect {
-			measures = append(measures, band.Measure)
-		}
-		return Obstacle{Conflict, goal, fmt.Sprintf("in %s, %s conflict: %s can meet each, but not together, so vary one more number%s",
-			c.before.Case, strings.Join(measures, " and "), torn.label(), s.separatelyHint())}
-	case step != nil:
-		return *step
-	case len(limits) > 0:
-		return Obstacle{Limit, goal, fmt.Sprintf("%s needs %s", c.before.Case, strings.Join(limits, ", or "))}
+	case rival == "" && step != "":
+		o.Kind, o.Message = Step, step
+	case rival == "" && len(limits) > 0:
+		o.Kind, o.Message = Limit, fmt.Sprintf("%s may need %s", c.before.Case, strings.Join(limits, ", or "))
+	default:
+		o.Message = fmt.Sprintf("nothing that was tried meets %s%s: vary more, or start elsewhere with --set%s", c.before.Case, rival, s.separatelyHint())
 	}
-	return Obstacle{OutOfReach, goal, fmt.Sprintf("nothing that was tried meets %s: vary something that matters more to it", c.before.Case)}
+	return o
 }
+
+// report says what the measures of a line's one case came to.
+func (l *line) report() string {
+	points := l.meeting()
+	if len(points) == 0 {
+		return "a formula fails at every value of " + l.dial.label() + " that was tried"
+	}
+	var ranges []string
+	for i, reading := range l.cases[0].before.Readings {
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, p := range points {
+			low, high = min(low, p.marks[i].value), max(high, p.marks[i].value)
+		}
+		show := func(value float64) string {
+			if reading.Band.IsShare() {
+				value = math.Round(1e4*value) / 1e4
+			}
+			return formatShare(formula.Significant(value, 4), reading.Band.InPercent())
+		}
+		if show(low) == show(high) {
+			ranges = append(ranges, fmt.Sprintf("%s stayed at %s", reading.Band.Measure, show(low)))
+		} else {
+			ranges = append(ranges, fmt.Sprintf("%s ran from %s to %s", reading.Band.Measure, show(low), show(high)))
+		}
+	}
+	return fmt.Sprintf("with %s %s (%d tried), %s", l.dial.label(), l.span(points), len(points), strings.Join(ranges, " and "))
+}
+
+// span words the first and last of some points.
+func (l *line) span(points []*point) string {
+	first, last := l.dial.roughly(points[0].value), l.dial.roughly(points[len(points)-1].value)
+	if first == last {
+		return "at " + first
+	}
+	return "from " + first + " to " + last
+}
+
+func (d *dial) roughly(value float64) string { return d.show(d.snap(formula.Significant(value, 4))) }
 
 func (s *search) failsNear(x setting, d *dial, cases []*trialCase) bool {
 	return slices.ContainsFunc([]float64{-nearest, nearest}, func(turns float64) bool {
@@ -133,37 +162,60 @@ func (s *search) failsNear(x setting, d *dial, cases []*trialCase) bool {
 	})
 }
 
-// meetsEachAlone reports whether a dial can meet any one of a case's bands if the others are ignored.
-func (s *search) meetsEachAlone(x setting, d *dial, c *trialCase) bool {
-	anywhere := zone{math.Inf(-1), math.Inf(1)}
-	for i, own := range c.targets {
-		alone := *c
-		alone.targets = slices.Repeat([]target{{anywhere, anywhere, anywhere}}, len(c.targets))
-		alone.targets[i] = own
-		if p := s.along(x, d, []*trialCase{&alone}, d.room()); !p.valid() || p.marks[i].missed {
-			return false
+// conflict looks for two bands, one of them c's, that hang on one dial alone and are each met, but at no value together.
+func (s *search) conflict(x setting, c *trialCase) *Obstacle {
+	if len(c.dials) > 1 {
+		return nil
+	}
+	d := c.dials[0]
+	others := slices.DeleteFunc(slices.Clone(d.cases), func(other *trialCase) bool { return other == c || len(other.dials) > 1 })
+	l := s.scan(x, d, append([]*trialCase{c}, others...))
+	var owners []*trialCase
+	var measures []string
+	for _, owner := range l.cases {
+		for _, reading := range owner.before.Readings {
+			owners, measures = append(owners, owner), append(measures, reading.Band.Measure)
 		}
 	}
-	return true
+	isMet := func(target int) bool {
+		l.closeIn(target)
+		return len(l.meeting(target)) > 0
+	}
+	for i := range c.targets {
+		for j := i + 1; j < len(owners) && isMet(i); j++ {
+			if !l.closeIn(i, j) || !isMet(j) || !l.closeIn(i, j) {
+				continue
+			}
+			first, second := measures[i], measures[j]
+			message := fmt.Sprintf("in %s, %s and %s conflict", c.before.Case, first, second)
+			if owners[j] != c {
+				first, second = "the first", "the second"
+				message = fmt.Sprintf("%s conflicts with %s", c.before.Case, owners[j].before.Case)
+			}
+			message += fmt.Sprintf(" at every value of %s that was tried, so vary one more number", d.label())
+			if owners[j] != c && owners[j].goal == c.goal && !d.isRow() {
+				message += "; a table's column can differ from level to level"
+			}
+			evidence := fmt.Sprintf("of %d values %s, %s was met only %s, and %s only %s",
+				len(l.points), l.span(l.points), first, l.stretches(i), second, l.stretches(j))
+			return &Obstacle{Kind: Conflict, Goals: goalsOf(c, owners[j]), Message: message + s.separatelyHint(), Evidence: []string{evidence}}
+		}
+	}
+	return nil
 }
 
-func (s *search) conflict(x setting, d *dial, value float64, c, other *trialCase) Obstacle {
-	wanted := s.along(x, d, []*trialCase{other}, d.room()).value
-	message := fmt.Sprintf("%s conflicts with %s: the first needs %s near %s, and the second near %s",
-		c.before.Case, other.before.Case, d.label(), d.show(roughly(d, value, wanted)), d.show(roughly(d, wanted, value)))
-	if c.goal == other.goal && d.param != nil {
-		message += "; a table's column can differ from level to level"
+// stretches words the runs of points that meet a target.
+func (l *line) stretches(target int) string {
+	var runs []string
+	first := 0
+	for i, p := range l.points {
+		if !p.meets(target) {
+			first = i + 1
+		} else if i+1 == len(l.points) || !l.points[i+1].meets(target) {
+			runs = append(runs, l.span(l.points[first:i+1]))
+		}
 	}
-	message += s.separatelyHint()
-	return Obstacle{Conflict, slices.Compact([]string{c.before.Goal.Name, other.before.Goal.Name}), message}
-}
-
-// roughly returns a value with three digits, or with all if that would not tell it from another.
-func roughly(d *dial, value, other float64) float64 {
-	if short := formula.Significant(value, 3); short != formula.Significant(other, 3) {
-		return d.snap(short)
-	}
-	return formula.Significant(value, 6)
+	return strings.Join(slices.Compact(runs), " or ")
 }
 
 // jump reports whether the next value of a dial misses a band of the case on its other side.
@@ -173,7 +225,7 @@ func (s *search) jump(x setting, d *dial, c *trialCase) (next float64, jumps boo
 	for _, turns := range []float64{-1e-4, 1e-4} {
 		next = d.nudge(x[d.index], turns)
 		for i, m := range s.score(x.with(d, next), own).marks {
-			if i < len(here) && m.missed && here[i].missed && m.at*here[i].at < 0 {
+			if i < len(here) && m.side*here[i].side < 0 {
 				return next, true
 			}
 		}
@@ -182,7 +234,7 @@ func (s *search) jump(x setting, d *dial, c *trialCase) (next float64, jumps boo
 }
 
 func (d *dial) finerSteps() string {
-	if d.param != nil && d.grid.Step > 0 {
+	if !d.isRow() && d.grid.Step > 0 {
 		return "widen the band, or give the param a smaller step"
 	}
 	return "widen the band, or vary something with finer steps"
@@ -193,54 +245,4 @@ func (s *search) separatelyHint() string {
 		return "; --separately gives each column its own factor"
 	}
 	return ""
-}
-
-// disorder says where x takes columns the wrong way, as in "chart.hp to fall at level 21", or returns "".
-func disorder(chains []chain, x setting) string {
-	var places []string
-	for _, c := range chains {
-		if rows := c.breaks(x); len(rows) > 0 {
-			way := map[float64]string{1: "fall", -1: "rise"}[c.direction]
-			places = append(places, fmt.Sprintf("%s to %s at %s", rows[0].name, way, rowSpans(rows)))
-		}
-	}
-	return strings.Join(places, ", and ")
-}
-
-func rowSpans(rows []*dial) string {
-	keys := make([]float64, len(rows))
-	for i, d := range rows {
-		keys[i] = d.key
-	}
-	return balance.Spans(rows[0].series.table.Keys[rows[0].series.axis], keys)
-}
-
-// notes lists what a designer should know of a result, met or not.
-func (s *search) notes(x setting) []string {
-	var notes []string
-	if idle := s.idleMessage(); idle != "" {
-		notes = append(notes, idle)
-	}
-	chains := s.chains(x)
-	for i, c := range chains {
-		chains[i].links = nil
-		for j := 1; j < len(c.dials); j++ {
-			if a, b := c.dials[j-1], c.dials[j]; c.inOrder(a, a.start, b, b.start) {
-				chains[i].links = append(chains[i].links, [2]*dial{a, b})
-			}
-		}
-	}
-	if places := disorder(chains, x); places != "" {
-		notes = append(notes, "this allows "+places)
-	}
-	for _, series := range s.series {
-		following := slices.DeleteFunc(slices.Clone(series.dials), func(d *dial) bool { return len(d.cases) > 0 || x[d.index] == d.start })
-		if len(following) > 0 {
-			notes = append(notes, fmt.Sprintf("no goal reads %s at %s, which changed only to stay in line with the rest", following[0].name, rowSpans(following)))
-		}
-	}
-	for _, setting := range s.otherSettings() {
-		notes = append(notes, fmt.Sprintf("this assumes %s=%s, which is set and not varied, so it is not written", setting.Name, formula.Format(setting.Value)))
-	}
-	return notes
 }

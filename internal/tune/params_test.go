@@ -14,6 +14,7 @@ import (
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/testenv"
 )
 
 func TestRecoversWizardsThreeFromThePublishedFigures(t *testing.T) {
@@ -39,6 +40,7 @@ func party(t *testing.T) files {
 }
 
 func TestFixesThePartyWithOneNumberWhateverTheWorkers(t *testing.T) {
+	t.Parallel()
 	var first []Change
 	for _, workers := range []int{1, 3} {
 		q := Request{Vary: []string{"crit_weight", "poison_chance", "ogre_bulk"}, Options: odds.Options{Workers: workers}}
@@ -100,7 +102,7 @@ func TestFindsTheRoundestNearbyAnswer(t *testing.T) {
 func TestMeetsGoalsThatWereMadeFromAHiddenAnswer(t *testing.T) {
 	stream := dist.Stream(1, 0)
 	draw := func() float64 { return float64(1+stream.Below(200)) / 4 }
-	for range 50 {
+	for range testenv.Count(15, 50) {
 		a, b, c := draw(), draw(), draw()
 		around := func(formula string, value float64) string {
 			return fmt.Sprintf("%s: %.9f..%.9f", formula, 0.98*value, 1.02*value)
@@ -115,6 +117,7 @@ func TestMeetsGoalsThatWereMadeFromAHiddenAnswer(t *testing.T) {
 
 // The hero wins only if it kills first, which it never does at the start, so sampling shows no slope there.
 func TestTunesEveryKindOfMeasure(t *testing.T) {
+	t.Parallel()
 	for _, expect := range []string{"win: 40%..60%", "loss: ..5%", "win: 100%..", "rounds: 5.5..6", "rounds_p90: 4..4", "hp_left: 45%..50%", "casualty: 10%..30%"} {
 		f := game(`
 params: {bulk: 400}

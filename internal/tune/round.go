@@ -40,7 +40,7 @@ func (s *search) round(x setting, chains []chain, progress func(done, total int)
 func (d *dial) rounder(value float64) []float64 {
 	slack := rowSlack * math.Abs(value)
 	near := zone{value - slack, value + slack}
-	if d.param != nil {
+	if !d.isRow() {
 		slack = paramSlack * math.Abs(value-d.start)
 		near = zone{min(d.start, value-slack), max(d.start, value+slack)}
 	}

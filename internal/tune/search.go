@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -10,11 +11,11 @@ import (
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
-	"github.com/steelyard/steelyard/internal/textfile"
 )
 
 // How many fights a sampled case gets in a search, unless the request says.
 const (
+	roughFights  = 400 // enough to tell that a setting is hopeless
 	fewestFights = 1000
 	mostFights   = 50_000
 	allowedNoise = 0.07 // the standard error to aim for, in widths of a band
@@ -27,11 +28,19 @@ type search struct {
 
 	dials   []*dial
 	series  []*series
-	reloads bool         // whether a setting can only be tried by loading the files again
-	cases   []*trialCase // those that some dial moves
+	reloads bool // whether a setting can only be tried by loading the files again
+	all     []*trialCase
+	cases   []*trialCase // those that some dial moves, or one cluster of them
 
-	seed     uint64
+	seed   uint64
+	budget float64 // the work at which a cluster is given up
+	*tally
+}
+
+// A tally is what a search and its clusters have done.
+type tally struct {
 	trials   int
+	work     float64
 	reported int64
 }
 
@@ -41,9 +50,12 @@ type trialCase struct {
 	before      *balance.CaseResult
 	heldAtStart bool
 	targets     []target
-	dials       []*dial // those that move it
+	possible    []*dial // those that its rules mention: no other can move it
+	dials       []*dial // those that it is tried with
+	proof       string  // why no setting meets it and the rest of its cluster
 
 	sampled bool
+	work    float64 // of its latest trial
 	options odds.Options
 	known   map[string][]mark // by the values of its dials; nil where the rules fail
 }
@@ -63,8 +75,19 @@ func (c *trialCase) key(x setting) string {
 // measure takes the case's readings under r, which may be a reloaded copy of the request's ruleset.
 func (s *search) measure(r *rules.Ruleset, c *trialCase, o odds.Options) (*balance.CaseResult, error) {
 	goal, _ := r.Goals.Get(c.before.Goal.Name)
-	return balance.Case{Goal: goal, Level: c.before.Level}.Measure(s.ctx, r, s.Casting, o)
+	own := balance.Case{Goal: goal, Level: c.before.Level}
+	if o.Method == odds.Sampled && o.Fights > 2*roughFights {
+		rough := o
+		rough.Fights = roughFights
+		if result, err := own.Measure(s.ctx, r, s.Casting, rough); err != nil || slices.ContainsFunc(result.Readings, isFarOff) {
+			return result, err
+		}
+	}
+	return own.Measure(s.ctx, r, s.Casting, o)
 }
+
+// isFarOff reports whether a reading misses by so much that more fights would not change where the search goes.
+func isFarOff(r balance.Reading) bool { return math.Abs(r.Off()) > 1.5*(r.Most-r.Least) }
 
 func (s *search) start() setting {
 	x := make(setting, len(s.dials))
@@ -89,6 +112,7 @@ func (s *search) sampleAfresh(try int) {
 			}
 			needed = max(needed, p.noise*p.noise/(allowed*allowed))
 		}
+		c.work = 1
 		c.known, c.options = map[string][]mark{}, odds.Options{Method: s.Options.Method, Seed: s.seed}
 		if c.options.Fights = s.Options.Fights; c.options.Fights == 0 {
 			c.options.Fights = int64(min(needed, mostFights))
@@ -122,7 +146,7 @@ func (s *search) score(x setting, cases []*trialCase) score {
 			return score{cost: math.Inf(1), misses: math.MaxInt}
 		}
 		for i, m := range marks {
-			if total.cost += c.targets[i].cost(m.at); m.missed {
+			if total.cost += c.targets[i].cost(m.at); m.missed() {
 				total.misses++
 			}
 		}
@@ -132,15 +156,46 @@ func (s *search) score(x setting, cases []*trialCase) score {
 }
 
 func (s *search) learn(x setting, cases []*trialCase) {
+	if len(cases) > 0 {
+		s.work += s.loadWork()
+	}
 	for i, result := range s.try(x, cases, func(c *trialCase) odds.Options { return c.options }) {
 		var marks []mark
 		if result != nil {
 			for _, reading := range result.Readings {
-				marks = append(marks, mark{ruler(result, reading).at, reading.Off() != 0})
+				marks = append(marks, mark{ruler(result, reading).at, reading.Value, float64(cmp.Compare(reading.Off(), 0))})
 			}
+			cases[i].work = workOf(result)
+			cases[i].sampled = cases[i].sampled || result.Method() == odds.Sampled
 		}
 		cases[i].known[cases[i].key(x)] = marks
+		s.work += cases[i].work
 	}
+}
+
+// loadWork is roughly what it takes to have the rules under a setting.
+func (s *search) loadWork() float64 {
+	const bytesPerWork = 20
+	size := 0
+	if s.reloads {
+		for _, file := range s.Rules.Files {
+			size += len(file.Data)
+		}
+	}
+	return 1 + float64(size)/bytesPerWork
+}
+
+// workOf is roughly what a result took to find, where a formula's is 1. Budgets count this and not time, so that a search repeats.
+func workOf(result *balance.CaseResult) float64 {
+	switch {
+	case result.Odds == nil:
+		return 1
+	case result.Odds.Solver == odds.Race:
+		return 10
+	case result.Odds.Solver == odds.States:
+		return 300
+	}
+	return 10 + float64(result.Odds.Fights)*result.Odds.Rounds/300
 }
 
 // try measures cases under a setting, on all cores. Where the rules fail under it, the result is nil.
@@ -161,80 +216,9 @@ func (s *search) try(x setting, cases []*trialCase, options func(*trialCase) odd
 	return results
 }
 
-// ruleset returns the rules under a setting.
-func (s *search) ruleset(x setting) (*rules.Ruleset, error) {
-	if s.reloads {
-		rewrites, err := s.rewrites(x)
-		if err != nil {
-			return nil, err
-		}
-		return s.reloaded(rewrites)
-	}
-	type column struct {
-		table *rules.Table
-		name  string
-	}
-	settings, cells := slices.Clone(s.Settings), map[column]map[int]*formula.Expr{}
-	for i, d := range s.dials {
-		if d.param != nil {
-			settings = append(settings, rules.Setting{Name: d.param.Name, Value: x[i]})
-		}
-		if x[i] == d.start {
-			continue
-		}
-		for _, c := range d.cells {
-			at := column{d.series.table, c.column}
-			if cells[at] == nil {
-				cells[at] = map[int]*formula.Expr{}
-			}
-			var err error
-			if cells[at][d.row], err = c.expr(c.follow(x[i])); err != nil {
-				return nil, err
-			}
-		}
-	}
-	r := s.Rules
-	for at, values := range cells {
-		r = r.WithCells(at.table, at.name, values)
-	}
-	return r.With(s.Modes, settings)
-}
-
-func (s *search) changes(x setting) []Change {
-	var changes []Change
-	for i, d := range s.dials {
-		changes = append(changes, d.changes(x[i])...)
-	}
-	return changes
-}
-
-func (s *search) rewrites(x setting) ([]rules.Rewrite, error) {
-	var edits []textfile.Edit
-	for _, change := range s.changes(x) {
-		edits = append(edits, textfile.Edit{Span: change.Span, Text: change.New})
-	}
-	return s.Rules.Rewrite(edits)
-}
-
-// reloaded returns the rules as rewritten, under the request's modes and its settings of other params.
-func (s *search) reloaded(rewrites []rules.Rewrite) (*rules.Ruleset, error) {
-	r, err := s.Rules.Reload(rewrites)
-	if err != nil {
-		return nil, err
-	}
-	return r.With(s.Modes, s.otherSettings())
-}
-
-func (s *search) otherSettings() []rules.Setting {
-	return slices.DeleteFunc(slices.Clone(s.Settings), func(setting rules.Setting) bool {
-		param, _ := s.Rules.Params.Get(setting.Name)
-		return slices.ContainsFunc(s.dials, func(d *dial) bool { return d.name == param.Name })
-	})
-}
-
-// live returns the dials that move some target.
+// live returns the dials that move some case.
 func (s *search) live() []*dial {
-	return slices.DeleteFunc(slices.Clone(s.dials), func(d *dial) bool { return len(d.cases) == 0 })
+	return slices.DeleteFunc(slices.Clone(s.dials), func(d *dial) bool { return len(d.cases) == 0 || !slices.Contains(s.cases, d.cases[0]) })
 }
 
 func targetsOf(cases []*trialCase) []target {

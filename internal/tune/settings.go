@@ -41,7 +41,7 @@ func Rewrites(r *rules.Ruleset, modes []string, settings []rules.Setting) ([]rul
 func settingEdits(r *rules.Ruleset, modes []string, setting rules.Setting) ([]textfile.Edit, error) {
 	param, _ := r.Params.Get(setting.Name)
 	mode := modeThatSets(r, modes, param)
-	changes := paramDial(param, mode, setting.Value).changes(setting.Value)
+	changes := paramDial(param.Name, param, mode, setting.Value).changes(setting.Value)
 	if len(changes) == 0 {
 		return nil, nil
 	}

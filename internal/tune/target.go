@@ -34,9 +34,12 @@ func (z zone) excess(value float64) float64 { return value - min(z.high, max(z.l
 
 // A mark is where a measure fell: 0 at one end of its band and 1 at the other.
 type mark struct {
-	at     float64
-	missed bool
+	at    float64
+	value float64 // the measure itself
+	side  float64 // -1 below the band, 0 in it, 1 above
 }
+
+func (m mark) missed() bool { return m.side != 0 }
 
 // A target is one band of a goal at one level.
 type target struct{ aim, round, safe zone }
@@ -156,6 +159,11 @@ type score struct {
 }
 
 func (a score) valid() bool { return !math.IsInf(a.cost, 0) }
+
+// compare puts the better score first: one that misses nothing, or else the cheaper.
+func (a score) compare(b score) int {
+	return cmp.Or(cmp.Compare(min(1, a.misses), min(1, b.misses)), cmp.Compare(a.cost, b.cost))
+}
 
 // beats reports whether a is clearly the better result.
 func (a score) beats(b score) bool {

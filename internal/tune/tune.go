@@ -1,14 +1,14 @@
 // Package tune finds numbers that meet a ruleset's goals.
 //
 // Each number that may change is a dial: a param, or one row of some table columns (vary.go,
-// dial.go, column.go). Each band of a goal at one level is a target, and a setting of the dials
-// costs more the further it leaves the targets from the middle of their bands (target.go).
+// dial.go, column.go), with a place where it is written (place.go). Each band of a goal at one level is a
+// target, and a setting of the dials costs more the further it leaves the targets from the middle of their bands (target.go).
 //
 // [Solve] learns which dials move which targets (probe.go), so that a row is only ever tried on the
-// fights that read it. It then searches along one dial at a time, which gets across plateaus and
-// steps (line.go), and moves all together, which shares out the change and keeps columns smooth
-// and in order (joint.go, series.go, chain.go). Last it rounds (round.go), checks the rewritten files on a
-// seed that the search never saw, and says what stands in the way of any goal still missed (obstacle.go).
+// fights that read it. It then searches along one dial at a time (line.go), and moves all together, which
+// shares out the change and keeps columns smooth and in order (joint.go, series.go, chain.go). Where that leaves
+// a miss, it searches the whole range (explore.go, scan.go). Last it rounds (round.go), checks the rewritten files on a
+// seed that the search never saw, and says what stands in the way of any goal still missed (obstacle.go, proof.go).
 //
 // Nothing here writes a file, and no result depends on timing or on the number of workers.
 package tune
@@ -71,7 +71,7 @@ func Solve(ctx context.Context, q Request) (*Result, error) {
 	if len(q.Goals) == 0 {
 		return nil, errors.New("this ruleset has no goals to tune for: add a goals section (see docs/goals.md)")
 	}
-	s := &search{ctx: ctx, Request: q}
+	s := &search{ctx: ctx, Request: q, tally: &tally{}}
 	if err := s.readVary(); err != nil {
 		return nil, err
 	}
@@ -93,7 +93,9 @@ func Solve(ctx context.Context, q Request) (*Result, error) {
 		if err := s.confirm(result, found.best); err != nil {
 			return nil, err
 		}
-		if try == tries-1 || !s.misled(found.best, result.After) {
+		// A goal that seemed to ignore a dial at the start may have been broken by it.
+		missed := slices.DeleteFunc(slices.Clone(s.all), func(c *trialCase) bool { return c.in(result.After).Verdict() != balance.Missed })
+		if try == tries-1 || !s.misled(found.best, result.After) && !s.link(found.best, missed, result.After) {
 			result.Obstacles, result.Notes = s.obstacles(found, result.After), s.notes(found.best)
 			break
 		}
@@ -119,7 +121,7 @@ func (s *search) solve() answer {
 		x = s.round(x, nil, s.phase(0.4, 0.9))
 		return answer{best: x, unordered: x}
 	}
-	a := answer{unordered: s.restart(s.descend(start, s.phase(0.4, 0.7)), s.phase(0.7, 0.8))}
+	a := answer{unordered: s.explore(s.descend(start, s.phase(0.4, 0.55)), s.phase(0.55, 0.8))}
 	chains := s.chains(a.unordered)
 	x := s.inOrder(a.unordered, chains)
 	if fewest := s.score(a.unordered, s.cases).misses; s.score(x, s.cases).misses > fewest {
@@ -164,7 +166,7 @@ func (s *search) confirm(result *Result, x setting) (err error) {
 	}
 	result.Params, result.Changes, result.After = map[string]float64{}, s.changes(x), result.Before
 	for i, d := range s.dials {
-		if d.param != nil {
+		if !d.isRow() {
 			result.Params[d.name] = x[i]
 		}
 	}

@@ -54,10 +54,10 @@ func (s *search) readVary() error {
 		for _, series := range all {
 			s.series, s.dials = append(s.series, series), append(s.dials, series.dials...)
 		}
-		s.reloads = s.reloads || makesDefinitions(s.Rules, choice.table)
 	}
 	for i, d := range s.dials {
-		d.index = i
+		d.index, d.copied = i, d.copied || d.isRow() && makesDefinitions(s.Rules, d.series.table)
+		s.reloads = s.reloads || d.copied
 	}
 	if len(errs) == 0 && len(s.dials) > MaxDials {
 		return fmt.Errorf("that is %d params and rows to vary, and the limit is %d: vary fewer columns at a time", len(s.dials), MaxDials)
@@ -121,18 +121,21 @@ func (s *search) addParam(start *rules.Ruleset, name diag.Span, low, high float6
 	}
 	var d *dial
 	if dotted {
-		d = paramDial(param, mode, settingOf(mode.Settings, param).Value)
-		d.name = mode.Name + "." + param.Name
+		d = paramDial(mode.Name+"."+param.Name, param, mode, settingOf(mode.Settings, param).Value)
 	} else {
-		d = paramDial(param, modeThatSets(s.Rules, s.Modes, param), start.Globals.Params[param.Name])
+		mode = modeThatSets(s.Rules, s.Modes, param)
+		d = paramDial(param.Name, param, mode, start.Globals.Params[param.Name])
 	}
-	if slices.ContainsFunc(s.dials, func(other *dial) bool { return other.param == param && other.mode == d.mode }) {
+	if slices.ContainsFunc(s.dials, func(other *dial) bool {
+		p, ok := other.place.(*paramPlace)
+		return ok && p.param == param && p.mode == mode
+	}) {
 		return name.Errorf("%s is varied twice", d.name)
 	}
 	if !d.narrow(low, high) {
 		return name.Source.All().Errorf("this range leaves no value that %s can take: see its min, max and step", param.Name)
 	}
-	s.dials, s.reloads = append(s.dials, d), s.reloads || d.mode != nil
+	s.dials, s.reloads = append(s.dials, d), s.reloads || mode != nil
 	return nil
 }
 
