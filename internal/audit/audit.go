@@ -150,7 +150,7 @@ func (y *yardstick) keyOf(record *bestiary.Record) string {
 	var key strings.Builder
 	for _, name := range y.measured {
 		if field := cmp.Or(record.Field(name), record.Field(strings.TrimSuffix(name, "_dice"))); field != nil {
-			key.WriteString(field.Text)
+			key.WriteString(field.Written())
 			for _, term := range field.Dice {
 				key.WriteString(term.Type + ",")
 			}

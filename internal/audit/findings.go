@@ -71,7 +71,7 @@ func severityOf(p bestiary.Problem) Severity {
 		return Error
 	case Kind(p.Kind) == UnusedAllow:
 		return Note
-	case p.Kind == bestiary.Unindexed || p.Kind == bestiary.AfterEnd || p.Kind == bestiary.Syntax:
+	case p.Kind == bestiary.Unindexed || p.Kind == bestiary.AfterEnd || p.Kind == bestiary.Syntax || p.Kind == bestiary.NoColumn || p.Kind == bestiary.Contradiction:
 		return Warning
 	}
 	return Error

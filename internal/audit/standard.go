@@ -87,6 +87,9 @@ func (y *yardstick) holds(when *formula.Expr, record *bestiary.Record) (bool, er
 	key := condition{when: when}
 	for _, name := range y.readBy.get(when, func() []string { return slices.Concat(rules.MentionedFields(when)) }) {
 		text, _, _ := record.ForRules().Field(name)
+		if field := record.Field(name); field != nil {
+			text = field.Written()
+		}
 		key.fields += text + "\x00"
 	}
 	v := y.conditions.get(key, func() verdict {

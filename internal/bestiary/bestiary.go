@@ -37,11 +37,12 @@ func (f Format) IsWorld() bool { return f == Circle || f == ROM }
 
 // Options say how to read a bestiary. All but Encoding are for spreadsheets alone.
 type Options struct {
-	Encoding string   // of CSV and JSON; in a world, only of the names
-	ID       string   // the column of ids; by default "id", or else the names
-	Name     string   // the column of names; by default "name", or else the first that holds text
-	Columns  []string // columns that must be there; a row with a mangled value in one is broken
-	Sheet    string   // of a workbook; by default the first that has the columns
+	Encoding string    // of CSV and JSON; in a world, only of the names
+	ID       string    // the column of ids; by default "id", or else the names
+	Name     string    // the column of names; by default "name", or else the first that holds text
+	Columns  []string  // columns that must be there; a row with a mangled value in one is broken
+	Sheet    string    // of a workbook; by default the first that has the columns
+	Mentions []Mention // of fields by a ruleset, which are checked against the columns
 }
 
 // A Bestiary is what was read from one path. It is safe for concurrent use.
@@ -92,6 +93,8 @@ type Field struct {
 	Err  error  // why a cell that may have been meant as a number is a Word
 	Span diag.Span
 
+	Notation *Notation // of a cell, if it says more than Text
+
 	slot *slot       // in a world, what the server holds there; nil if it cannot be rewritten
 	cell *table.Cell // in a spreadsheet
 }
@@ -130,10 +133,13 @@ const (
 	CutOff    Kind = "cut_off"   // a file without its end marker
 	AfterEnd  Kind = "after_end" // records after the end marker, which are not read
 	Overflow  Kind = "overflow"  // a number too large for the server's field
+
+	NoColumn      Kind = "no_column"     // a field that the ruleset reads and a spreadsheet lacks
+	Contradiction Kind = "contradiction" // a cell whose average is not that of its dice
 )
 
 // Kinds lists them all.
-var Kinds = []Kind{Broken, Layout, Syntax, Duplicate, Unindexed, Missing, CutOff, AfterEnd, Overflow}
+var Kinds = []Kind{Broken, Layout, Syntax, Duplicate, Unindexed, Missing, CutOff, AfterEnd, Overflow, NoColumn, Contradiction}
 
 // A Problem is something wrong in the files.
 type Problem struct {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/table"
@@ -22,9 +23,9 @@ var (
 	phrase = regexp.MustCompile(`^(?i)(?:(\d+)\s*\(` + sumPattern + `\)|` + sumPattern + `)(?:\s+(\pL+))??(?:\s+damage)?\.?(?:$|,?\s+(?:plus|and)\s+|\s*\+\s*)`)
 	term   = regexp.MustCompile(`(?i)([-+]?)\s*(?:(\d*)d(\d+)|(\d+))`)
 
-	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d+)?%?$`)
-	remarked    = regexp.MustCompile(`^([-+]?\d+(?:/\d+)?)\s+\([^()]*\pL{2}[^()]*\)$`) // 17 (natural armour)
-	arithmetic  = regexp.MustCompile(`^(?i)[-(]*d?\d(d?\d|k[hl]\d|[.%)]|\s*[-+*/]\s*\(*d?\d)*$`)
+	plainNumber   = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d+)?%?$`)
+	remarked      = regexp.MustCompile(`^([-+]?\d+(?:/\d+)?)\s+\([^()]*\pL{2}[^()]*\)$`) // 17 (natural armour)
+	statedAverage = regexp.MustCompile(`(?i)(\d+)\s*\(` + sumPattern + `\)`)
 
 	// Words after a number that change it, and so are not types.
 	multipliers = []string{"k", "m", "x", "thousand", "million", "billion", "percent"}
@@ -33,30 +34,57 @@ var (
 // longestValue is the length in bytes past which a cell is prose.
 const longestValue = 1000
 
-// cellField reads a cell. The cause is why one that may have been meant as a number is a word.
-func cellField(t *table.Table, name string, cell *table.Cell) (field Field, cause string) {
-	field = Field{Name: name, Span: cell.Span, cell: cell}
-	if len(cell.Text) > longestValue {
-		field.Text, field.Word = cell.Text, true
-		return field, ""
+// field reads a cell. The cause is why one that may have been meant as a number is a word.
+func (c *column) field(cell *table.Cell) (f Field, cause string) {
+	f = Field{Name: c.name, Span: cell.Span, cell: cell}
+	read := false
+	if len(cell.Text) <= longestValue {
+		read, cause = c.read(&f)
 	}
-	text, err := t.Formula(*cell)
-	if err != nil {
-		field.Text, field.Word, field.Err = cell.Text, true, err
-		return field, diag.Flatten(err)[0].Message
+	if cause != "" {
+		f.Err = cell.Span.Errorf("%s", cause)
 	}
-	if plainNumber.MatchString(text) {
-		field.Text = text
-	} else if field.Dice = parseDice(text); field.Dice != nil {
-		field.Text = formulaOf(field.Dice)
-	} else if number := remarked.FindStringSubmatch(text); number != nil {
-		field.Text = strings.TrimPrefix(number[1], "+")
-	} else if arithmetic.MatchString(text) {
-		field.Text = text
-	} else {
-		field.Text, field.Word = cell.Text, true
+	if !read || cause != "" {
+		f.Text, f.Dice, f.Word = cell.Text, nil, true
 	}
-	return field, ""
+	return f, cause
+}
+
+func (c *column) read(f *Field) (read bool, cause string) {
+	text, hasDigits := f.cell.Text, strings.ContainsFunc(f.cell.Text, unicode.IsNumber)
+	if hasDigits && strings.Trim(text, "0123456789") != "" {
+		text = notated(text)
+	}
+	if hasDigits {
+		if read, cause = c.readFirst(f, text); read {
+			return true, cause
+		}
+	}
+	plain, err := c.table.Formula(*f.cell)
+	if err != nil && !table.IsRoutine(table.Plain(f.cell.Text)) {
+		return true, diag.Flatten(err)[0].Message
+	}
+	if f.Text = plain; plainNumber.MatchString(plain) {
+		return true, ""
+	}
+	if !hasDigits && !strings.EqualFold(text, "d%") {
+		return false, ""
+	}
+	if f.Dice = parseDice(plain); f.Dice != nil {
+		f.Text = formulaOf(f.Dice)
+		for _, stated := range statedAverage.FindAllStringSubmatch(plain, -1) {
+			f.checkAverage(stated[1], parseDice(stated[2]))
+		}
+		return true, ""
+	}
+	if number := remarked.FindStringSubmatch(plain); number != nil && !diceFirst.MatchString(text) {
+		f.Text = strings.TrimPrefix(number[1], "+")
+		return true, ""
+	}
+	if read, cause = c.readLast(f, text, plain); !read && err != nil {
+		return true, diag.Flatten(err)[0].Message
+	}
+	return read, cause
 }
 
 // parseDice reads phrases that add up, or returns nil.
@@ -122,6 +150,23 @@ func Phrase(terms []Dice) string {
 	return strings.Join(phrases, " plus ")
 }
 
+// rewritten returns the text of a field's cell with a new value, in the cell's own notation.
+func (f *Field) rewritten(value string) (string, error) {
+	terms, n := parseDice(value), cmp.Or(f.Notation, &Notation{})
+	switch old := notated(f.cell.Text); {
+	case n.Range && len(terms) == 1 && terms[0].Sides > 1 && terms[0].Count+terms[0].Bonus >= 0:
+		return fmt.Sprintf("%d-%d", terms[0].Count+terms[0].Bonus, terms[0].Count*terms[0].Sides+terms[0].Bonus), nil
+	case n.Attacks != nil || n.Bonus != 0 || armour.MatchString(old):
+		return "", f.Span.Errorf("%.60q holds several values, which %s in its place would destroy: change it by hand", f.cell.Text, value)
+	case diceFirst.MatchString(old) && strings.Contains(value, "d"):
+		at := lastNumber.FindStringSubmatchIndex(f.cell.Text)
+		return fmt.Sprintf("%s (%d%s", value, int64(MeanOf(terms)), f.cell.Text[at[3]:]), nil
+	}
+	return reworded(f.cell.Text, value), nil
+}
+
+var lastNumber = regexp.MustCompile(`(\pN+)\PN*$`)
+
 // reworded returns a cell's text with a new value among its words: "7 (2d6) fire" may
 // become "10 (3d6) fire". The value is the whole roll, so later phrases go.
 func reworded(old, value string) string {
@@ -137,11 +182,7 @@ func reworded(old, value string) string {
 		return value
 	}
 	if parts[1] != "" && strings.ContainsAny(value, "dD") {
-		var twiceMean int64
-		for _, d := range terms {
-			twiceMean += d.Count*(d.Sides+1) + 2*d.Bonus
-		}
-		value = strconv.FormatInt(twiceMean/2, 10) + " (" + value + ")"
+		value = strconv.FormatInt(int64(MeanOf(terms)), 10) + " (" + value + ")"
 	}
 	if parts[4] != "" {
 		value += " " + parts[4]

@@ -1,12 +1,15 @@
 package bestiary
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/table"
@@ -138,7 +141,19 @@ func creatureList(n *node) *node {
 	return longest
 }
 
-// gridOf gives each value a column, named by its path: attacks_1_damage.
+// words returns an array of words as a cell would list them, or "".
+func (n *node) words() string {
+	var words []string
+	for _, child := range n.children {
+		if first, _ := utf8.DecodeRuneInString(child.cell.Text); n.opener != '[' || child.opener != 0 || !unicode.IsLetter(first) {
+			return ""
+		}
+		words = append(words, child.cell.Text)
+	}
+	return strings.Join(words, "; ")
+}
+
+// gridOf gives each value a column, named by its path: attacks_1_damage. An array of words has one of its own too.
 func gridOf(list *node) ([]table.Row, error) {
 	grid := []table.Row{{Span: list.children[0].cell.Span}}
 	columns, cells := map[string]int{}, 0
@@ -153,7 +168,7 @@ func gridOf(list *node) ([]table.Row, error) {
 			}
 		}
 		name := table.ColumnName(path)
-		if n.opener != 0 || name == "" {
+		if n.cell.Text = cmp.Or(n.cell.Text, n.words()); n.opener != 0 && n.cell.Text == "" || name == "" {
 			return nil
 		}
 		column, known := columns[name]

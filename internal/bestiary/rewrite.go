@@ -85,7 +85,7 @@ func (r *Record) With(changes []Change) *Record {
 	changed.Fields = slices.Clone(r.Fields)
 	set := func(name, text string, dice ...Dice) {
 		if field := changed.Field(name); field != nil {
-			field.Text, field.Dice, field.Word, field.Err = text, dice, false, nil
+			field.Text, field.Dice, field.Word, field.Err, field.Notation = text, dice, false, nil, nil
 		}
 	}
 	for _, change := range changes {
@@ -186,7 +186,10 @@ func (b *Bestiary) cellEdits(record *Record, changes []Change) (edits []textfile
 			continue
 		}
 		cell := *field.cell
-		text := reworded(cell.Text, change.Value)
+		text, err := field.rewritten(change.Value)
+		if err != nil {
+			return nil, err
+		}
 		number, isNumber := numberIn(text)
 		switch {
 		case isNumber && (b.Format != JSON || cell.Typed) && b.Format != XLSX:

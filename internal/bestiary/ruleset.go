@@ -15,7 +15,7 @@ func OptionsFor(r *rules.Ruleset, encoding string) Options {
 	if b == nil {
 		return Options{Encoding: encoding}
 	}
-	opts := Options{Encoding: encoding, ID: b.IDColumn, Name: b.NameColumn, Sheet: b.Sheet}
+	opts := Options{Encoding: encoding, ID: b.IDColumn, Name: b.NameColumn, Sheet: b.Sheet, Mentions: mentionsIn(r)}
 	if level := b.LevelField(); level != "" && b.Defaults[level] == nil {
 		opts.Columns = []string{level}
 	}
@@ -24,7 +24,7 @@ func OptionsFor(r *rules.Ruleset, encoding string) Options {
 
 // ForRules returns the record as a ruleset's formulas read it.
 func (r *Record) ForRules() *rules.Record {
-	return &rules.Record{ID: r.ID, Name: r.Name, Span: r.Span, Field: r.text, Fields: r.fieldNames, Terms: r.terms, Fault: r.fault}
+	return &rules.Record{ID: r.ID, Name: r.Name, Span: r.Span, Field: r.text, Fields: r.fieldNames, Terms: r.terms, Fault: r.fault, Part: r.part}
 }
 
 // diceSuffix after a field's name asks for its dice without their bonus.

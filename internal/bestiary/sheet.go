@@ -22,10 +22,14 @@ func (b *Bestiary) readSheet(file *File, opts Options) (err error) {
 	}
 	b.Columns = b.table.Names()
 	id, name := b.table.Index(cmp.Or(opts.ID, "id")), b.table.Index(cmp.Or(opts.Name, "name"))
-	rows := withoutTotals(b.table.Rows)
+	b.table.Rows = withoutTotals(b.table.Rows)
+	rows, columns := b.table.Rows, make([]*column, len(b.Columns))
+	for i, name := range b.Columns {
+		columns[i] = columnOf(b.table, i, slices.ContainsFunc(opts.Columns, func(level string) bool { return table.ColumnName(level) == name }))
+	}
 	if name < 0 && len(rows) > 0 {
 		name = max(id, 0)
-		if text := slices.IndexFunc(rows[0].Cells, b.isWord); text >= 0 && id < 0 {
+		if text := firstText(columns, rows[0]); text >= 0 && id < 0 {
 			name = text
 		}
 	}
@@ -38,7 +42,7 @@ func (b *Bestiary) readSheet(file *File, opts Options) (err error) {
 		}
 		record := &Record{ID: cmp.Or(row.Cells[id].Text, row.Cells[name].Text), Span: row.Span, File: file}
 		record.Name = cmp.Or(row.Cells[name].Text, record.ID)
-		if p := b.readRow(record, row, opts.Columns); p != nil {
+		if p := readRow(record, row, columns, opts.Columns); p != nil {
 			p.ID = record.ID
 			b.report(p)
 		} else {
@@ -46,7 +50,7 @@ func (b *Bestiary) readSheet(file *File, opts Options) (err error) {
 		}
 	}
 	b.markStrayWords()
-	return nil
+	return b.checkMentions(opts.Mentions)
 }
 
 // markStrayWords faults each word in a column of numbers, so that n/a is never taken for a value.
@@ -54,7 +58,7 @@ func (b *Bestiary) markStrayWords() {
 	numbers := map[string]int{} // less the words
 	for _, record := range b.Records {
 		for _, field := range record.Fields {
-			if numbers[field.Name]++; field.Word {
+			if numbers[field.Name]++; field.Word && field.Notation == nil {
 				numbers[field.Name] -= 2
 			}
 		}
@@ -68,9 +72,14 @@ func (b *Bestiary) markStrayWords() {
 	}
 }
 
-func (b *Bestiary) isWord(cell table.Cell) bool {
-	field, _ := cellField(b.table, "", &cell)
-	return field.Word && field.Err == nil && cell.Text != ""
+// firstText returns the position of a row's first cell of plain text, or -1.
+func firstText(columns []*column, row table.Row) int {
+	for i, cell := range row.Cells {
+		if field, _ := columns[i].field(&cell); field.Word && field.Err == nil && cell.Text != "" {
+			return i
+		}
+	}
+	return -1
 }
 
 var totalLabels = []string{"total", "totals", "grand_total", "sum", "average", "mean", "median"}
@@ -97,7 +106,7 @@ func (b *Bestiary) readTable(file *File, want []string, opts Options) (t *table.
 	return table.Parse(file.source, want)
 }
 
-func (b *Bestiary) readRow(record *Record, row table.Row, wanted []string) *Problem {
+func readRow(record *Record, row table.Row, columns []*column, wanted []string) *Problem {
 	if record.ID == "" {
 		return problem(Broken, row.Span, "this row is left out: it has no name")
 	}
@@ -105,13 +114,13 @@ func (b *Bestiary) readRow(record *Record, row table.Row, wanted []string) *Prob
 		if row.Cells[i].Text == "" {
 			continue
 		}
-		field, cause := cellField(b.table, b.Columns[i], &row.Cells[i])
+		field, cause := columns[i].field(&row.Cells[i])
 		if cause != "" && slices.ContainsFunc(wanted, func(column string) bool { return table.ColumnName(column) == field.Name }) {
 			return problem(Broken, field.Span, "%s is left out: %s", record.Name, cause)
 		}
 		record.Fields = append(record.Fields, field)
 	}
-	if len(record.Fields) == 1 && len(b.Columns) > 2 {
+	if len(record.Fields) == 1 && len(columns) > 2 {
 		return problem(Broken, row.Span, "this row is left out: it has a name and nothing else, like a heading or a note")
 	}
 	return nil

@@ -66,7 +66,7 @@ func TestCells(t *testing.T) {
 		"3D6 + 2": "3d6+2", "d20": "1d20", "1d4-1": "1d4-1", "1d4+-1": "1d4-1", "2d6+5+1d12": "2d6+5+1d12", "1 piercing": "1", "1/4": "1/4", "85%": "85%",
 		"11 (2d6 + 4) slashing damage plus 3 (1d6) fire damage.": "2d6+4+1d6", "1d8 cold + 2 acid": "1d8+2", "2d6 plus 1d6": "2d6+1d6",
 		"17 (natural armour)": "17", "1/2 (100 XP)": "1/2", "4d6kh3": "4d6kh3", "2d6-1d4": "2d6-1d4",
-		"3 million": word, "1, 2": word, "1d6 or 1d8": word, "10-20": word, "10-20 fire": word, "10 (12)": word, "1,200 gold": word,
+		"3 million": word, "1, 2": word, "1d6 or 1d8": word, "10 (12)": word,
 		"1d6, 1d8": word, "2 claws and 1 bite": word, "1d6+1d": word, strings.Repeat("1d6+", 300) + "1": word,
 	} {
 		field := read(t, saved(t, "b.csv", "name,x\na,\""+cell+"\""), Options{}).Records[0].Field("x")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -140,12 +141,36 @@ func readGrid(book *excelize.File, path, sheet string) (*diag.Source, []table.Ro
 	return source, grid, nil
 }
 
-var maybeThousands = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}%?$`)
+var (
+	maybeThousands = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}%?$`)
+	groupedNumber  = regexp.MustCompile(`^\d{1,3}(,\d{3})+(\.\d+)?$|^\d{3,}(\.\d+)?$|%$`) // plainly no date, which is slow to ask
+)
+
+// notInDates is what a number format has besides its codes: quoted text, escapes, colours and locales.
+var notInDates = regexp.MustCompile(`(?i)"[^"]*"|[\\_*].|\[[^\]]*\]|general`)
+
+func hasDateFormat(book *excelize.File, sheet string, x, y int) bool {
+	reference, _ := excelize.CoordinatesToCellName(x+1, y+1)
+	id, _ := book.GetCellStyle(sheet, reference)
+	style, err := book.GetStyle(id)
+	if err != nil {
+		return false
+	}
+	if style.CustomNumFmt != nil {
+		return strings.ContainsAny(notInDates.ReplaceAllString(*style.CustomNumFmt, ""), "dDmMyY")
+	}
+	return 14 <= style.NumFmt && style.NumFmt <= 22 || 27 <= style.NumFmt && style.NumFmt <= 36 || 50 <= style.NumFmt && style.NumFmt <= 58
+}
 
 // numberCell reads a cell whose stored value looks like a number.
 func numberCell(book *excelize.File, sheet string, x, y int, stored, shown string) table.Cell {
 	if table.IsDate(shown) {
 		return table.Cell{Text: shown}
+	}
+	if day, err := strconv.ParseFloat(stored, 64); err == nil && day >= 1 && shown != stored && !groupedNumber.MatchString(shown) && hasDateFormat(book, sheet, x, y) {
+		if date, err := excelize.ExcelDateToTime(day, false); err == nil {
+			return table.Cell{Text: date.Format(time.DateOnly)} // as it is shown, it could pass for the 1/4 that was typed
+		}
 	}
 	// Asking for a cell's type is slow, and it matters only for text such as 1.200.
 	if maybeThousands.MatchString(stored) {

@@ -104,6 +104,9 @@ func (b *Builder) build(e *Expr, scope Scope) (*Node, error) {
 	case opCall:
 		return b.call(e, scope)
 	}
+	if each := amongWords(e); each != nil {
+		return b.Build(each, scope)
+	}
 	return b.operation(e.op, e, scope)
 }
 

@@ -223,6 +223,9 @@ func (s *survey) creature(c *Creature) {
 		return
 	}
 	s.note("creature", c.Name, c.Template.LeftOut, c.Record)
+	if c.Record != nil && c.isIdle() {
+		s.into.add(Omission{"creature", c.Name, idleRecord, c.Template.Span})
+	}
 	for _, trait := range c.Traits {
 		s.note("trait", trait.Name, trait.LeftOut, nil)
 	}

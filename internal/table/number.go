@@ -9,14 +9,17 @@ import (
 	"golang.org/x/text/width"
 )
 
-const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez|janv|févr|avr|ene|abr|ago|` +
+const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez|janv|févr|avr|juin|juil|août|sept|déc|ene|abr|ago|dic|gen|giu|lug|ott|fev|mrt|mei|` +
+	`янв|фев|мар|апр|май|июн|июл|авг|сен|окт|ноя|дек|` +
 	`january|february|march|april|june|july|august|september|october|november|december)\.?`
 
 var (
 	spreadsheetError = regexp.MustCompile(`^(#[\p{Lu}/0]+[!?]|#N/A|#NV|#{3,}|Err:\d+)$`)
-	date             = regexp.MustCompile(`^(?i)(\d{1,4}(-\d\d?-|/\d\d?/|\.\d\d?\.)(\d\d?|\d{4})([ T]\d.*)?|0\d/\d\d|\d\d?:\d\d(:\d\d)?( [ap]m)?|` +
-		`\d\d?(-|\.? )` + month + `([- ]\d{2,4})?|` + `(\pL+, )?` + month + `([- ]\d{2,4}| \d\d?, \d{4}))$`)
+	date             = regexp.MustCompile(`^(?i)(\d{1,4}(-\d\d?-|/\d\d?/|\.\d\d?\.)(\d\d?|\d{4})([ T]\d.*)?|0\d[-/]\d\d?|\d\d?[-/]0\d|\d\d?\.\d\d?\.|` +
+		`(\d{4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日일]|\d\d?:\d\d(:\d\d)?( [ap]m)?|` +
+		`\d\d?([-/]|\.? |\.)` + month + `([- ]\d{2,4})?|` + `(\pL+, )?` + month + `([-/ ]\d{2,4}|-\d| \d\d?, \d{4}))$`)
 	numberRange = regexp.MustCompile(`^(\d[\d.,]*%?) ?- ?(\d[\d.,]*%?)$`)
+	routine     = regexp.MustCompile(`^(?i)[^()]*((d\d+([-+]\d+)?|\d-\d+) ?/ ?(\d*d\d|\d+-\d)|d\d+/\d+/\d|\d-20/x?\d)[^()]*$|^\+\d+(/[-+]\d+)+$`)
 	bracketed   = regexp.MustCompile(`^\(\d[\d.,]*%?\)$`)
 	numberShape = regexp.MustCompile(`^([-+]?) ?([.,]?\d[\d.,' ]*?)([eE][-+]?\d+)? ?(%?)$`)
 
@@ -30,8 +33,8 @@ var (
 		"’", "'", "×", "*", "½", " 1/2", "¼", " 1/4", "¾", " 3/4", "⅛", " 1/8")
 )
 
-// plain removes typography, and the marks that keep a spreadsheet from converting a cell.
-func plain(text string) string {
+// Plain removes typography, and the marks that keep a spreadsheet from converting a cell.
+func Plain(text string) string {
 	if len(text) > 3 && strings.HasPrefix(text, `="`) && strings.HasSuffix(text, `"`) {
 		text = text[2 : len(text)-1]
 	}
@@ -51,7 +54,7 @@ func (t *Table) Formula(c Cell) (string, error) {
 	if c.Typed || strings.Trim(c.Text, "0123456789") == "" {
 		return c.Text, nil
 	}
-	text := plain(c.Text)
+	text := Plain(c.Text)
 	switch {
 	case strings.EqualFold(text, "true"):
 		return "1", nil
@@ -60,7 +63,9 @@ func (t *Table) Formula(c Cell) (string, error) {
 	case spreadsheetError.MatchString(text):
 		return "", c.Span.Errorf("%s is a spreadsheet's error, not a value; mend the cell and save the file again", text)
 	case IsDate(text):
-		return "", c.Span.Errorf("%s looks like a date or time, which a spreadsheet makes of values such as 1/2; format the column as text and type the value again", text)
+		return "", c.Span.Errorf("%s looks like a date or time, which a spreadsheet makes of values such as 1/2 and 1-4; format the column as text and type the value again", text)
+	case IsRoutine(text):
+		return "", c.Span.Errorf("%s looks like several attacks or a threat range, but would be read as a division; give each value a column, or if a division is meant, add brackets", text)
 	case bracketed.MatchString(text):
 		return "", c.Span.Errorf("%s may be an accountant's negative number; write it with a minus sign or without the brackets", text)
 	}
@@ -84,6 +89,9 @@ func (t *Table) Formula(c Cell) (string, error) {
 	}
 	return strings.TrimPrefix(parts[1], "+") + plainDigits(digits, mark) + strings.ToLower(parts[3]) + parts[4], nil
 }
+
+// IsRoutine reports whether text is several attacks or a threat range, with slashes between: 1d4/1d4/1d6.
+func IsRoutine(text string) bool { return strings.Contains(text, "/") && routine.MatchString(text) }
 
 // IsDate reports whether text is a date or a time as spreadsheets show them.
 func IsDate(text string) bool { return date.MatchString(text) }
@@ -121,7 +129,7 @@ func markIn(c Cell) (mark rune) {
 	if c.Typed || !strings.ContainsAny(c.Text, ".,") {
 		return 0
 	}
-	if parts := numberShape.FindStringSubmatch(plain(c.Text)); parts != nil {
+	if parts := numberShape.FindStringSubmatch(Plain(c.Text)); parts != nil {
 		mark, _ = markOf(parts[2])
 	}
 	return mark
