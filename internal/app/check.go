@@ -67,6 +67,8 @@ type BandReading struct {
 	Method  string   `json:"method" enum:"exact,sampled"`
 	Margin  float64  `json:"margin,omitempty" doc:"If sampled: half the width of the 99.9% interval that the verdict rests on."`
 	Fights  int64    `json:"fights,omitempty" doc:"If sampled: how many."`
+	Rolls   int      `json:"rolls,omitempty" doc:"For a value with too many outcomes to list: how many times it was rolled."`
+	Unseen  float64  `json:"unseen,omitempty" doc:"For a sampled min, max or largest_hit, which is only the furthest that came up: at most this share of fights or rolls go further, at 99.9%."`
 }
 
 // A Warning is something that is almost always a mistake.
@@ -164,7 +166,7 @@ func checkedBand(result balance.GoalResult, index int) CheckedBand {
 		r := c.Readings[index]
 		reading := BandReading{
 			Value: r.Value, Low: finite(r.Low), High: finite(r.High), Off: r.Off(),
-			Verdict: r.Verdict().String(), Method: c.Method(), Margin: (r.Most - r.Least) / 2,
+			Verdict: r.Verdict().String(), Method: c.Method(), Margin: (r.Most - r.Least) / 2, Rolls: c.Samples, Unseen: r.Unseen,
 		}
 		if c.Goal.Levels != nil {
 			reading.Level = &c.Level

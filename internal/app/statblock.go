@@ -22,7 +22,7 @@ type StatBlock struct {
 	Traits    []string        `json:"traits"`
 	Stats     map[string]Stat `json:"stats" doc:"Stats, rolls and resources, without those that the ruleset leaves at their defaults."`
 	StatOrder []string        `json:"stat_order" doc:"The keys of stats, in the ruleset's order."`
-	Unlisted  []string        `json:"unlisted,omitempty" doc:"Stats that have too many outcomes to list, and rolls that have no value until the fight is under way."`
+	Unlisted  []string        `json:"unlisted,omitempty" doc:"Rolls that have no value until the fight is under way, and stats that take the mean of too many outcomes."`
 	Actions   []ListedAction  `json:"actions" doc:"Each action as the creature's lists name it."`
 	Abilities []LineShare     `json:"abilities" doc:"What each line of those lists comes to, once weights and ladders have had their say."`
 	Classes   []LineShare     `json:"classes" doc:"The same by ladder class."`
@@ -41,6 +41,7 @@ type Stat struct {
 	Kind    string  `json:"kind,omitempty" enum:"stat,roll,resource" doc:"A stat is rolled at spawn and a roll at each use. A resource's values are those it starts with."`
 	Dice    string  `json:"dice,omitempty" doc:"For a roll, plain dice with the same chances, if there are any: 2d6+3."`
 	Symbols []Share `json:"symbols,omitempty" doc:"For a value of a kind, such as fire, its names. Then mean, min and max are 0."`
+	Samples int     `json:"samples,omitempty" doc:"If it has too many outcomes to list: how many rolls mean, min and max are taken from."`
 }
 
 // A Share is a name and its chance.
@@ -77,7 +78,7 @@ func statsOnly(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
 		if stat.Implicit && stat.Name != rules.Level {
 			continue
 		}
-		d, err := sheet.Dist(stat)
+		d, err := formula.OrSampled(sheet.Dist(stat))
 		switch {
 		case errors.Is(err, formula.ErrTooManyOutcomes), err != nil && sheet.FollowsTheFight(stat):
 			block.Unlisted = append(block.Unlisted, stat.Name)
@@ -85,11 +86,11 @@ func statsOnly(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
 		case err != nil:
 			return nil, err
 		case stat.Name == rules.Level:
-			if block.Level = d.Mean(); len(d) == 1 {
+			if block.Level = d.Mean(); len(d.Dist) == 1 {
 				continue
 			}
 		}
-		block.Stats[stat.Name], block.StatOrder = statOf(r, d, kindOf(c, stat)), append(block.StatOrder, stat.Name)
+		block.Stats[stat.Name], block.StatOrder = estimatedStat(r, d, kindOf(c, stat)), append(block.StatOrder, stat.Name)
 	}
 	return block, nil
 }
@@ -102,6 +103,12 @@ func kindOf(c *rules.Creature, stat *rules.Stat) string {
 		return KindResource
 	}
 	return KindStat
+}
+
+func estimatedStat(r *rules.Ruleset, e formula.Estimate, kind string) Stat {
+	stat := statOf(r, e.Dist, kind)
+	stat.Samples = e.Samples
+	return stat
 }
 
 func statOf(r *rules.Ruleset, d dist.Dist, kind string) Stat {

@@ -26,6 +26,7 @@ type WeightsResult struct {
 	Side     string       `json:"side" enum:"left,right"`
 	Method   string       `json:"method" enum:"exact,sampled"`
 	Fights   int          `json:"fights,omitempty" doc:"Sampled only: the most that were played at a point, on the same seeds."`
+	Unseen   float64      `json:"unseen,omitempty" doc:"Sampled only: an effect on this share of fights could be missed, at 95%."`
 	Base     Outlook      `json:"base" doc:"The fight as it stands."`
 	Stats    []StatWeight `json:"stats" doc:"The most valuable first."`
 	Caveats
@@ -44,16 +45,30 @@ type Outlook struct {
 
 // A StatWeight is what one stat is worth.
 type StatWeight struct {
-	Name          string        `json:"name"`
-	Value         float64       `json:"value" doc:"As it stands; the mean, if it is rolled."`
-	Percent       bool          `json:"percent" doc:"It reads best as a percentage."`
-	LowerIsBetter bool          `json:"lower_is_better"`
-	Step          float64       `json:"step" doc:"About a tenth of the stat, or its range's step. It is negative if lower is better."`
-	Worth         Outlook       `json:"worth" doc:"The change that one step makes."`
-	Idle          bool          `json:"idle" doc:"No value in its range changes the fight at all."`
-	CappedAt      *float64      `json:"capped_at,omitempty" doc:"From this value on, more changes not a single blow."`
-	WonAt         *float64      `json:"won_at,omitempty" doc:"From this point of the curve on, the creature's side wins at least 99.5% of the time."`
-	Curve         []WeightPoint `json:"curve" doc:"By rising value, closest together near the stat's own."`
+	Name          string          `json:"name"`
+	Value         float64         `json:"value" doc:"As it stands; the mean, if it is rolled."`
+	Samples       int             `json:"samples,omitempty" doc:"If the stat has too many outcomes to list: how many rolls value is from."`
+	Percent       bool            `json:"percent" doc:"It reads best as a percentage."`
+	LowerIsBetter bool            `json:"lower_is_better"`
+	Step          float64         `json:"step" doc:"About a tenth of the stat, or its range's step. It is negative if lower is better."`
+	Worth         Outlook         `json:"worth" doc:"The change that one step makes."`
+	Idle          bool            `json:"idle" doc:"No value that was tried changes the fight. That is proved for all values only if unread."`
+	Unread        bool            `json:"unread" doc:"Proved: nothing in this fight reads the stat."`
+	TriedTo       float64         `json:"tried_to" doc:"The best value that was tried, and so how far capped_at and idle were seen to hold."`
+	Best          *WeightPoint    `json:"best,omitempty" doc:"The value ahead that gains most for each step, where that is over twice what the next step gains."`
+	Features      []WeightFeature `json:"features" doc:"From the worst of the stat to the best."`
+	CappedAt      *float64        `json:"capped_at,omitempty" doc:"From this value to tried_to, more changed nothing."`
+	WonAt         *float64        `json:"won_at,omitempty" doc:"From this point of the curve on, the creature's side wins at least 99.5% of the time."`
+	Curve         []WeightPoint   `json:"curve" doc:"By rising value, closest together near the stat's own."`
+}
+
+// A WeightFeature is a stretch of a stat's curve. It runs the way that a step goes.
+type WeightFeature struct {
+	Kind    string  `json:"kind" enum:"plateau,breakpoint,dip"`
+	From    float64 `json:"from"`
+	To      float64 `json:"to"`
+	FromWin float64 `json:"from_win"`
+	ToWin   float64 `json:"to_win"`
 }
 
 // A WeightPoint is the fight at one value of a stat.
@@ -79,7 +94,7 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 	}
 	result := &WeightsResult{
 		Fight: strings.Join(strings.Fields(request.Fight), " "), Creature: w.Subject, Side: "left",
-		Method: w.Method, Base: newOutlook(w.Base), Stats: []StatWeight{}, Caveats: s.caveats(),
+		Method: w.Method, Unseen: w.Unseen, Base: newOutlook(w.Base), Stats: []StatWeight{}, Caveats: s.caveats(),
 	}
 	if w.Side == combat.Right {
 		result.Side = "right"
@@ -91,13 +106,21 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 		stat := StatWeight{
 			Name: weight.Stat, Value: weight.Value, Percent: weight.Percent, LowerIsBetter: weight.LowerIsBetter,
 			Step: weight.Step, Worth: newOutlook(weight.Worth), Idle: weight.Idle, CappedAt: weight.CappedAt, WonAt: weight.WonAt,
+			Samples: weight.Samples, Unread: weight.Unread, TriedTo: weight.TriedTo, Curve: describeEach(weight.Curve, newWeightPoint),
+			Features: describeEach(weight.Stretches, func(s balance.Stretch) WeightFeature {
+				return WeightFeature{s.Kind, s.From.Value, s.To.Value, s.From.Win, s.To.Win}
+			}),
 		}
-		for _, point := range weight.Curve {
-			stat.Curve = append(stat.Curve, WeightPoint{point.Value, newOutlook(point.Outlook), newOutlook(point.Change)})
+		if weight.Best != nil {
+			stat.Best = new(newWeightPoint(*weight.Best))
 		}
 		result.Stats = append(result.Stats, stat)
 	}
 	return result, nil
+}
+
+func newWeightPoint(p balance.CurvePoint) WeightPoint {
+	return WeightPoint{p.Value, newOutlook(p.Outlook), newOutlook(p.Change)}
 }
 
 func newOutlook(o balance.Outlook) Outlook {

@@ -20,11 +20,9 @@ type Trial struct {
 }
 
 // Prepare compiles the trial.
-func (t Trial) Prepare() (*combat.Plan, error) {
-	encounter, err := t.Rules.Encounter(t.Fight, t.Casting)
-	if err != nil {
-		return nil, err
-	}
+func (t Trial) Prepare() (*combat.Plan, error) { return t.prepareWith() }
+
+func (t Trial) prepare(encounter *rules.Encounter) (*combat.Plan, error) {
 	return combat.Prepare(t.Rules, encounter, combat.Options{Ties: t.Ties})
 }
 

@@ -27,6 +27,8 @@ type dial struct {
 	shifts  bool // it is added to rather than set, so that dice and differences between namesakes stay
 	given   bool // the range is the user's, so a value that fails is an error
 	values  []float64
+	beyond  float64 // the furthest value at which the cap was seen to hold
+	leaps   []leap
 
 	prints map[float64]*fingerprint // nil where the rules refuse the value
 }
@@ -42,14 +44,28 @@ const (
 	directionFights = 400
 )
 
-func (d *dial) plan(value float64) (*combat.Plan, error) {
+func (d *dial) restats(value float64) []restat {
 	switch {
 	case value == d.Value:
-		return d.trial.Prepare()
+		return nil
 	case d.shifts:
-		return d.trial.prepareWith(shiftStat(d.who, d.Stat, d.at, formula.Tidy(value-d.Value)))
+		return []restat{shiftStat(d.who, d.Stat, d.at, formula.Tidy(value-d.Value))}
 	}
-	return d.trial.prepareWith(setStat(d.who, d.Stat, d.at, value))
+	return []restat{setStat(d.who, d.Stat, d.at, value)}
+}
+
+func (d *dial) plan(value float64) (*combat.Plan, error) {
+	return d.trial.prepareWith(d.restats(value)...)
+}
+
+// closeUp is plan without the line-ups and stages that lack the creature, so that a rare one is in every fight.
+func (d *dial) closeUp(value float64) (*combat.Plan, error) {
+	encounter, err := d.trial.encounterWith(d.restats(value)...)
+	if err != nil {
+		return nil, err
+	}
+	keepOnly(encounter, d.who)
+	return d.trial.prepare(encounter)
 }
 
 // fingerprintAt returns the fight's fingerprint at a value, or nil if the rules refuse that, as past the end of a table.
@@ -64,7 +80,7 @@ func (d *dial) takeFingerprints(ctx context.Context, values ...float64) {
 	prints := make([]*fingerprint, len(values))
 	// Only ctx can end this early, which the weighing itself reports.
 	_ = Each(ctx, len(values), odds.Options{Workers: d.workers}, func(i int, _ odds.Options) error {
-		if plan, err := d.plan(values[i]); err == nil {
+		if plan, err := d.closeUp(values[i]); err == nil {
 			if taken, err := takeFingerprint(ctx, plan, d.seed, dialEvents); err == nil {
 				prints[i] = &taken
 			}
@@ -81,9 +97,15 @@ func (d *dial) alike(ctx context.Context, a, b float64) bool {
 	return first != nil && second != nil && *first == *second
 }
 
-// isAsItStands reports whether a value lies past a cap that the stat has reached already.
-func (d *dial) isAsItStands(value float64) bool {
-	return d.CappedAt != nil && (value-*d.CappedAt)*d.Step >= 0 && (d.Value-*d.CappedAt)*d.Step >= 0
+func (d *dial) isPastCap(value float64) bool {
+	return d.CappedAt != nil && (value-*d.CappedAt)*d.Step >= 0
+}
+
+// between returns a round value about half way between two others, unless they are neighbours.
+func (d *dial) between(a, b float64) (float64, bool) {
+	unit := min(1, d.unit())
+	middle := formula.Tidy(math.Round((a+b)/2/unit) * unit)
+	return middle, (middle-a)*(b-middle) > 0
 }
 
 // survey chooses the step and the values, unless they are given, and finds where the stat is capped.
@@ -188,7 +210,7 @@ func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
 func (d *dial) lowerIsBetter(ctx context.Context) bool {
 	var ends [2][]ending
 	for i, value := range []float64{d.values[0], d.values[len(d.values)-1]} {
-		plan, err := d.plan(value)
+		plan, err := d.closeUp(value)
 		if err == nil {
 			ends[i], err = playEndings(ctx, plan, d.seed, directionFights)
 		}
@@ -218,11 +240,10 @@ func (d *dial) findCap(ctx context.Context) {
 	if first == 0 || first == last || d.fingerprintAt(ctx, beyond) != nil && !d.alike(ctx, d.values[last], beyond) {
 		return
 	}
-	unit := min(1, d.unit())
 	short, capped := d.values[first-1], d.values[first]
 	for {
-		middle := formula.Tidy(math.Round((short+capped)/2/unit) * unit)
-		if (middle-short)*(capped-middle) <= 0 {
+		middle, ok := d.between(short, capped)
+		if !ok {
 			break
 		}
 		if d.alike(ctx, middle, capped) {
@@ -230,6 +251,9 @@ func (d *dial) findCap(ctx context.Context) {
 		} else {
 			short = middle
 		}
+	}
+	if d.beyond = beyond; d.fingerprintAt(ctx, beyond) == nil {
+		d.beyond = d.values[last]
 	}
 	if d.CappedAt = &capped; !d.given {
 		d.values = append(d.values[:min(last, first+1)+1], capped)
@@ -242,7 +266,7 @@ func newDial(t Trial, c *rules.Creature, stat *rules.Stat) (*dial, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := sheet.Dist(stat)
+	values, err := formula.OrSampled(sheet.Dist(stat))
 	if err != nil {
 		return nil, err
 	}
@@ -250,9 +274,13 @@ func newDial(t Trial, c *rules.Creature, stat *rules.Stat) (*dial, error) {
 		return nil, nil
 	}
 	value := formula.Tidy(values.Mean())
-	percent := len(values) == 1 && (!isWhole(value) && math.Abs(value) < 1 || math.Abs(value) <= 3 && strings.Contains(stat.Formula.String(), "%"))
+	if noise := 2 * values.StandardError(); noise > 0 {
+		unit := math.Pow10(int(math.Ceil(math.Log10(noise))))
+		value = formula.Tidy(math.Round(value/unit) * unit)
+	}
+	percent := len(values.Dist) == 1 && (!isWhole(value) && math.Abs(value) < 1 || math.Abs(value) <= 3 && strings.Contains(stat.Formula.String(), "%"))
 	return &dial{
-		Weight: &Weight{Stat: stat.Name, Value: value, Percent: percent},
-		trial:  t, at: stat.Span, rolled: len(values) > 1, prints: map[float64]*fingerprint{},
+		Weight: &Weight{Stat: stat.Name, Value: value, Samples: values.Samples, Percent: percent},
+		trial:  t, at: stat.Span, rolled: len(values.Dist) > 1, prints: map[float64]*fingerprint{},
 	}, nil
 }

@@ -58,6 +58,7 @@ type Reading struct {
 	Low, High   float64 // infinite where the band is open
 	Value       float64
 	Least, Most float64 // what the true value surely lies between; both are Value if it is exact
+	Unseen      float64 // for an extreme that was sampled, the most that the share of samples beyond it can be
 }
 
 // tolerance forgives the rounding error of an exact answer that sits on the end of its band.
@@ -75,6 +76,14 @@ func (r Reading) Verdict() Verdict {
 	return TooClose
 }
 
+// mostUnseen is how rare a larger hit must be shown to be, before sampling stops looking for one.
+const mostUnseen = 0.0001
+
+// isClear reports whether more fights are not worth playing for this reading.
+func (r Reading) isClear() bool {
+	return r.Verdict() != TooClose && (r.Unseen <= mostUnseen || r.Off() > 0)
+}
+
 // Off returns how far the value is above its band, or, as a negative number, below it.
 func (r Reading) Off() float64 {
 	if off := r.Value - min(r.High, max(r.Low, r.Value)); math.Abs(off) > tolerance(r.Value) {
@@ -88,6 +97,7 @@ type CaseResult struct {
 	Case
 	Readings []Reading
 	Odds     *odds.Result // nil for a value
+	Samples  int          // of a value that has too many outcomes to list
 }
 
 // Verdict is the worst of the readings'.
@@ -101,10 +111,13 @@ func (c *CaseResult) Verdict() Verdict {
 
 // Method says whether the readings are exact or sampled.
 func (c *CaseResult) Method() string {
-	if c.Odds == nil {
-		return odds.Exact
+	switch {
+	case c.Odds != nil:
+		return c.Odds.Method
+	case c.Samples > 0:
+		return odds.Sampled
 	}
-	return c.Odds.Method
+	return odds.Exact
 }
 
 // MostFights is where sampling gives up on a clear verdict, unless it is given a count or a margin.
@@ -153,25 +166,6 @@ func (c Case) measure(ctx context.Context, r *rules.Ruleset, casting rules.Casti
 	return result, nil
 }
 
-func (c *CaseResult) evaluate(r *rules.Ruleset, casting rules.Casting) (err error) {
-	var subjects [2]*rules.Creature
-	for i, spec := range []*rules.Spec{c.Goal.Self, c.Goal.Target} {
-		if spec != nil {
-			if subjects[i], err = r.Creature(*spec, casting); err != nil {
-				return err
-			}
-		}
-	}
-	values, err := combat.Evaluate(r, casting.Bind(c.Goal.Value), subjects[0], subjects[1])
-	if err != nil {
-		return err
-	}
-	for i := range c.Readings {
-		c.Readings[i].readValue(values)
-	}
-	return nil
-}
-
 func (c *CaseResult) solve(ctx context.Context, trial Trial, o odds.Options, untilClear bool) error {
 	plan, err := trial.Prepare()
 	if err != nil {
@@ -190,7 +184,7 @@ func (c *CaseResult) solve(ctx context.Context, trial Trial, o odds.Options, unt
 		c.Odds, isClear = result, true
 		for i := range c.Readings {
 			c.Readings[i].readFight(result, fullHP)
-			isClear = isClear && c.Readings[i].Verdict() != TooClose
+			isClear = isClear && c.Readings[i].isClear()
 		}
 		return isClear
 	}

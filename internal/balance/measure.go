@@ -2,9 +2,10 @@ package balance
 
 import (
 	"math"
+	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
-	"github.com/steelyard/steelyard/internal/dist"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -15,21 +16,16 @@ const Sureness = 3.29
 
 func (r *Reading) set(value, least, most float64) { r.Value, r.Least, r.Most = value, least, most }
 
-func (r *Reading) readValue(values dist.Dist) {
-	value := values.Mean()
-	switch share, isPercentile := r.Band.Percentile(); {
-	case isPercentile:
-		value = values.Percentile(share)
-	case r.Band.Measure == rules.MeasureMin:
-		value = values.Min()
-	case r.Band.Measure == rules.MeasureMax:
-		value = values.Max()
+// setExtreme takes the highest or lowest of some samples, or with none, of all outcomes.
+func (r *Reading) setExtreme(value, samples float64) {
+	const unluckiest = 6.91 // -ln(0.1%): so many were to be expected, if there was a 99.9% chance to see one
+	if r.set(value, value, value); samples > 0 {
+		r.Unseen = min(1, unluckiest/samples)
 	}
-	r.set(value, value, value)
 }
 
 func needsDetail(band rules.Band) bool {
-	return band.Measure == rules.MeasureHPLeft || band.Measure == rules.MeasureCasualty || band.Measure == rules.MeasureFallsInRoundOne
+	return slices.Contains([]string{rules.MeasureHPLeft, rules.MeasureCasualty, rules.MeasureFallsInRoundOne, rules.MeasureLargestHit}, band.Measure)
 }
 
 // readFight takes a measure of a result. Its count of fights is 0 if it is exact, and so are all counts made from that.
@@ -50,6 +46,8 @@ func (r *Reading) readFight(result *odds.Result, fullHP map[*combat.Sheet]float6
 		r.set(result.Rounds, result.Rounds-margin, result.Rounds+margin)
 	case rules.MeasureHPLeft:
 		r.readHPLeft(result, fullHP)
+	case rules.MeasureLargestHit:
+		r.setExtreme(largestHit(result), fights)
 	default:
 		r.readWorstStage(result)
 	}
@@ -76,6 +74,21 @@ func casualty(result *odds.Result) float64 {
 	return min(1, total)
 }
 
+// largestHit is the most damage that one hit of the right side's does, or that a status or hook does to one of the left.
+func largestHit(result *odds.Result) (largest float64) {
+	for _, stage := range result.Stages {
+		for _, c := range stage.Creatures {
+			for _, action := range c.Actions {
+				isBorne := action.Cause.Kind == combat.CauseStatus || action.Cause.Kind == combat.CauseEachTurn
+				if isBorne == (c.Member.Side == combat.Left) {
+					largest = max(largest, action.LargestHit)
+				}
+			}
+		}
+	}
+	return largest
+}
+
 // readWorstStage takes the measures that belong to one fight, from the one of a run where they are highest.
 func (r *Reading) readWorstStage(result *odds.Result) {
 	r.set(0, 0, 0)
@@ -100,7 +113,7 @@ func partyHP(plan *combat.Plan) (map[*combat.Sheet]float64, error) {
 	full := map[*combat.Sheet]float64{}
 	for _, member := range plan.Stages[len(plan.Stages)-1].Members {
 		if member.Side == combat.Left {
-			hp, err := member.Sheet.Dist(member.Sheet.Creature.Stat(rules.MaxHP))
+			hp, err := formula.OrSampled(member.Sheet.Dist(member.Sheet.Creature.Stat(rules.MaxHP)))
 			if err != nil {
 				return nil, err
 			}

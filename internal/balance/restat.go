@@ -94,16 +94,46 @@ func (s restat) apply(r *rules.Ruleset, e *rules.Encounter) error {
 	return nil
 }
 
+// encounterWith makes the trial's creatures, with some stats changed.
+func (t Trial) encounterWith(restats ...restat) (*rules.Encounter, error) {
+	encounter, err := t.Rules.Encounter(t.Fight, t.Casting)
+	for i := 0; i < len(restats) && err == nil; i++ {
+		err = restats[i].apply(t.Rules, encounter)
+	}
+	return encounter, err
+}
+
 // prepareWith is [Trial.Prepare] with some stats changed.
 func (t Trial) prepareWith(restats ...restat) (*combat.Plan, error) {
-	encounter, err := t.Rules.Encounter(t.Fight, t.Casting)
+	encounter, err := t.encounterWith(restats...)
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range restats {
-		if err := s.apply(t.Rules, encounter); err != nil {
-			return nil, err
+	return t.prepare(encounter)
+}
+
+// keepOnly drops the line-ups and stages of a creature's side that it is not in. It must be in e.
+func keepOnly(e *rules.Encounter, who string) {
+	side, picked, _ := pick(e, who, diag.Span{})
+	keep := func(lineups []rules.Lineup) []rules.Lineup {
+		total := 0.0
+		lineups = slices.DeleteFunc(slices.Clone(lineups), func(l rules.Lineup) bool {
+			return !slices.ContainsFunc(l.Creatures, func(c *rules.Creature) bool { return slices.Contains(picked, c) })
+		})
+		for _, l := range lineups {
+			total += l.P
 		}
+		for i := range lineups {
+			lineups[i].P /= total
+		}
+		return lineups
 	}
-	return combat.Prepare(t.Rules, encounter, combat.Options{Ties: t.Ties})
+	if side == combat.Left {
+		e.Left = keep(e.Left)
+		return
+	}
+	for i := range e.Stages {
+		e.Stages[i].Lineups = keep(e.Stages[i].Lineups)
+	}
+	e.Stages = slices.DeleteFunc(e.Stages, func(s rules.Stage) bool { return len(s.Lineups) == 0 })
 }

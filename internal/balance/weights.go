@@ -12,6 +12,7 @@ import (
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/reach"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -29,7 +30,8 @@ type Weighing struct {
 	Subject string
 	Side    int
 	Method  string
-	Fights  int // at each point, if sampled; lopsided ones take fewer unless a count was asked for
+	Fights  int     // at each point, if sampled; lopsided ones take fewer unless a count was asked for
+	Unseen  float64 // if sampled, an effect on this share of fights could be missed, at 95%
 	Base    Outlook
 	Weights []*Weight // the most valuable first
 }
@@ -38,15 +40,20 @@ type Weighing struct {
 type Weight struct {
 	Stat          string
 	Value         float64 // the mean, if it is rolled
+	Samples       int     // that Value is from, if it has too many outcomes to list
 	Percent       bool    // it reads best as a percentage
 	LowerIsBetter bool
 	Step          float64 // negative if lower is better
 	Worth         Outlook // the change that one step makes
 	Curve         []CurvePoint
+	Stretches     []Stretch   // from the worst of the stat to the best
+	Best          *CurvePoint // the value ahead that gains most for each step, if that is far more than the next step gains
 
 	// Where more stops mattering, for one of three reasons.
-	Idle     bool     // no value in the range changes a single blow
-	CappedAt *float64 // from here on, no blow changes
+	Idle     bool     // no value that was tried changes the fight
+	Unread   bool     // and none can, since nothing in the fight reads the stat
+	CappedAt *float64 // from here on, no value that was tried changes the fight
+	TriedTo  float64  // the best value that was tried
 	WonAt    *float64 // from here on, the creature's side all but always wins
 }
 
@@ -55,6 +62,9 @@ type CurvePoint struct {
 	Value float64
 	Outlook
 	Change Outlook
+
+	fights int      // 0 if it is exact
+	early  []ending // the first of them
 }
 
 // Weights turns each stat of one creature through its range, with the first strike shared unless t says otherwise.
@@ -96,6 +106,7 @@ func Weights(ctx context.Context, t Trial, w WeightsOptions, o odds.Options) (*W
 type scales struct {
 	Weighing
 	dials []*dial
+	now   CurvePoint
 	twins []ending // the fight as it stands, if it is sampled
 }
 
@@ -130,10 +141,18 @@ func (s *scales) chooseDials(t Trial, plan *combat.Plan, w WeightsOptions, seed 
 		if d != nil && !slices.ContainsFunc(s.dials, func(other *dial) bool { return other.Stat == d.Stat }) {
 			d.who, d.side, d.seed = who, side, seed
 			d.shifts = d.rolled || len(picked) > 1
+			d.Unread = !isBuiltIn(c, d.Stat) && !reach.Of(t.Rules).Reads(t.Fight, d.Stat)
 			s.dials = append(s.dials, d)
 		}
 	}
 	return nil
+}
+
+// isBuiltIn reports whether the turn function may read a stat that no formula mentions.
+func isBuiltIn(c *rules.Creature, stat string) bool {
+	stat = rules.BaseName(stat)
+	return c.Resource(stat) != nil || c.Resource(strings.TrimPrefix(stat, rules.MaxOf(""))) != nil ||
+		slices.Contains([]string{rules.Level, rules.HP, rules.MaxHP, rules.Initiative, rules.ActionsPerTurn, rules.DamageTaken, "delay", "essential"}, stat)
 }
 
 // isWeighable leaves out what is no amount that gear could raise: a level, a switch, a resource that starts empty.
@@ -189,7 +208,7 @@ func scaleOf(plan *combat.Plan, name string) float64 {
 		for _, m := range stage.Members {
 			if stat := m.Sheet.Creature.Stat(name); stat != nil {
 				if sheet, err := combat.NewSheet(plan.Rules, m.Sheet.Creature); err == nil {
-					values, _ := sheet.Dist(stat)
+					values, _ := formula.OrSampled(sheet.Dist(stat))
 					scale = max(scale, math.Abs(values.Mean()))
 				}
 			}
@@ -206,44 +225,121 @@ func (s *scales) weighBase(ctx context.Context, plan *combat.Plan, o odds.Option
 		return err
 	case r != nil:
 		s.Method, s.Base = odds.Exact, outlookOf(r)
+		s.now = CurvePoint{Outlook: s.Base}
 		return nil
 	}
 	if s.twins, err = playEndings(ctx, plan, o.Seed, s.Fights); err == nil {
-		s.Method, s.Base = odds.Sampled, readEndings(s.twins, nil)
+		s.now = sampledPoint(0, s.twins)
+		s.Method, s.Base, s.Unseen = odds.Sampled, s.now.Outlook, unseenShare(s.Fights)
 	}
 	return err
 }
 
+// weighCurves tests what the survey found on the whole fight, solves each curve, and then adds the points that show its turns.
 func (s *scales) weighCurves(ctx context.Context, o odds.Options) error {
+	wanted := map[*dial][]float64{}
+	for _, d := range s.dials {
+		switch {
+		case d.Idle && !d.Unread:
+			wanted[d] = []float64{d.values[0], d.values[len(d.values)-1]}
+		case d.CappedAt != nil:
+			wanted[d] = []float64{*d.CappedAt, d.beyond}
+		}
+	}
+	if err := s.addPoints(ctx, wanted, o); err != nil {
+		return err
+	}
+	for _, d := range s.dials {
+		s.confirm(d)
+		wanted[d] = d.values
+	}
+	if err := s.addPoints(ctx, wanted, o); err != nil {
+		return err
+	}
+	turns, silent := make([][]float64, len(s.dials)), o
+	silent.Progress = nil
+	if err := Each(ctx, len(s.dials), silent, func(i int, o odds.Options) error {
+		if !s.dials[i].Idle {
+			turns[i] = s.findTurns(ctx, s.dials[i], o)
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	for i, d := range s.dials {
+		wanted[d] = turns[i]
+	}
+	return s.addPoints(ctx, wanted, silent)
+}
+
+// confirm keeps the survey's finding that a stat is idle or capped only if the two points solved so far bear it out.
+func (s *scales) confirm(d *dial) {
+	d.TriedTo = d.values[len(d.values)-1]
+	if d.LowerIsBetter {
+		d.TriedTo = d.values[0]
+	}
+	d.Unread = d.Unread && d.Idle
+	d.Idle = d.Idle && !slices.ContainsFunc(d.Curve, func(p CurvePoint) bool { return !p.isLike(&s.now) })
+	if d.CappedAt == nil {
+		return
+	}
+	if d.TriedTo = d.beyond; len(d.Curve) == 2 && !d.Curve[0].isLike(&d.Curve[1]) {
+		d.CappedAt = nil
+		return
+	}
+	d.Curve = slices.DeleteFunc(d.Curve, func(p CurvePoint) bool { return !slices.Contains(d.values, p.Value) })
+}
+
+// addPoints solves each dial at those of some values that its curve lacks.
+func (s *scales) addPoints(ctx context.Context, wanted map[*dial][]float64, o odds.Options) error {
 	type place struct {
 		*dial
 		index int
 	}
 	var places []place
 	for _, d := range s.dials {
-		d.Curve = make([]CurvePoint, len(d.values))
-		for i := range d.values {
-			places = append(places, place{d, i})
+		for _, value := range wanted[d] {
+			if !slices.ContainsFunc(d.Curve, func(p CurvePoint) bool { return p.Value == value }) {
+				places, d.Curve = append(places, place{d, len(d.Curve)}), append(d.Curve, CurvePoint{Value: value})
+			}
 		}
 	}
-	return Each(ctx, len(places), o, func(i int, o odds.Options) (err error) {
-		d, value := places[i].dial, places[i].values[places[i].index]
-		point := &d.Curve[places[i].index]
+	err := Each(ctx, len(places), o, func(i int, o odds.Options) (err error) {
+		d, point := places[i].dial, &places[i].Curve[places[i].index]
+		value := point.Value
 		if *point, err = s.weighPoint(ctx, d, value, o); err == nil || ctx.Err() != nil {
 			return err
 		}
-		if d.given {
+		if d.given && slices.Contains(d.values, value) {
 			return diag.Note(err, "with %s at %s", d.Stat, fmt.Sprint(value))
 		}
 		point.Value = math.NaN() // a rare failure that the survey did not meet
 		return nil
 	})
+	for _, d := range s.dials {
+		d.Curve = slices.DeleteFunc(d.Curve, func(p CurvePoint) bool { return math.IsNaN(p.Value) })
+		slices.SortFunc(d.Curve, func(a, b CurvePoint) int { return cmp.Compare(a.Value, b.Value) })
+	}
+	return err
 }
 
 func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.Options) (CurvePoint, error) {
-	if value == d.Value || d.Idle && !d.given || s.twins != nil && d.isAsItStands(value) {
-		return CurvePoint{Value: value, Outlook: s.Base}, nil
+	isEnd := value == d.values[0] || value == d.values[len(d.values)-1]
+	if value == d.Value || d.Idle && !d.given && (d.Unread || !isEnd) {
+		point := s.now
+		point.Value = value
+		return point, nil
 	}
+	return s.solvePoint(ctx, d, value, o, func(plan *combat.Plan) ([]ending, error) {
+		if o.Fights > 0 || d.Idle || d.isPastCap(value) || value == formula.Tidy(d.Value+d.Step) {
+			return playEndings(ctx, plan, o.Seed, s.Fights)
+		}
+		return playEnough(ctx, plan, o.Seed, s.Fights)
+	})
+}
+
+// solvePoint is exact if it and the fight as it stands can be. Otherwise it reads what play plays.
+func (s *scales) solvePoint(ctx context.Context, d *dial, value float64, o odds.Options, play func(*combat.Plan) ([]ending, error)) (CurvePoint, error) {
 	plan, err := d.plan(value)
 	if err != nil {
 		return CurvePoint{}, err
@@ -253,18 +349,14 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 		case err != nil:
 			return CurvePoint{}, err
 		case r != nil:
-			return CurvePoint{value, outlookOf(r), outlookOf(r).minus(s.Base)}, nil
+			return CurvePoint{Value: value, Outlook: outlookOf(r), Change: outlookOf(r).minus(s.Base)}, nil
 		}
 	}
-	play := playEndings
-	if o.Fights == 0 && value != formula.Tidy(d.Value+d.Step) {
-		play = playEnough
-	}
-	endings, err := play(ctx, plan, o.Seed, s.Fights)
+	endings, err := play(plan)
 	if err != nil {
 		return CurvePoint{}, err
 	}
-	point := CurvePoint{Value: value, Outlook: readEndings(endings, nil)}
+	point := sampledPoint(value, endings)
 	if len(endings) == len(s.twins) {
 		point.Change = readEndings(endings, s.twins)
 	} else {
@@ -273,10 +365,15 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 	return point, nil
 }
 
-// rank reads each curve, and sorts by what a step is worth: in wins, or if the fight is decided, in hit points and rounds.
+func sampledPoint(value float64, endings []ending) CurvePoint {
+	early := slices.Clone(endings[:min(len(endings), glanceFights)])
+	return CurvePoint{Value: value, Outlook: readEndings(endings, nil), fights: len(endings), early: early}
+}
+
+// rank reads each curve, and sorts by what a step is worth at best: in wins, or if the fight stays decided, in hit points and rounds.
 func (s *scales) rank() {
+	perStep := map[*Weight]float64{}
 	for _, d := range s.dials {
-		d.Curve = slices.DeleteFunc(d.Curve, func(p CurvePoint) bool { return math.IsNaN(p.Value) })
 		bestFirst := slices.Clone(d.Curve)
 		if !d.LowerIsBetter {
 			slices.Reverse(bestFirst)
@@ -290,21 +387,27 @@ func (s *scales) rank() {
 				d.WonAt = &p.Value
 			}
 		}
+		d.Stretches = s.stretches(d)
+		d.Best, perStep[d.Weight] = s.bestRise(d)
+		if d.Best == nil && isSettled(&s.Base.Score) && math.Abs(d.Worth.Win) < leastTurn {
+			perStep[d.Weight] = 0
+		}
 		s.Weights = append(s.Weights, d.Weight)
 	}
-	size := func(w *Weight) float64 {
-		if w.Idle {
-			return math.Inf(-1)
-		}
-		gain := w.Worth.Win
-		if isSettled(&s.Base.Score) {
-			sooner := -w.Worth.Rounds * math.Copysign(1, s.Base.Win-0.5) // or for those who lose, later
-			gain = (w.Worth.HPLeft-w.Worth.FoeHPLeft)/max(1, s.Base.HPLeft+s.Base.FoeHPLeft) + sooner/max(1, s.Base.Rounds)
-		}
+	comfort := func(w *Weight) float64 {
+		sooner := -w.Worth.Rounds * math.Copysign(1, s.Base.Win-0.5) // or for those who lose, later
+		gain := (w.Worth.HPLeft-w.Worth.FoeHPLeft)/max(1, s.Base.HPLeft+s.Base.FoeHPLeft) + sooner/max(1, s.Base.Rounds)
 		if s.Side == combat.Right {
 			return -gain
 		}
 		return gain
 	}
-	slices.SortStableFunc(s.Weights, func(a, b *Weight) int { return cmp.Compare(size(b), size(a)) })
+	for _, w := range s.Weights {
+		if w.Idle {
+			perStep[w] = math.Inf(-1)
+		}
+	}
+	slices.SortStableFunc(s.Weights, func(a, b *Weight) int {
+		return cmp.Or(cmp.Compare(perStep[b], perStep[a]), cmp.Compare(comfort(b), comfort(a)))
+	})
 }

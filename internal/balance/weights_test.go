@@ -143,3 +143,42 @@ func TestBadWeightsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+const forge = `format: 1
+creatures:
+  smith: {stats: {hp: 100, wit: 81, greed: 20, lore: 40, charm: 5, luck: 5}, actions: [cannon]}
+  golem: {stats: {hp: 120}, actions: [slam]}
+actions:
+  cannon:
+    damage: floor(self.wit / 40) * 8 + 1d6 + self.greed / 10 - 4 * (self.greed >= 25 and self.greed < 29) + max(0, self.luck - 9000)
+  slam:
+    damage: 2d10 + 8 - 3 * (target.lore >= 57) - target.lore / 40 * (1d100 - 1) / 50 + 1
+`
+
+func TestWeightsFindPlateausBreakpointsAndDips(t *testing.T) {
+	for _, o := range []odds.Options{{}, {Method: odds.Sampled, Fights: 1000}} {
+		w := weigh(t, rulesFrom(t, forge), "smith vs golem", WeightsOptions{Stats: []string{"wit", "greed", "lore", "charm", "luck"}}, o)
+		for _, c := range []struct {
+			stat, kind string
+			from, to   float64
+		}{{"wit", Plateau, 80, 119}, {"wit", Breakpoint, 119, 120}, {"greed", Dip, 24, 25}, {"lore", Breakpoint, 56, 57}} {
+			if !slices.ContainsFunc(w[c.stat].Stretches, func(s Stretch) bool { return s.Kind == c.kind && s.From.Value == c.from && s.To.Value == c.to }) {
+				t.Errorf("%s: no %v", o.Method, c)
+			}
+		}
+		if wit := w["wit"]; wit.Worth.Win != 0 || wit.Best == nil || wit.Best.Value != 120 {
+			t.Errorf("%s: the next step of wit is worth %v, and the best is %v", o.Method, wit.Worth.Win, wit.Best)
+		}
+		if !w["charm"].Unread || !w["luck"].Idle || w["luck"].Unread {
+			t.Errorf("%s: nothing reads charm, and luck matters past the values tried", o.Method)
+		}
+	}
+}
+
+func TestARareFoeIsNotIdle(t *testing.T) {
+	game := strings.Replace(quickDraw, "ambush: [bandit]", "ambush: {one_of: {hero: 99999, bandit: 1}}", 1)
+	aim := weigh(t, rulesFrom(t, game), "hero vs ambush", WeightsOptions{Of: "bandit", Stats: []string{"aim"}}, odds.Options{Method: odds.Sampled, Fights: 100})["aim"]
+	if aim.Idle || aim.CappedAt != nil {
+		t.Errorf("got %+v", aim)
+	}
+}

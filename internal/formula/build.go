@@ -188,14 +188,16 @@ func (b *Builder) mean(e *Expr, n *Node) (*Node, error) {
 	if n.op == opConst {
 		return n, nil
 	}
-	d, err := b.Distribution(n, FullWork)
-	if errors.Is(err, ErrUndefined) {
+	mean, err := b.Mean(n)
+	switch {
+	case errors.Is(err, ErrUndefined):
 		return nil, e.Span.Errorf("mean takes dice and stats, not what changes in a fight or was rolled by a let or an argument")
+	case errors.Is(err, ErrTooManyOutcomes):
+		return nil, Placed(ErrTooManyOutcomes, e.Span) // sampling the argument would not give the whole formula
+	case err != nil:
+		return nil, err
 	}
-	if err != nil {
-		return nil, Placed(err, e.Span)
-	}
-	return Const(d.Mean()), nil
+	return Const(mean), nil
 }
 
 func (b *Builder) call(e *Expr, scope Scope) (*Node, error) {

@@ -41,7 +41,11 @@ func (b *Builder) Distribution(n *Node, work int) (dist.Dist, error) {
 	}
 	slices.SortFunc(steps, func(a, b Step) int { return cmp.Compare(a.Slot, b.Slot) })
 	b.scratch = slices.Grow(b.scratch[:0], b.vars)[:b.vars]
-	joint, err := (&Program{Steps: steps, Outputs: []*Node{n}}).Enumerate(b.scratch, work)
+	program := &Program{Steps: steps, Outputs: []*Node{n}}
+	joint, err := program.Enumerate(b.scratch, work)
+	if errors.Is(err, ErrTooManyOutcomes) {
+		return nil, unlisted{program, b.vars}
+	}
 	if err != nil {
 		return nil, err
 	}

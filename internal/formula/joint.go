@@ -135,12 +135,15 @@ func (g *Globals) Distribution(e *Expr) (dist.Dist, error) {
 // Placed gives [ErrTooManyOutcomes] a place and advice. Other errors have theirs already.
 func Placed(err error, at diag.Span) error {
 	if errors.Is(err, ErrTooManyOutcomes) {
-		return placedError{at.Errorf("this has %v: the limit is %d values, found in about a second; use fewer or smaller dice", ErrTooManyOutcomes, MaxOutcomes)}
+		return placedError{at.Errorf("this has %v: the limit is %d values, found in about a second; use fewer or smaller dice", ErrTooManyOutcomes, MaxOutcomes), err}
 	}
 	return err
 }
 
 // A placedError is still [ErrTooManyOutcomes], for callers that can do without the list.
-type placedError struct{ error }
+type placedError struct {
+	error
+	cause error
+}
 
-func (e placedError) Unwrap() []error { return []error{e.error, ErrTooManyOutcomes} }
+func (e placedError) Unwrap() []error { return []error{e.error, e.cause} }

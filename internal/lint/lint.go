@@ -99,7 +99,7 @@ func spawn(r *rules.Ruleset, t *rules.Template, level float64) (*specimen, error
 	}
 	s := &specimen{level: level, creature: c, stats: make([]float64, len(c.Stats))}
 	for i := range c.Stats {
-		values, err := sheet.Dist(&c.Stats[i])
+		values, err := formula.OrSampled(sheet.Dist(&c.Stats[i]))
 		if err != nil {
 			return nil, err
 		}

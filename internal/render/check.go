@@ -32,7 +32,28 @@ func Check(p *Page, r *app.CheckResult, all bool) {
 	p.Lead("%s.", goalTally(r.Goals))
 	p.Gap()
 	goalTable(p, r.Goals, nil)
+	sampledGoals(p, r.Goals)
 	goalDetails(p, r.Goals, all)
+}
+
+// sampledGoals says which verdicts rest on rolls of a value, or on an extreme that sampling may have fallen short of.
+func sampledGoals(p *Page, goals []app.CheckedGoal) {
+	for _, g := range goals {
+		rolls := 0
+		for _, band := range g.Bands {
+			unseen := 0.0
+			for _, r := range band.Readings {
+				unseen, rolls = max(unseen, r.Unseen), max(rolls, r.Rolls)
+			}
+			if unseen > 0 && band.Verdict == verdictMet {
+				p.Say(Faint, "  %s: %s is only the furthest that came up. Up to %s%% of %s may go beyond it.",
+					g.Name, band.Measure, twoDigits(100*unseen), either(g.Fight == "", "rolls", "fights"))
+			}
+		}
+		if rolls > 0 {
+			p.Say(Faint, "  %s: sampled from %s, since it has too many outcomes to list.", g.Name, Count(float64(rolls), "roll"))
+		}
+	}
 }
 
 func goalTally(goals []app.CheckedGoal) string {
@@ -140,7 +161,7 @@ func missText(band app.CheckedBand) string {
 	if band.Verdict == verdictMissed {
 		text += fmt.Sprintf(": %s for %s.", offText(band, *worst), bandText(band, *worst))
 	} else {
-		text += fmt.Sprintf(" after %s: too close to call for %s.", Count(float64(worst.Fights), "fight"), bandText(band, *worst))
+		text += fmt.Sprintf(" after %s: too close to call for %s.", either(worst.Rolls > 0, Count(float64(worst.Rolls), "roll"), Count(float64(worst.Fights), "fight")), bandText(band, *worst))
 	}
 	if len(levels) > 1 {
 		text += " It is " + map[string]string{verdictMissed: "missed", verdictClose: "close"}[band.Verdict] + " at " + balance.Spans("level", levels) + "."

@@ -37,7 +37,7 @@ func Spawn(p *Page, r *app.SpawnResult) {
 		sheet.Add(Text(name), Figure(statText(r.Stats[name])), Text(statNote(&r.StatBlock, name)).In(Faint))
 	}
 	for _, name := range r.Unlisted {
-		sheet.Add(Text(name), Figure("?"), Text("too many outcomes to list").In(Faint))
+		sheet.Add(Text(name), Figure("?"), Text("no value at spawn").In(Faint))
 	}
 	p.Table(sheet)
 	listedActions(p, r.Actions)
@@ -55,7 +55,7 @@ func statText(s app.Stat) string {
 	if len(s.Symbols) == 1 {
 		return s.Symbols[0].Name
 	}
-	return cmp.Or(shares(s.Symbols, len(s.Symbols)), s.Dice, Range(s.Min, s.Max))
+	return either(s.Samples > 0, "~", "") + cmp.Or(shares(s.Symbols, len(s.Symbols)), s.Dice, Range(s.Min, s.Max))
 }
 
 func statWithMean(s app.Stat) string {
@@ -78,6 +78,9 @@ func statNote(b *app.StatBlock, name string) string {
 		notes = append(notes, "resource")
 	} else if s.Kind == app.KindRoll && s.Min != s.Max {
 		notes = append(notes, "rolled at each use")
+	}
+	if s.Samples > 0 {
+		notes = append(notes, "sampled from "+Count(float64(s.Samples), "roll"))
 	}
 	return strings.Join(notes, ", ")
 }

@@ -222,10 +222,12 @@ func wholePercent(chance float64) string {
 }
 
 func (v sweepView) footnote(p *Page) {
-	sampled, margin := 0, 0.0
+	sampled, margin, unresolved := 0, 0.0, 0.0
 	for _, row := range v.Rows {
 		if row.Margin != nil {
 			sampled, margin = sampled+1, max(margin, *row.Margin)
+		} else {
+			unresolved = max(unresolved, *row.Unresolved)
 		}
 	}
 	var notes []string
@@ -236,6 +238,9 @@ func (v sweepView) footnote(p *Page) {
 		notes = append(notes, "Sampled, to within "+Decimals(100*margin, 2)+" points.")
 	default:
 		notes = append(notes, Number(float64(len(v.Rows)-sampled))+" exact and "+Number(float64(sampled))+" sampled, to within "+Decimals(100*margin, 2)+" points.")
+	}
+	if unresolved > 1e-9 {
+		notes = append(notes, "Up to "+Percent(unresolved)+" of an exact fight is unresolved.")
 	}
 	if first := v.Rows[0].FirstStrike; !slices.ContainsFunc(v.Rows, func(row app.SweepRow) bool { return math.Abs(row.FirstStrike-first) > 0.03 }) {
 		switch {

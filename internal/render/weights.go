@@ -6,25 +6,20 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/balance"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // Weights lays out what each stat is worth. With inFull, each stat's curve is plotted and listed.
 func Weights(p *Page, r *app.WeightsResult, inFull bool) {
-	var idle []string
-	stats := slices.DeleteFunc(slices.Clone(r.Stats), func(s app.StatWeight) bool {
-		if s.Idle {
-			idle = append(idle, s.Name)
-		}
-		return s.Idle
-	})
+	stats := slices.DeleteFunc(slices.Clone(r.Stats), func(s app.StatWeight) bool { return s.Idle })
 	weightsLead(p, r, stats)
 	p.Line("As it stands, %s is won %s of the time, in %s rounds.", r.Fight, Percent(r.Base.Win), Fixed(r.Base.Rounds, 1))
 	p.Gap()
 	s := &Sheet{Columns: []string{"stat", "now", "step", "win", "rounds", hpName(r), "win over the range", "room"}}
 	for _, stat := range stats {
 		s.Add(
-			Text(stat.Name), Figure(statValue(stat, stat.Value)), Figure(signed(stat.Step, statValue(stat, math.Abs(stat.Step)))),
+			Text(stat.Name), Figure(either(stat.Samples > 0, "~", "")+statValue(stat, stat.Value)), Figure(signed(stat.Step, statValue(stat, math.Abs(stat.Step)))),
 			winChange(stat.Worth), Figure(shift(stat.Worth.Rounds, 2)), Figure(shift(hpLeft(r, stat.Worth), hpPlaces(r))),
 			Text(sparkline(stat)), room(stat),
 		)
@@ -33,40 +28,124 @@ func Weights(p *Page, r *app.WeightsResult, inFull bool) {
 		p.Table(s)
 	}
 	p.Gap()
-	if len(idle) > 0 {
-		p.Line("No effect on this fight: %s.", strings.Join(idle, ", "))
+	for _, stat := range stats {
+		weightFeatures(p, stat, inFull)
 	}
+	idleStats(p, r.Stats)
 	for _, stat := range stats {
 		if inFull {
 			weightCurve(p, r, stat)
 		}
 	}
 	p.Gap()
-	method := "Exact."
-	if r.Fights > 0 {
-		method = "Up to " + Count(float64(r.Fights), "fight") + " a point, on shared seeds; ± is a 95% interval."
+	p.Say(Faint, "Changes are to the left side's odds; win is in percentage points. %s", weightsMethod(r))
+	if slices.ContainsFunc(stats, func(s app.StatWeight) bool { return s.Samples > 0 }) {
+		p.Say(Faint, "~ is a sampled mean, of a stat with too many outcomes to list.")
 	}
-	p.Say(Faint, "Changes are to the left side's odds; win is in percentage points. %s", method)
+}
+
+func weightsMethod(r *app.WeightsResult) string {
+	if r.Fights > 0 {
+		return "Up to " + Count(float64(r.Fights), "fight") + " a point, on shared seeds; ± is a 95% interval. An effect on under " +
+			twoDigits(100*r.Unseen) + "% of fights could be missed."
+	}
+	sampled := 0.0
+	for _, stat := range r.Stats {
+		for _, point := range stat.Curve {
+			sampled += either(point.WinMargin > 0, 1.0, 0)
+		}
+	}
+	if sampled > 0 {
+		return "Exact, but for " + Count(sampled, "sampled point") + " of the curves."
+	}
+	return "Exact at each value tried."
+}
+
+// idleStats tells those that cannot matter from those that were not seen to.
+func idleStats(p *Page, stats []app.StatWeight) {
+	var unread, unseen []string
+	for _, stat := range stats {
+		if stat.Unread {
+			unread = append(unread, stat.Name)
+		} else if stat.Idle {
+			unseen = append(unseen, stat.Name+" ("+curveRange(stat)+")")
+		}
+	}
+	if unread != nil {
+		p.Line("No effect on this fight, since nothing in it reads %s: %s.", either(len(unread) == 1, "the stat", "them"), strings.Join(unread, ", "))
+	}
+	if unseen != nil {
+		p.Line("No effect was found over the values tried: %s.", strings.Join(unseen, ", "))
+	}
+}
+
+func curveRange(stat app.StatWeight) string {
+	return statValue(stat, stat.Curve[0].Value) + ".." + statValue(stat, stat.Curve[len(stat.Curve)-1].Value)
+}
+
+// weightFeatures gives a line to the plateau that a stat is on and to each dip, and one to the other breakpoints and plateaus: those ahead, or all.
+func weightFeatures(p *Page, stat app.StatWeight, inFull bool) {
+	odds := func(f app.WeightFeature) string {
+		return "the win goes from " + Percent(f.FromWin) + " to " + Percent(f.ToWin)
+	}
+	var others []string
+	for i := 0; i < len(stat.Features); i++ {
+		f := stat.Features[i]
+		from, to := statValue(stat, f.From), statValue(stat, f.To)
+		isOnIt := f.Kind == balance.Plateau && (stat.Value-f.From)*(f.To-stat.Value) >= 0
+		next := stat.Features[min(i+1, len(stat.Features)-1)]
+		switch {
+		case isOnIt && next.Kind == balance.Breakpoint && next.From == f.To:
+			p.Say(Warning, "%s does nothing until %s, where %s.", stat.Name, statValue(stat, next.To), odds(next))
+			i++
+		case isOnIt:
+			p.Say(Warning, "%s leaves the odds as they are from %s to %s.", stat.Name, from, to)
+		case f.Kind == balance.Dip:
+			p.Say(Warning, "%s harms from %s to %s: %s.", stat.Name, from, to, odds(f))
+		case !inFull && (f.To-stat.Value)*stat.Step <= 0:
+		case f.Kind == balance.Breakpoint:
+			others = append(others, tied("a breakpoint at "+to+" ("+Percent(f.FromWin)+" → "+Percent(f.ToWin)+")"))
+		case inFull || next.Kind != balance.Breakpoint || next.From != f.To:
+			others = append(others, tied("a plateau from "+from+" to "+to))
+		}
+	}
+	const most = 3
+	if len(others) > most && !inFull {
+		others = append(others[:most-1], Number(float64(len(others)-most+1))+" more")
+	}
+	if others != nil {
+		p.Line("%s has %s.", stat.Name, List(others))
+	}
 }
 
 func weightsLead(p *Page, r *app.WeightsResult, stats []app.StatWeight) {
-	if len(stats) == 0 {
+	switch {
+	case len(stats) > 0:
+	case slices.ContainsFunc(r.Stats, func(s app.StatWeight) bool { return !s.Unread }):
+		p.Lead("No effect of these stats of %s on this fight was found.", r.Creature)
+		return
+	default:
 		p.Lead("None of these stats of %s changes this fight.", r.Creature)
 		return
 	}
 	best := stats[0]
+	if best.Best != nil {
+		best.Step, best.Worth = best.Best.Value-best.Value, best.Best.Change
+	}
 	step := signed(best.Step, statValue(best, math.Abs(best.Step))) + " " + best.Name
 	worth := Fixed(math.Abs(100*best.Worth.Win), 1) + " points of win chance"
 	if harms := (best.Worth.Win < 0) == (r.Side == "left"); harms && math.Abs(best.Worth.Win) >= 0.0005 {
 		worth = "-" + worth
 	}
-	switch decided := r.Base.Win > 0.995 || r.Base.Win < 0.005; {
+	switch decided := (r.Base.Win > 0.995 || r.Base.Win < 0.005) && math.Abs(best.Worth.Win) < 0.01; {
 	case decided && len(r.Stats) == 1:
 		p.Lead("For %s, %s does not turn this fight, which is already decided.", r.Creature, step)
 	case decided:
 		p.Lead("For %s, %s does most, going by hit points and rounds, since this fight is already decided.", r.Creature, step)
 	case math.Abs(best.Worth.Win) < 0.0005 && len(r.Stats) > 1:
 		p.Lead("For %s, one step of any of these stats leaves the chance to win as it is.", r.Creature)
+	case best.Best != nil && len(r.Stats) > 1:
+		p.Lead("For %s, %s is worth most for its size: %s.", r.Creature, step, worth)
 	case len(r.Stats) == 1:
 		p.Lead("For %s, %s is worth %s.", r.Creature, step, worth)
 	default:
@@ -144,11 +223,12 @@ func hpPlaces(r *app.WeightsResult) int {
 }
 
 func room(stat app.StatWeight) Cell {
+	tried := "; tried to " + statValue(stat, stat.TriedTo)
 	switch {
 	case stat.CappedAt != nil && (*stat.CappedAt-stat.Value)*stat.Step <= 0:
-		return Text("capped already").In(Warning)
+		return Text("capped already" + tried).In(Warning)
 	case stat.CappedAt != nil:
-		return Text("capped at " + statValue(stat, *stat.CappedAt)).In(Warning)
+		return Text("capped at " + statValue(stat, *stat.CappedAt) + tried).In(Warning)
 	case stat.WonAt != nil && (*stat.WonAt-stat.Value)*stat.Step > 0:
 		return Text("no cap; won by " + statValue(stat, *stat.WonAt))
 	}
@@ -163,7 +243,7 @@ func sparkline(stat app.StatWeight) string {
 	for i, point := range points {
 		marks[i] = bars[min(len(bars)-1, int(point.Win*float64(len(bars))))]
 	}
-	return column{width: most}.pad(string(marks)) + " " + statValue(stat, stat.Curve[0].Value) + ".." + statValue(stat, stat.Curve[len(stat.Curve)-1].Value)
+	return column{width: most}.pad(string(marks)) + " " + curveRange(stat)
 }
 
 func weightCurve(p *Page, r *app.WeightsResult, stat app.StatWeight) {

@@ -17,7 +17,7 @@ type Goal struct {
 	Definition
 	Fight    *Fight        // either this
 	Value    *formula.Expr // or this, which sees level, and Self and Target if they are given
-	Self     *Spec
+	Self     *Spec         // a creature, or a group for one of its members
 	Target   *Spec
 	Levels   *Range
 	Modes    []string
@@ -42,6 +42,7 @@ const (
 	MeasureHPLeft          = "hp_left"            // the share of its hit points that it keeps when it wins
 	MeasureCasualty        = "casualty"           // the chance that any of it is out at the end
 	MeasureFallsInRoundOne = "falls_in_round_one" // for the creature most at risk of that
+	MeasureLargestHit      = "largest_hit"        // the most damage that one of it can take at once
 
 	MeasureMean = "mean"
 	MeasureMin  = "min"
@@ -52,7 +53,7 @@ const (
 var (
 	FightMeasures = []string{
 		MeasureWin, MeasureLoss, MeasureDraw, MeasureRounds, "rounds_p90",
-		MeasureHPLeft, MeasureCasualty, MeasureFallsInRoundOne,
+		MeasureHPLeft, MeasureCasualty, MeasureFallsInRoundOne, MeasureLargestHit,
 	}
 	ValueMeasures = []string{MeasureMean, MeasureMin, MeasureMax, "p90"}
 
@@ -74,7 +75,7 @@ func (b Band) Percentile() (share float64, ok bool) {
 
 // IsShare reports whether the band's measure lies between 0 and 100% whatever the rules.
 func (b Band) IsShare() bool {
-	return slices.Contains(FightMeasures, b.Measure) && !strings.HasPrefix(b.Measure, MeasureRounds)
+	return slices.Contains(FightMeasures, b.Measure) && !strings.HasPrefix(b.Measure, MeasureRounds) && b.Measure != MeasureLargestHit
 }
 
 // InPercent reports whether the band's numbers read best as percentages: it is of a share, or a value's band is written so.
