@@ -51,7 +51,7 @@ damage | 1d6+2/2 | !two attacks or a division
 damage | 1-4+1 | 1d4+1
 damage | 2-8 fire | 1d7+1
 damage | 2-8*2 | !says more
-damage | 100/3/2 | !misread as arithmetic
+damage | 10/200/3 | !misread as arithmetic
 damage | 10*5-3 | 10*5-3
 damage | 1d6/2 | 1d6/2
 damage | (1d6+2)/2 | (1d6+2)/2
