@@ -10,6 +10,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/testenv"
 )
 
 func must[T any](value T, err error) func(testing.TB) T {
@@ -23,13 +24,7 @@ func must[T any](value T, err error) func(testing.TB) T {
 }
 
 // shared returns the path of real data, or skips the test.
-func shared(t testing.TB, path string) string {
-	root := os.Getenv("STEELYARD_DATA")
-	if root == "" {
-		t.Skip("STEELYARD_DATA is not set")
-	}
-	return filepath.Join(root, path)
-}
+func shared(t testing.TB, path string) string { return testenv.Data(t, path) }
 
 func folder(t testing.TB, files map[string]string) string {
 	dir := t.TempDir()

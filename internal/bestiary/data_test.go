@@ -11,14 +11,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/steelyard/steelyard/internal/testenv"
 )
 
-func dataPath(t testing.TB, path string) string {
-	if os.Getenv("STEELYARD_DATA") == "" {
-		t.Skip("STEELYARD_DATA is not set")
-	}
-	return filepath.Join(os.Getenv("STEELYARD_DATA"), path)
-}
+func dataPath(t testing.TB, path string) string { return testenv.Data(t, path) }
 
 func TestRealWorldsEqualTheirTables(t *testing.T) {
 	for name, wantArmed := range map[string]int{"diku": 0, "circle31": 149, "tbamud": 708, "rom24": -1} {

@@ -27,12 +27,12 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/steelyard/steelyard/internal/testenv"
 )
 
 func TestDocs(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and the scripts run the same commands")
-	}
+	testenv.Long(t)
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

@@ -15,6 +15,8 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"github.com/steelyard/steelyard/internal/testenv"
 )
 
 // patience is how long a page may take to show something, on a machine that is busy with other tests.
@@ -63,9 +65,7 @@ const watchPage = `
 	addEventListener("click", (event) => event.target.download && event.preventDefault());`
 
 func openTab(t testing.TB, url string) *tab {
-	if testing.Short() {
-		t.Skip("a browser is slow")
-	}
+	testenv.Long(t)
 	if err := startBrowser(); err != nil && os.Getenv("STEELYARD_REQUIRE_BROWSER") != "" {
 		t.Fatal(err)
 	} else if err != nil {

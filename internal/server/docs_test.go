@@ -6,14 +6,13 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/steelyard/steelyard/internal/testenv"
 	"github.com/steelyard/steelyard/internal/workspace"
 )
 
 // The docs' requests are for starter, except those that need a world.
 func TestTheDocsRequestsAreAnswered(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow, and other tests use the same routes")
-	}
+	testenv.Long(t)
 	starter := serve(t, workspace.Options{Rules: "starter"}, Options{})
 	world := serve(t, workspace.Options{Rules: "diku", Bestiary: "../../examples/world"}, Options{})
 	for _, example := range []struct{ page, pattern string }{

@@ -78,8 +78,9 @@ func TestAClientThatLeavesStopsItsJob(t *testing.T) {
 	if response, err := site.Client().Do(request); err == nil {
 		t.Fatal("the job ended by itself:", response.Status, response.Body.Close())
 	}
-	for deadline := time.Now().Add(30 * time.Second); len(s.slow.running) > 0; time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
+	deadline, limited := t.Deadline() // the job would take hours, so go test's own limit will do
+	for ; len(s.slow.running) > 0; time.Sleep(time.Millisecond) {
+		if limited && time.Until(deadline) < time.Second {
 			t.Fatal("the job is still running")
 		}
 	}

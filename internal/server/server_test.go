@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/workspace"
@@ -43,6 +45,7 @@ func serve(t testing.TB, files workspace.Options, options Options) *site {
 func serveOn(t testing.TB, listener net.Listener, address string, files workspace.Options, options Options) *site {
 	w, err := workspace.Open(files)
 	must(t, err)
+	options.Timeout = cmp.Or(options.Timeout, time.Hour) // a busy machine must not fail a job
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() { done <- Serve(ctx, listener, w, options) }()

@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,13 +11,15 @@ import (
 // IsLong reports whether long tests are on: property runs at full length, browsers, other compilers and real data.
 func IsLong() bool { return os.Getenv("STEELYARD_LONG") != "" }
 
-// Long skips the test unless long tests are on.
+// Long skips the test unless long tests are on, or it was asked for with -run or -bench.
 func Long(t testing.TB) {
 	t.Helper()
-	if !IsLong() {
+	if !IsLong() && !isSet("test.run") && !isSet("test.bench") {
 		t.Skip("STEELYARD_LONG is not set")
 	}
 }
+
+func isSet(name string) bool { return flag.Lookup(name).Value.String() != "" }
 
 // Count returns how many cases a property test should try.
 func Count(quick, long int) int {
