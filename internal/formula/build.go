@@ -280,6 +280,9 @@ func (b *Builder) reference(ref *Expr, scope Scope) (*Node, error) {
 	n := Const(value)
 	if _, isParam := g.Params[root]; isParam {
 		b.use(UseParam, root, n)
+		if g.OnParam != nil {
+			g.OnParam(root)
+		}
 	}
 	return n, nil
 }

@@ -14,6 +14,9 @@ type Globals struct {
 	Symbols   *Symbols
 	Functions map[string]*Function
 	Tables    map[string]*Table
+
+	// OnParam, if set, hears of each param that a formula is built with. It may be called from any goroutine.
+	OnParam func(name string)
 }
 
 // A Function is a formula with arguments.

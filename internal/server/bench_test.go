@@ -97,7 +97,7 @@ func reportTimes(b *testing.B, times []float64) {
 }
 
 // BenchmarkSliderRepaint moves sliders of starter in Chromium, and times the repaint of a chart in each view. The move before
-// is still being refined at the time, as when a slider is dragged. boss_hp changes one stat, and crit_bonus every attack. Use -benchtime 20x.
+// is still being refined at the time, as when a slider is dragged. boss_hp changes one stat, and crit_bonus every attack. Use -benchtime 20x, with STEELYARD_LONG=1.
 func BenchmarkSliderRepaint(b *testing.B) {
 	defer debug.SetGCPercent(debug.SetGCPercent(GCPercent))
 	s := serve(b, workspace.Options{Rules: "starter"}, Options{})
@@ -129,7 +129,7 @@ func BenchmarkSliderRepaint(b *testing.B) {
 	}
 }
 
-// BenchmarkWorldTable scrolls and sorts tbaMUD's 3,705 mobs in Chromium. A frame is 16.7 ms. Use -benchtime 20x.
+// BenchmarkWorldTable scrolls and sorts tbaMUD's 3,705 mobs in Chromium. A frame is 16.7 ms. Use -benchtime 20x, with STEELYARD_LONG=1.
 func BenchmarkWorldTable(b *testing.B) {
 	data := os.Getenv("STEELYARD_DATA")
 	if data == "" {

@@ -1,58 +1,64 @@
 package server
 
 import (
-	"cmp"
-	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
 
 	"github.com/steelyard/steelyard/internal/testenv"
 )
 
 // patience is how long a page may take to show something, on a machine that is busy with other tests.
-const patience = time.Minute
+const patience = 2 * time.Minute
 
-var (
-	browser      context.Context // shared by the tests, each of which has a tab
-	closeBrowser = func() {}
-)
-
-func TestMain(m *testing.M) {
-	defer func() { closeBrowser() }()
-	m.Run()
+// A window is one page of a browser. Its keys are WebDriver's.
+type window interface {
+	navigate(url string) error
+	evaluate(script string) (json.RawMessage, error) // waits for a promise
+	click(x, y float64) error
+	press(keys string) error
+	close()
 }
 
-var startBrowser = sync.OnceValue(func() error {
-	var path string
-	for _, name := range []string{os.Getenv("STEELYARD_BROWSER"), "chromium", "chromium-browser", "google-chrome"} {
-		found, _ := exec.LookPath(name)
-		path = cmp.Or(path, found)
-	}
-	if path == "" {
-		return errors.New("no Chromium on PATH or in STEELYARD_BROWSER")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1440, 1000),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	browser, _ = chromedp.NewContext(allocator)
-	closeBrowser = release
-	return chromedp.Do(browser)
-})
+// Keys, in WebDriver's numbers. keyControl is held for the key after it.
+const (
+	keyBackspace = "\uE003"
+	keyEnter     = "\uE007"
+	keyControl   = "\uE009"
+	keyEnd       = "\uE010"
+	keyHome      = "\uE011"
+	keyLeft      = "\uE012"
+	keyUp        = "\uE013"
+	keyRight     = "\uE014"
+	keyDown      = "\uE015"
+)
 
-// A tab is a page in Chromium.
+// A browser opens windows. It starts when the first is wanted, and the tests share it.
+type browser func() (window, error)
+
+var closeBrowsers []func()
+
+func TestMain(m *testing.M) {
+	m.Run()
+	for _, closeBrowser := range closeBrowsers {
+		closeBrowser()
+	}
+}
+
+// inEachBrowser runs a test of one of the main jobs.
+func inEachBrowser(t *testing.T, test func(t *testing.T, b browser)) {
+	t.Run("chromium", func(t *testing.T) { test(t, chromium) })
+	t.Run("firefox", func(t *testing.T) { test(t, firefox) })
+}
+
+// A tab is a window with a test's ways of using it.
 type tab struct {
-	t   testing.TB
-	ctx context.Context
+	window
+	t testing.TB
 }
 
 // watchPage runs before the page's own script. It notes errors, and keeps downloads for the test to read.
@@ -62,39 +68,34 @@ const watchPage = `
 	addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
 	addEventListener("securitypolicyviolation", (event) => errors.push("blocked " + event.blockedURI));
 	URL.createObjectURL = (blob) => { window.downloaded = blob; return "#download"; };
+	addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true);
 	addEventListener("click", (event) => event.target.download && event.preventDefault());`
 
-func openTab(t testing.TB, url string) *tab {
+func (b browser) open(t testing.TB, url string) *tab {
 	testenv.Long(t)
-	if err := startBrowser(); err != nil && os.Getenv("STEELYARD_REQUIRE_BROWSER") != "" {
+	w, err := b()
+	if err != nil && os.Getenv("STEELYARD_REQUIRE_BROWSER") != "" {
 		t.Fatal(err)
 	} else if err != nil {
 		t.Skip(err)
 	}
-	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
-	p := &tab{t, ctx}
-	must(t, chromedp.Do(ctx))
-	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchPage})
-	must(t, err)
+	p := &tab{w, t}
 	t.Cleanup(func() {
-		defer closeTab()
+		defer w.close()
 		if seen := evaluate[[]string](p, "errors"); len(seen) > 0 {
 			t.Errorf("the page had errors: %q", seen)
 		}
+		// A later test's server may get the same port.
+		evaluate[bool](p, `localStorage.clear(), true`)
 	})
-	p.do(chromedp.Navigate(url))
+	must(t, w.navigate(url))
 	return p
 }
 
-func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	must(p.t, chromedp.Do(ctx, steps...))
-}
+func openTab(t testing.TB, url string) *tab { return browser(chromium).open(t, url) }
 
 // evaluate runs JavaScript, into which args go as JSON, and waits for its value.
-func evaluate[T any](p *tab, script string, args ...any) T {
+func evaluate[T any](p *tab, script string, args ...any) (result T) {
 	p.t.Helper()
 	for i, arg := range args {
 		args[i] = toJSON(p.t, arg)
@@ -102,8 +103,9 @@ func evaluate[T any](p *tab, script string, args ...any) T {
 	if len(args) > 0 {
 		script = fmt.Sprintf(script, args...)
 	}
-	result, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	value, err := p.window.evaluate(script)
 	must(p.t, err)
+	must(p.t, json.Unmarshal(value, &result))
 	return result
 }
 
@@ -129,24 +131,50 @@ func (p *tab) shows(selector string, wants ...string) {
 
 func labelled(label string) string { return fmt.Sprintf("[aria-label=%q]", label) }
 
-// press clicks, with the mouse, the button or link that has a text or a label.
-func (p *tab) press(within, name string) {
+// clickOn clicks with the mouse on the element that a script finds, once nothing covers it and it has stopped moving.
+func (p *tab) clickOn(find string) {
 	p.t.Helper()
-	p.eventually(fmt.Sprintf(`{
-		const found = [...document.querySelectorAll(%s + " :is(button:enabled, a)")].find((e) => [e.innerText, e.ariaLabel, e.value].includes(%s));
-		document.querySelector("[data-pressed]")?.removeAttribute("data-pressed");
-		found?.setAttribute("data-pressed", "");
-		found && !document.querySelector(".cards [aria-busy=true]:not([aria-label=Tune])") ? "ready" : "absent";
-	}`, toJSON(p.t, within), toJSON(p.t, name)), "ready")
-	p.do(chromedp.Click(chromedp.CSS("[data-pressed]")))
+	p.eventually(`new Promise((resolve) => {
+		const element = `+find+`;
+		if (!element || document.querySelector("[aria-busy=true]:not([aria-label=Tune])")) return resolve("absent or busy");
+		const centre = () => { const box = element.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]; };
+		if (!element.contains(document.elementFromPoint(...centre()))) element.scrollIntoView({ block: "center" });
+		window.spot = centre();
+		setTimeout(() => resolve(String(spot) === String(centre()) && element.contains(document.elementFromPoint(...spot)) ? "ready" : "covered"), 30);
+	})`, "ready")
+	spot := evaluate[[2]float64](p, "spot")
+	must(p.t, p.click(spot[0], spot[1]))
 }
 
-// keys types into an element, over any text that it has.
+// press clicks the button or link that has a text or a label.
+func (p *tab) press(within, name string) {
+	p.t.Helper()
+	p.clickOn(fmt.Sprintf(`[...document.querySelectorAll(%s + " :is(button:enabled, a)")].find((e) => [e.innerText, e.ariaLabel, e.value].includes(%s))`,
+		toJSON(p.t, within), toJSON(p.t, name)))
+}
+
+// keys types into an element, over any text that it has. Without a selector, it types wherever the focus is.
 func (p *tab) keys(selector, keys string) {
 	p.t.Helper()
-	p.do(chromedp.WaitVisible(chromedp.CSS(selector)), chromedp.Focus(chromedp.CSS(selector)))
-	evaluate[bool](p, `document.activeElement.select?.(), true`)
-	p.do(chromedp.KeyEvent(keys))
+	if selector != "" {
+		p.eventually(`{ const e = document.querySelector(`+toJSON(p.t, selector)+`); e?.focus(); e?.select?.(); String(Boolean(e)) }`, "true")
+	}
+	must(p.t, p.window.press(keys))
+}
+
+// choose picks one of a select's values.
+func (p *tab) choose(label, value string) {
+	p.t.Helper()
+	p.eventually(fmt.Sprintf(`{
+		const select = document.querySelector(%s);
+		if (select) select.value = %s;
+		select?.value === %[2]s && select.dispatchEvent(new Event("change")) ? "chosen" : "absent";
+	}`, toJSON(p.t, "select"+labelled(label)), toJSON(p.t, value)), "chosen")
+}
+
+func (p *tab) lacks(selector string) {
+	p.t.Helper()
+	p.shows(selector, "(absent)")
 }
 
 // chartHas checks the numbers behind a chart, through its table.
@@ -155,4 +183,12 @@ func (p *tab) chartHas(title string, rows ...string) {
 	p.press(labelled(title), "Table")
 	p.shows(labelled(title)+" table", rows...)
 	p.press(labelled(title), "Chart")
+}
+
+// reload loads the page anew at the address that it has.
+func (p *tab) reload() {
+	p.t.Helper()
+	url := evaluate[string](p, "location.href")
+	must(p.t, p.navigate("about:blank"))
+	must(p.t, p.navigate(url))
 }

@@ -19,6 +19,8 @@ type Failure struct {
 	Status   int           `json:"status"`
 	Message  string        `json:"message" doc:"As the command line would print it, with source lines and carets."`
 	Problems []app.Problem `json:"problems" doc:"Each thing that is wrong, with its place."`
+
+	Conflicts []workspace.Conflict `json:"conflicts,omitempty" doc:"For a draft that is refused, where it overlaps the one that is there."`
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -34,7 +36,7 @@ func (f *Failure) write(w http.ResponseWriter) {
 
 func failf(status int, format string, args ...any) *Failure {
 	message := fmt.Sprintf(format, args...)
-	return &Failure{status, message, []app.Problem{{Message: message}}}
+	return &Failure{Status: status, Message: message, Problems: []app.Problem{{Message: message}}}
 }
 
 // failureOf gives an error its status. All that a job can find wrong is in the request or the ruleset.
@@ -46,7 +48,11 @@ func failureOf(err error) *Failure {
 	if errors.Is(err, textfile.ErrChanged) || errors.Is(err, workspace.ErrStale) {
 		status = http.StatusConflict
 	}
-	return &Failure{status, err.Error(), app.Problems(err)}
+	f := &Failure{Status: status, Message: err.Error(), Problems: app.Problems(err)}
+	if overlap, ok := errors.AsType[*workspace.OverlapError](err); ok {
+		f.Conflicts = overlap.Conflicts
+	}
+	return f
 }
 
 // newFailure shapes the errors that huma finds itself, such as a field of the wrong type.

@@ -3,7 +3,9 @@ package server
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"unicode/utf8"
 
@@ -24,11 +26,13 @@ type Revision struct {
 // A Workspace is what the server was started on, as it stands.
 type Workspace struct {
 	Revision
+	Started  int64            `json:"started" doc:"The first revision of this run of the server. Drafts do not outlast a run."`
 	ReadOnly bool             `json:"read_only"`
 	Setup    app.Setup        `json:"setup" doc:"The server's own --mode and --set, for requests that give none."`
 	Ruleset  *app.Description `json:"ruleset" doc:"The last good ruleset, drafts included."`
 	Saved    SavedParams      `json:"saved"`
 	Files    []FileState      `json:"files"`
+	Tables   []string         `json:"tables" doc:"The names of the ruleset's tables."`
 	Failure  *Failure         `json:"failure,omitempty" doc:"What is wrong with the files now."`
 	Marks    []Mark           `json:"marks" doc:"The same, as stretches of text."`
 	Bestiary *BestiaryState   `json:"bestiary,omitempty"`
@@ -43,10 +47,20 @@ type SavedParams struct {
 // A FileState is one of the ruleset's files.
 type FileState struct {
 	Path       string `json:"path"`
-	Version    string `json:"version" doc:"Names the content on disk that its text derives from."`
+	ID         string `json:"id" doc:"Names the file from one run of the server to the next."`
+	Version    string `json:"version" doc:"Names its text, with any draft."`
 	Builtin    bool   `json:"builtin" doc:"It can have a draft, but cannot be saved."`
 	Drafted    bool   `json:"drafted"`
-	Conflicted bool   `json:"conflicted" doc:"The disk has changed under its draft, which therefore cannot be saved."`
+	Conflicted bool   `json:"conflicted" doc:"The disk has changed where its draft has, which therefore cannot be saved."`
+
+	Draft     *Draft               `json:"draft,omitempty"`
+	Conflicts []workspace.Conflict `json:"conflicts,omitempty" doc:"Mine is the draft's side, and theirs the disk's."`
+}
+
+// A Draft is all that it takes to make a file's draft again.
+type Draft struct {
+	Base string `json:"base" doc:"The text that it is an edit of."`
+	Text string `json:"text"`
 }
 
 // A Mark is an error and the text that it is about.
@@ -69,6 +83,22 @@ type FileText struct {
 	Version string `json:"version" doc:"In a draft, give back the version that came with the text that you edited."`
 }
 
+// A DraftRequest is an edit of a file. It is merged with whatever else has changed since the text that it was made from.
+type DraftRequest struct {
+	Path    string         `json:"path"`
+	Text    string         `json:"text"`
+	Version string         `json:"version,omitempty" doc:"The version that came with the text that you edited."`
+	Base    *string        `json:"base,omitempty" doc:"Or that text itself, which serves however long ago it was."`
+	Keep    workspace.Keep `json:"keep,omitempty" enum:"mine,theirs" doc:"Whose side counts where they overlap. Without it, an edit that overlaps a draft is refused."`
+}
+
+// A SettleRequest ends the conflicts between a file's draft and the disk.
+type SettleRequest struct {
+	Revision
+	Path string         `json:"path"`
+	Keep workspace.Keep `json:"keep" enum:"mine,theirs" doc:"Mine is the draft's side, and theirs the disk's."`
+}
+
 // Changes are what saving would write.
 type Changes struct {
 	Revision
@@ -88,24 +118,30 @@ type (
 	pathQuery         struct {
 		Path string `query:"path" doc:"One of the workspace's files."`
 	}
+	discardQuery struct {
+		Path     string `query:"path" doc:"One of the workspace's files."`
+		Revision int64  `query:"revision" doc:"Refuse if this is no longer the latest."`
+	}
 )
 
 func (s *Server) addFiles() {
 	addRoute(s, operation(http.MethodGet, "revision", "A number that changes with the files"), func(*struct{}) (*Revision, error) {
-		return &Revision{s.workspace.State().Revision}, nil
+		return &Revision{s.workspace.Refresh().Revision}, nil
 	})
 	addRoute(s, operation(http.MethodGet, "workspace", "The files, their errors and what they define"), func(*struct{}) (*Workspace, error) {
-		return s.describe(), nil
+		return s.describe(s.workspace.Refresh()), nil
 	})
 	addRoute(s, operation(http.MethodGet, "file", "A file's text"), s.file)
 	addRoute(s, operation(http.MethodPost, "changes", "What save would write"), s.changes)
 
-	draft := operation(http.MethodPut, "draft", "Replace a file's text in memory, for every later job")
+	draft := operation(http.MethodPut, "draft", "Edit a file's text in memory, for every later job")
 	draft.MaxBodyBytes = maxDraft
-	addEdit(s, draft, func(in *body[FileText]) error { return s.workspace.Draft(in.Body.Path, in.Body.Text, in.Body.Version) })
-	addEdit(s, operation(http.MethodDelete, "draft", "Discard a file's draft, or without a path, all of them"), func(in *pathQuery) error {
-		s.workspace.Discard(in.Path)
-		return nil
+	addEdit(s, draft, s.draft)
+	addEdit(s, operation(http.MethodDelete, "draft", "Discard a file's draft, or without a path, all of them"), func(in *discardQuery) error {
+		return s.workspace.Discard(in.Revision, in.Path)
+	})
+	addEdit(s, operation(http.MethodPost, "settle", "End a draft's conflicts with the disk"), func(in *body[SettleRequest]) error {
+		return s.workspace.Settle(in.Body.Revision.Revision, in.Body.Path, in.Body.Keep)
 	})
 	addEdit(s, operation(http.MethodPost, "save", "Write the drafts and params, unless the disk has changed"), func(in *body[SaveRequest]) error {
 		state := s.workspace.State()
@@ -144,19 +180,23 @@ func addEdit[Input any](s *Server, op huma.Operation, edit func(*Input) error) {
 		if err := edit(in); err != nil {
 			return nil, err
 		}
-		return s.describe(), nil
+		return s.describe(s.workspace.State()), nil
 	})
 }
 
-func (s *Server) describe() *Workspace {
-	state := s.workspace.State()
-	saved := sessionOf(state, true).Describe()
+func (s *Server) describe(state *workspace.State) *Workspace {
+	ruleset, saved := (&app.Session{Rules: state.Rules, Bestiary: state.Bestiary}).Describe(), (&app.Session{Rules: state.Saved}).Describe()
 	w := &Workspace{
-		Revision: Revision{state.Revision}, ReadOnly: s.options.ReadOnly, Setup: s.options.Setup,
-		Ruleset: sessionOf(state, false).Describe(), Saved: SavedParams{saved.Params, saved.Modes}, Marks: []Mark{},
+		Revision: Revision{state.Revision}, Started: state.Started, ReadOnly: s.options.ReadOnly, Setup: s.options.Setup,
+		Ruleset: ruleset, Saved: SavedParams{saved.Params, saved.Modes}, Marks: []Mark{},
+		Tables: append([]string{}, state.Rules.Tables.Names()...),
 	}
 	for _, f := range state.Files {
-		w.Files = append(w.Files, FileState{f.Path, f.Version(), f.Builtin, f.Drafted(), f.Conflicted()})
+		file := FileState{f.Path, f.ID(), f.Version(), f.Builtin, f.Drafted(), len(f.Conflicts()) > 0, nil, f.Conflicts()}
+		if f.Drafted() {
+			file.Draft = &Draft{f.Base(), f.Text()}
+		}
+		w.Files = append(w.Files, file)
 	}
 	if state.Problem != nil {
 		w.Failure = failureOf(state.Problem)
@@ -175,23 +215,36 @@ func (s *Server) describe() *Workspace {
 	return w
 }
 
-func (s *Server) file(in *pathQuery) (*FileText, error) {
-	files := s.workspace.State().Files
-	i := slices.IndexFunc(files, func(f workspace.File) bool { return f.Path == in.Path })
-	if i < 0 {
-		return nil, failf(http.StatusNotFound, "%q is not one of the ruleset's files", in.Path)
+func fileAt(state *workspace.State, path string) (workspace.File, bool) {
+	if i := slices.IndexFunc(state.Files, func(f workspace.File) bool { return filepath.Clean(f.Path) == filepath.Clean(path) }); i >= 0 {
+		return state.Files[i], true
 	}
-	data, _ := files[i].Data() // a file that has gone is the workspace's failure, and its last text is still of use
-	text, err := s.textOf(in.Path, data)
-	return &FileText{in.Path, text, files[i].Version()}, err
+	return workspace.File{}, false
 }
 
-func (s *Server) textOf(path string, data []byte) (string, error) {
-	source, err := textfile.Decode(path, data, s.workspace.Options().Encoding)
-	if err != nil {
-		return "", err
+// file answers even for one that has gone: that is the workspace's failure, and its last text is still of use.
+func (s *Server) file(in *pathQuery) (*FileText, error) {
+	f, ok := fileAt(s.workspace.Refresh(), in.Path)
+	if !ok {
+		return nil, failf(http.StatusNotFound, "%q is not one of the ruleset's files", in.Path)
 	}
-	return source.Text, nil
+	return &FileText{in.Path, f.Text(), f.Version()}, nil
+}
+
+func (s *Server) draft(in *body[DraftRequest]) error {
+	request, state := in.Body, s.workspace.State()
+	f, ok := fileAt(state, request.Path)
+	if !ok || request.Base == nil && request.Version == "" {
+		return fmt.Errorf("a draft needs the path and version of one of the ruleset's files, such as %s", state.Files[0].Path)
+	}
+	if request.Base == nil {
+		base, known := f.TextAt(request.Version)
+		if !known {
+			return workspace.ErrStale
+		}
+		request.Base = &base
+	}
+	return s.workspace.Draft(f.Path, *request.Base, request.Text, request.Keep)
 }
 
 // edited returns the files with their drafts and a setup's params in them.
@@ -203,28 +256,24 @@ func edited(state *workspace.State, setup app.Setup) ([]workspace.File, error) {
 	return state.Edited(rewrites)
 }
 
+// changes lists the drafts even while they have an error, so that nobody has to discard them unseen.
 func (s *Server) changes(in *body[app.Setup]) (*Changes, error) {
-	state := s.workspace.State()
-	files, err := edited(state, in.Body)
-	if err != nil {
-		return nil, err
+	state := s.workspace.Refresh()
+	files, obstacle := edited(state, in.Body)
+	if obstacle != nil && state.Problem == nil {
+		return nil, obstacle
+	} else if obstacle != nil {
+		files = state.Files
 	}
 	changes := &Changes{Revision: Revision{state.Revision}, Files: []FileText{}}
-	if err := workspace.CanSave(files); err != nil {
+	if err := cmp.Or(obstacle, workspace.CanSave(files)); err != nil {
 		changes.Obstacle = err.Error()
 	}
-	for _, f := range files {
-		if !f.Drafted() {
-			continue
+	for i, f := range files {
+		if f.Drafted() {
+			changes.Diff += textfile.Diff(f.Path, f.Disk(), f.Text())
+			changes.Files = append(changes.Files, FileText{f.Path, f.Text(), state.Files[i].Version()})
 		}
-		draft, _ := f.Data() // a draft has no error
-		before, beforeErr := s.textOf(f.Path, f.Disk())
-		after, afterErr := s.textOf(f.Path, draft)
-		if err := cmp.Or(beforeErr, afterErr); err != nil {
-			return nil, err
-		}
-		changes.Diff += textfile.Diff(f.Path, before, after)
-		changes.Files = append(changes.Files, FileText{f.Path, after, f.Version()})
 	}
 	return changes, nil
 }

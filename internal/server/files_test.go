@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,7 +42,11 @@ func TestDraftsChangeJobsAndNotTheDisk(t *testing.T) {
 	if mark := w.Marks[0]; mark.Line != 26 || mark.Column != 17 || mark.Length != 4 {
 		t.Errorf("the error is marked at %+v", mark)
 	}
-	s.wantWin("POST /api/fight", `{`+duel+`}`, 0.8) // the last good ruleset
+	s.refuses(422, `"aimm"`, "POST /api/fight", `{`+duel+`}`)
+	s.wantWin("POST /api/fight?saved=true", `{`+duel+`}`, 2.0/3)
+	if c := ask[Changes](s, "POST /api/changes", "{}"); !strings.Contains(c.Diff, "+      accuracy: aimm") || !strings.Contains(c.Diff, "+2,25%") || c.Obstacle == "" {
+		t.Errorf("the changes are %+v", c)
+	}
 	s.refuses(422, "has an error", "POST /api/save", s.saving(""))
 
 	ask[Workspace](s, "DELETE /api/draft", "")
@@ -52,7 +57,6 @@ func TestSaveChangesOnlyWhatWasChanged(t *testing.T) {
 	s := serveArena(t, Options{})
 	original := "\uFEFF" + strings.ReplaceAll(s.read(mainFile), "\n", "\r\n")
 	must(t, os.WriteFile(s.path(mainFile), []byte(original), 0o644))
-	s.workspace.ReloadRules()
 
 	s.draft(s.open(mainFile), "name: arena", "name: pit")
 	ask[Workspace](s, "POST /api/save", s.saving(`"set": {"aim": 0.8}, `))
@@ -64,7 +68,7 @@ func TestSaveChangesOnlyWhatWasChanged(t *testing.T) {
 }
 
 func TestSaveNeverOverwritesAChangeOnDisk(t *testing.T) {
-	theirs := func(s *site) { s.edit(mainFile, "hp: 10", "hp: 9") }
+	theirs := func(s *site) { s.edit(mainFile, "name: arena", "name: ring") }
 	orders := map[string]func(s *site) (request string){
 		"after the preview": func(s *site) string {
 			request := s.saving(`"set": {"aim": 0.8}, `)
@@ -74,13 +78,11 @@ func TestSaveNeverOverwritesAChangeOnDisk(t *testing.T) {
 		"under a draft": func(s *site) string {
 			s.draft(s.open(mainFile), "name: arena", "name: pit")
 			theirs(s)
-			s.workspace.ReloadRules()
 			return s.saving("")
 		},
 		"before the draft, but after the editor opened the file": func(s *site) string {
 			file := s.open(mainFile)
 			theirs(s)
-			s.workspace.ReloadRules()
 			s.draft(file, "name: arena", "name: pit")
 			return s.saving("")
 		},
@@ -109,6 +111,7 @@ func TestOnlyItsOwnFilesAreReadOrWritten(t *testing.T) {
 	file := s.open(mainFile)
 	wantRefused := func(w Workspace) {
 		t.Helper()
+		defer ask[Workspace](s, "DELETE /api/draft", "")
 		if w.Failure == nil || !strings.Contains(w.Failure.Message, "not one of the files") || strings.Contains(toJSON(t, w), "private") {
 			t.Errorf("got %+v", w.Failure)
 		}
@@ -121,9 +124,7 @@ func TestOnlyItsOwnFilesAreReadOrWritten(t *testing.T) {
 	}
 	s.refuses(422, "expected object", "POST /api/diff", `{"old": "beside.csv"}`)
 
-	ask[Workspace](s, "DELETE /api/draft", "")
 	s.edit(mainFile, "file: chart.csv", "file: beside.csv")
-	s.workspace.ReloadRules()
 	wantRefused(ask[Workspace](s, "GET /api/workspace", ""))
 }
 
@@ -142,20 +143,97 @@ func TestAFileThatGoesAndComesBack(t *testing.T) {
 	for _, name := range []string{"chart.csv", "mobs.csv"} {
 		text := s.read(name)
 		broken := func() bool {
-			s.workspace.ReloadRules()
-			s.workspace.ReloadBestiary()
 			w := ask[Workspace](s, "GET /api/workspace", "")
 			return w.Failure != nil || w.Bestiary.Failure != nil
 		}
 		if must(t, os.Remove(s.path(name))); !broken() {
 			t.Errorf("nothing is said of the missing %s", name)
 		}
-		s.wantWin("POST /api/fight", `{"fight": "hero vs troll"}`, 2.0/3)
+		s.refuses(422, name, "POST /api/fight", `{"fight": "hero vs troll"}`)
 		if must(t, os.WriteFile(s.path(name), []byte(text), 0o644)); broken() {
 			t.Errorf("%s is back, and still an error", name)
 		}
 	}
 	s.edit("mobs.csv", "troll,3,50%", "troll,3,100%")
-	s.workspace.ReloadBestiary()
 	s.wantWin("POST /api/fight", `{"fight": "hero vs troll"}`, 0.5)
+}
+
+func TestTheNextAnswerFollowsTheDisk(t *testing.T) {
+	s := serveArena(t, Options{})
+	// Each edit keeps the file's size and time, as one within the same tick of the clock does.
+	quietly := func(name, old, updated string) {
+		info, err := os.Stat(s.path(name))
+		must(t, err)
+		s.edit(name, old, updated)
+		must(t, os.Chtimes(s.path(name), info.ModTime(), info.ModTime()))
+	}
+	quietly(mainFile, "value: 50%", "value: 80%")
+	s.wantWin("POST /api/fight", `{`+duel+`}`, 8.0/9)
+	quietly("chart.csv", "2,50%", "2,25%")
+	s.wantWin("POST /api/fight", `{`+duel+`}`, 16.0/17)
+	s.edit("mobs.csv", "troll,3,50%", "troll,3,25%")
+	s.wantWin("POST /api/fight", `{"fight": "hero vs troll"}`, 16.0/17)
+
+	quietly(mainFile, "accuracy: aim", "accuracy: aXm")
+	for _, route := range []string{"POST /api/fight", "POST /api/fight?saved=true", "GET /api/ruleset"} {
+		s.refuses(422, `"aXm"`, route, `{`+duel+`}`)
+	}
+}
+
+func TestTwoEditorsOfOneFile(t *testing.T) {
+	s := serveArena(t, Options{})
+	original, opened := s.read(mainFile), s.open(mainFile)
+	s.draft(opened, "name: arena", "name: pit")
+	listed := s.draft(opened, "value: 50%", "value: 80%")
+	s.edit(mainFile, "block: 100", "block: 7")
+
+	late := DraftRequest{Path: opened.Path, Version: opened.Version, Text: strings.NewReplacer("name: arena", "name: ring", "value: 0.8", "value: 0.5").Replace(original)}
+	failure := s.refuses(409, "steelyard.yaml:3 has changed", "PUT /api/draft", toJSON(t, late))
+	if want := []workspace.Conflict{{Line: 3, Mine: "name: ring\n", Theirs: "name: pit\n"}}; !slices.Equal(failure.Conflicts, want) {
+		t.Errorf("the conflicts are %+v", failure.Conflicts)
+	}
+	late.Keep = workspace.Theirs
+	ask[Workspace](s, "PUT /api/draft", toJSON(t, late))
+	s.refuses(409, "changed", fmt.Sprint("DELETE /api/draft?revision=", listed.Revision.Revision), "")
+
+	ask[Workspace](s, "POST /api/save", s.saving(""))
+	want := strings.NewReplacer("name: arena", "name: pit", "value: 50%", "value: 80%", "block: 100", "block: 7", "value: 0.8", "value: 0.5").Replace(original)
+	if got := s.read(mainFile); got != want {
+		t.Errorf("saved:\n%s", got)
+	}
+}
+
+func TestSettlingAConflictWithTheDisk(t *testing.T) {
+	for keep, name := range map[workspace.Keep]string{workspace.Mine: "pit", workspace.Theirs: "ring"} {
+		s := serveArena(t, Options{})
+		original := s.read(mainFile)
+		s.draft(s.open(mainFile), "name: arena", "name: pit")
+		s.draft(s.open(mainFile), "value: 50%", "value: 80%")
+		must(t, os.WriteFile(s.path(mainFile), nil, 0o644)) // an editor that is half way through its save
+		s.workspace.Refresh()
+		must(t, os.WriteFile(s.path(mainFile), []byte(strings.NewReplacer("name: arena", "name: ring", "block: 100", "block: 7").Replace(original)), 0o644))
+		if w := ask[Workspace](s, "GET /api/workspace", ""); !w.Files[0].Conflicted || len(w.Files[0].Conflicts) != 1 {
+			t.Fatalf("the file is %+v", w.Files[0])
+		}
+		ask[Workspace](s, "POST /api/settle", s.saving(fmt.Sprintf(`"path": %q, "keep": %q, `, s.path(mainFile), keep)))
+		ask[Workspace](s, "POST /api/save", s.saving(""))
+		if got := s.read(mainFile); got != strings.NewReplacer("name: arena", "name: "+name, "value: 50%", "value: 80%", "block: 100", "block: 7").Replace(original) {
+			t.Errorf("keeping %s saved:\n%s", keep, got)
+		}
+	}
+}
+
+func TestSaveWritesAllOrNone(t *testing.T) {
+	s := serveArena(t, Options{})
+	original := s.read(mainFile)
+	s.draft(s.open(mainFile), "name: arena", "name: pit")
+	s.draft(s.open("chart.csv"), "2,50%", "2,25%")
+	must(t, os.Chmod(s.path("chart.csv"), 0o444))
+	if s.refuses(422, "read-only", "POST /api/save", s.saving("")); s.read(mainFile) != original {
+		t.Error("one file of the two was written")
+	}
+	must(t, os.Chmod(s.path("chart.csv"), 0o644))
+	if ask[Workspace](s, "POST /api/save", s.saving("")); !strings.Contains(s.read(mainFile), "pit") || !strings.Contains(s.read("chart.csv"), "2,25%") {
+		t.Error("a draft was lost")
+	}
 }

@@ -1,8 +1,11 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,6 +22,7 @@ func (s *Server) addJobs() {
 	addJob(s, s.quick, "scale", "What an ability becomes on its ladder", (*app.Session).Scale)
 	addJob(s, s.quick, "resolve", "Play one action of a fight", instant((*app.Session).Resolve))
 	addJob(s, s.quick, "curve", "A function along one of its arguments", (*app.Session).Curve)
+	addJob(s, s.quick, "caps", "A function as two creatures of a fight meet it", (*app.Session).Caps)
 	addJob(s, s.quick, "bands", "What the goals expect of a fight", instant((*app.Session).Bands))
 
 	addJob(s, s.slow, "table", "A creature's level chart", (*app.Session).Table)
@@ -35,16 +39,26 @@ func (s *Server) addJobs() {
 
 	huma.Register(s.api, operation(http.MethodGet, "ruleset", "What the ruleset defines"),
 		func(context.Context, *struct{}) (*output[app.Description], error) {
-			return &output[app.Description]{sessionOf(s.workspace.State(), false).Describe()}, nil
+			session, err := sessionOf(s.workspace.Refresh(), false)
+			if err != nil {
+				return nil, err
+			}
+			return &output[app.Description]{session.Describe()}, nil
 		})
 }
 
 type jobInput[Request any] struct {
-	Saved bool `query:"saved" doc:"Use the rules as they are on disk, without the editor's drafts."`
-	Body  Request
+	Saved  bool `query:"saved" doc:"Use the rules as they are on disk, without the editor's drafts."`
+	Params bool `query:"params" doc:"Also say which params the job read."`
+	Body   Request
 }
 
 type output[Result any] struct{ Body *Result }
+
+type jobOutput[Result any] struct {
+	Params string `header:"Steelyard-Params" doc:"With ?params=true, the params that the job read, percent-encoded, with commas between. No other one bears on its result."`
+	Body   *Result
+}
 
 // A job is a method of app.Session.
 type job[Request, Result any] = func(*app.Session, context.Context, Request) (*Result, error)
@@ -65,16 +79,24 @@ func operation(method, name, summary string) huma.Operation {
 }
 
 func addJob[Request, Result any](s *Server, lane *lane, name, summary string, run job[Request, Result]) {
-	huma.Register(s.api, operation(http.MethodPost, name, summary), func(ctx context.Context, in *jobInput[Request]) (*output[Result], error) {
+	huma.Register(s.api, operation(http.MethodPost, name, summary), func(ctx context.Context, in *jobInput[Request]) (*jobOutput[Result], error) {
 		if err := s.admit(&in.Body); err != nil {
 			return nil, err
 		}
-		out, timeout := &output[Result]{}, s.timeout()
+		out, timeout := &jobOutput[Result]{}, s.timeout()
 		if name == "tune" {
 			timeout *= tuneTimeouts
 		}
-		return out, lane.run(ctx, timeout, func(ctx context.Context) (err error) {
-			out.Body, err = run(sessionOf(s.workspace.State(), in.Saved), ctx, in.Body)
+		return out, lane.run(ctx, timeout, func(ctx context.Context) error {
+			session, err := sessionOf(s.workspace.Refresh(), in.Saved)
+			if err != nil {
+				return err
+			}
+			if in.Params {
+				read := noteParams(session)
+				defer func() { out.Params = read() }()
+			}
+			out.Body, err = run(session, ctx, in.Body)
 			return err
 		})
 	})
@@ -91,16 +113,41 @@ func (s *Server) admit(request any) error {
 	return checkWork(request)
 }
 
-func sessionOf(state *workspace.State, saved bool) *app.Session {
+// sessionOf fails while a file is broken, as a command would: an answer from older rules would pass for a current one.
+func sessionOf(state *workspace.State, saved bool) (*app.Session, error) {
+	session, problem := &app.Session{Rules: state.Rules, Bestiary: state.Bestiary}, state.Problem
 	if saved {
-		return &app.Session{Rules: state.Saved, Bestiary: state.Bestiary}
+		session.Rules, problem = state.Saved, state.SavedProblem
 	}
-	return &app.Session{Rules: state.Rules, Bestiary: state.Bestiary}
+	if err := cmp.Or(problem, state.BestiaryProblem); err != nil {
+		return nil, failureOf(err)
+	}
+	return session, nil
+}
+
+// noteParams makes a session note each param that a formula reads. read lists them, in ASCII for a header.
+func noteParams(session *app.Session) (read func() string) {
+	var seen sync.Map
+	noting, globals := *session.Rules, *session.Rules.Globals
+	globals.OnParam = func(name string) { seen.LoadOrStore(name, true) }
+	noting.Globals, session.Rules = &globals, &noting
+	return func() string {
+		var names []string
+		for name := range seen.Range {
+			names = append(names, url.PathEscape(name.(string)))
+		}
+		slices.Sort(names)
+		return strings.Join(names, ",")
+	}
 }
 
 // diff names no files, unlike the command: the old version is always the one on disk.
 func (s *Server) diff(session *app.Session, ctx context.Context, request app.DiffRequest) (*app.DiffResult, error) {
-	return session.Diff(ctx, sessionOf(s.workspace.State(), true), request)
+	old, err := sessionOf(s.workspace.State(), true)
+	if err != nil {
+		return nil, err
+	}
+	return session.Diff(ctx, old, request)
 }
 
 // Progress is how much of a job is done.
@@ -126,8 +173,11 @@ func (s *Server) addTune() {
 		var result *app.TuneResult
 		err := s.admit(&in.Body)
 		if err == nil {
-			err = s.slow.run(ctx, tuneTimeouts*s.timeout(), func(ctx context.Context) (err error) {
-				result, err = sessionOf(s.workspace.State(), in.Saved).Tune(ctx, in.Body)
+			err = s.slow.run(ctx, tuneTimeouts*s.timeout(), func(ctx context.Context) error {
+				session, err := sessionOf(s.workspace.Refresh(), in.Saved)
+				if err == nil {
+					result, err = session.Tune(ctx, in.Body)
+				}
 				return err
 			})
 		}

@@ -1,7 +1,7 @@
 // Package server is the HTTP API and the workbench behind steelyard serve.
 //
 // jobs.go has a route for each job of package app, with the same JSON as its command, and files.go
-// those that edit and save the ruleset. They run against a [workspace.Workspace], which alone
+// and tables.go those that edit and save the ruleset. They run against a [workspace.Workspace], which alone
 // touches the disk. Every request passes guard.go, which turns away other sites, and every job
 // passes limits.go, which bounds its size, work and time. Errors all have the shape in failure.go.
 package server
@@ -60,6 +60,7 @@ func New(w *workspace.Workspace, options Options) *Server {
 	s := &Server{workspace: w, options: options, api: humago.New(mux, config), quick: newLane(), slow: newLane()}
 	s.addJobs()
 	s.addFiles()
+	s.addTables()
 	for _, path := range []string{"/{$}", "/icon.svg", "/dist/{file}"} {
 		mux.Handle("GET "+path, page.Handler())
 	}
@@ -90,7 +91,7 @@ func IsLoopback(listener net.Listener) bool {
 	return ok && address.IP.IsLoopback()
 }
 
-// Serve answers requests and follows the files on disk until ctx ends. Beyond loopback it is always read-only.
+// Serve answers requests until ctx ends. Beyond loopback it is always read-only.
 func Serve(ctx context.Context, listener net.Listener, w *workspace.Workspace, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -107,7 +108,7 @@ func Serve(ctx context.Context, listener net.Listener, w *workspace.Workspace, o
 	closed := make(chan struct{})
 	go func() {
 		defer close(closed)
-		w.Watch(ctx)
+		<-ctx.Done()
 		// Jobs end with ctx. This leaves a save that is under way the time to finish.
 		grace, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -25,6 +26,8 @@ type site struct {
 	url       string
 	folder    string // holds its files
 	workspace *workspace.Workspace
+	options   Options
+	stop      func()
 }
 
 // serveArena serves a copy of testdata/arena, whose odds can be worked out by hand.
@@ -49,12 +52,23 @@ func serveOn(t testing.TB, listener net.Listener, address string, files workspac
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() { done <- Serve(ctx, listener, w, options) }()
-	t.Cleanup(func() {
+	s := &site{t: t, url: "http://" + address, workspace: w, options: options}
+	s.stop = sync.OnceFunc(func() {
 		http.DefaultClient.CloseIdleConnections()
 		stop()
 		must(t, <-done)
 	})
-	return &site{t: t, url: "http://" + address, workspace: w}
+	t.Cleanup(s.stop)
+	return s
+}
+
+// start runs a new server at the address of one that has been stopped.
+func (s *site) start() {
+	address := strings.TrimPrefix(s.url, "http://")
+	listener, err := net.Listen("tcp", address)
+	must(s.t, err)
+	next := serveOn(s.t, listener, address, s.workspace.Options(), s.options)
+	s.workspace, s.stop = next.workspace, next.stop
 }
 
 func must(t testing.TB, err error) {
@@ -150,6 +164,8 @@ func TestEveryJobHasItsRoute(t *testing.T) {
 		"scale":       {`{"ability": "spark", "level": 1}`, `{"name":"spark","p":0.75},{"name":"blaze","p":0.25}`},
 		"resolve":     {`{"left": [{"spawn": "hero+keen"}], "right": [{"spawn": "goblin"}], "actor": 0, "action": "strike"}`, `"outcome":"win"`},
 		"curve":       {`{"function": "crit_chance", "vary": "crit", "values": [0, 100], "against": [{"block": 100}]}`, `"means":[0,0.4]`},
+		"caps":        {`{` + duel + `, "function": "crit_chance", "vary": "crit", "given": {"crit": 200}}`, `{"name":"block","value":200,"source":"target.block"}],"mean":0.4,`},
+		"grid":        {`{"table": "chart"}`, `{"name":"2","cells":[{"text":"2","mean":2},{"text":"50%","mean":0.5}]}`},
 		"bands":       {`{"fight": "hero  vs goblin"}`, `{"goal":"favoured","measure":"win","level":3,"low":0.65,"high":0.97}`},
 		"fight":       {`{"fight": "hero vs goblin@3"}`, `"win":0.5,`},
 		"replay":      {`{"fight": "hero+keen vs goblin", "replay": "7"}`, `"outcome":"win","rounds":1`},
@@ -209,4 +225,34 @@ func TestBadRequestsSayWhere(t *testing.T) {
 	s.refuses(404, "/openapi.json", "POST /api/fihgt", `{}`)
 	s.refuses(405, "POST", "GET /api/fight", ``)
 	s.refuses(422, "needs a value for crit_chance's argument block", "POST /api/curve", `{"function": "crit_chance", "vary": "crit", "values": [1]}`)
+}
+
+func TestAJobSaysWhichParamsItRead(t *testing.T) {
+	s := serve(t, workspace.Options{Rules: "collide"}, Options{})
+	for mode, want := range map[string]string{"element": "ability_factor,random_abilities,scale_abilities", "vanilla": "scale_abilities"} {
+		body := `{"ability": "fire", "level": 10, "modes": ["` + mode + `"]}`
+		response, err := http.Post(s.url+"/api/scale?params=true", "application/json", strings.NewReader(body))
+		must(t, err)
+		must(t, response.Body.Close())
+		if got := response.Header.Get("Steelyard-Params"); got != want {
+			t.Errorf("in mode %s it read %q, want %q", mode, got, want)
+		}
+	}
+}
+
+func TestCapsAreTheFightsOwn(t *testing.T) {
+	s := serve(t, workspace.Options{Rules: "wizard"}, Options{})
+	for function, call := range map[string]string{
+		"crit_chance":  "crit_chance(self.crit, target.block, self.level)",
+		"block_chance": "block_chance(self.crit, target.block, target.level)",
+		"weighted":     "weighted(self.crit)",
+	} {
+		for _, modes := range []string{`"modes": []`, `"modes": ["pvp"]`} {
+			caps := ask[app.CapsResult](s, "POST /api/caps", `{"fight": "storm vs mob@40", "level": 150, "vary": "crit", "function": "`+function+`", `+modes+`}`)
+			want := ask[app.EvalResult](s, "POST /api/eval", `{"self": "storm@150", "target": "mob@40", "formula": "`+call+`", `+modes+`}`).Mean
+			if got := caps.Curves[0]; math.Abs(got.Mean-want) > 1e-9 || math.Abs(got.Means[len(got.Means)/2]-want) > 1e-9 {
+				t.Errorf("%s with %s: got %+v, want %v", function, modes, got, want)
+			}
+		}
+	}
 }

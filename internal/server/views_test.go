@@ -7,9 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/page"
 )
@@ -21,24 +18,30 @@ const (
 	scriptName = `<script>document.title="ran"</script>`
 )
 
-func openArena(t *testing.T, address string) (*site, *tab) {
+func (b browser) openArena(t *testing.T, address string) (*site, *tab) {
 	s := serveArena(t, Options{})
-	return s, openTab(t, s.url+"/#"+address)
+	return s, b.open(t, s.url+"/#"+address)
 }
 
-func TestFightView(t *testing.T) {
-	_, p := openArena(t, "")
+func openArena(t *testing.T, address string) (*site, *tab) {
+	return browser(chromium).openArena(t, address)
+}
+
+func TestFightView(t *testing.T) { inEachBrowser(t, testFightView) }
+
+func testFightView(t *testing.T, b browser) {
+	_, p := b.openArena(t, "")
 	p.shows(wins, "66.7%")
 	p.shows(labelled("Odds"), "Exact", "Rounds 1.3")
 	p.chartHas("Length of the fight", "1 0.75 2 0.1875")
 	p.chartHas("Damage by action", "hero · strike 6.66667", "goblin · strike 3.33333")
 
-	p.keys("#param-aim", strings.Repeat(kb.ArrowRight, 3))
+	p.keys("#param-aim", strings.Repeat(keyRight, 3))
 	p.shows(wins, "88.9%", "+22.2 pts from 66.7% saved")
 	p.shows(".param.changed", "was 50%")
 
 	p.eventually("location.hash", "set=aim:0.8")
-	p.do(chromedp.Reload())
+	p.reload()
 	p.shows(wins, "88.9%")
 
 	p.press(".tuning", "Reset all")
@@ -46,7 +49,7 @@ func TestFightView(t *testing.T) {
 	p.shows(wins, "33.3%")
 
 	p.press(".sides", "Give hero a trait")
-	p.do(chromedp.KeyEvent("kee" + kb.Enter))
+	p.keys("", "kee"+keyEnter)
 	p.shows(wins, "100.0%")
 	p.shows(".scene", "goblin 10")
 	p.press(labelled("Replay"), "Next")
@@ -61,15 +64,38 @@ func TestFightViewBuildsARun(t *testing.T) {
 	p.shows(`[data-figure="Clears the run"]`, "44.4%")
 	p.shows(labelled("The run"), "witch", "66.7%", "22.2%")
 
-	p.keys("input"+labelled("Fight"), "hero vs gobln"+kb.Enter)
-	p.shows(labelled("Odds"), `did you mean "goblin"`, "44.4%")
+	p.keys("input"+labelled("Fight"), "hero vs gobln"+keyEnter)
+	p.shows(labelled("Odds")+".stale", `did you mean "goblin"`, "stale", "44.4%")
+	p.shows(labelled("Length of the fight")+".stale", "stale")
+}
+
+func TestMenusAndTheFirstStrike(t *testing.T) {
+	_, p := openArena(t, "fight=hero vs")
+	p.press(".sides", "Add to the right side")
+	p.keys("", keyDown+keyDown+keyDown+keyUp+keyEnter)
+	p.shows(labelled("Odds"), "against goblin", "66.7%")
+	p.choose("First strike", "random")
+	p.shows(wins, "50.0%")
+}
+
+func TestSlidersSurviveBackAndLeaveModesAlone(t *testing.T) {
+	_, p := openArena(t, "")
+	p.press("nav", "Levels")
+	p.keys(labelled("Value of aim"), "80"+keyEnter)
+	p.shows(".param.changed", "was 50%")
+	evaluate[bool](p, "history.back(), true")
+	p.shows(wins, "88.9%")
+	p.shows(".param.idle", "cap", "No effect here")
+
+	p.press(".tuning", "was 50%")
+	p.press(".tuning", "hard")
+	p.shows(wins, "33.3%")
 }
 
 func TestNamesAreText(t *testing.T) {
 	s := serveArena(t, Options{})
 	const name = "<script>"
 	must(t, os.WriteFile(s.path(mainFile), []byte(strings.NewReplacer("goblin", name, "The hero's", "<b>Its</b>").Replace(s.read(mainFile))), 0o644))
-	s.workspace.ReloadRules()
 	p := openTab(t, s.url)
 	p.shows(".tuning", "<b>Its</b> chance")
 	for _, part := range []string{"Sides", "Odds", "Damage by action", "Who does what", "Replay"} {
@@ -78,21 +104,28 @@ func TestNamesAreText(t *testing.T) {
 	p.eventually(`"elements: " + document.querySelectorAll("body script, body b").length`, "elements: 0")
 }
 
-func TestLevelsView(t *testing.T) {
-	_, p := openArena(t, "view=levels&stat=block")
+func TestLevelsView(t *testing.T) { inEachBrowser(t, testLevelsView) }
+
+func testLevelsView(t *testing.T, b browser) {
+	_, p := b.openArena(t, "view=levels&stat=block")
 	p.chartHas("Win chance by level", "1 0.8 0.65 0.97 2 0.666667 0.65 0.97 3 0.5 0.65 0.97")
 	p.eventually(`String(document.querySelector(".plot .goal path")?.getBBox().height > 20)`, "true")
 	p.chartHas("Level against level", "1 2 0.5", "3 3 0.25") // with the first strike shared
 	p.chartHas("Stat curves", "1 100 2 200 3 300")
 
-	p.keys(labelled("Value of aim"), "100"+kb.Enter)
+	p.keys(labelled("Value of aim"), "100"+keyEnter)
 	p.press(labelled("Win chance by level"), "Download Win chance by level as CSV")
 	p.eventually("downloaded.text()", "level,win,saved,goal_low,goal_high", "3,1,0.5,0.65,0.97")
 	p.press(labelled("Win chance by level"), "Download Win chance by level as SVG")
 	p.eventually(`downloaded.text().then((text) => {
 		const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
 		return [svg.localName, text.includes("var(") ? "themed" : "plain", svg.textContent].join(" ");
-	})`, "svg plain Win chance by level", "saved")
+	})`, "svg plain Win chance by level", "hero vs goblin · arena · aim = 100%", "saved")
+
+	p.keys("input"+labelled("Fight"), "hero vs goblin@(level+2)"+keyEnter)
+	p.chartHas("Win chance by level", "1 1 0.5")
+	p.keys("input"+labelled("Fight"), "hero vs goblin@(level+1)"+keyEnter)
+	p.chartHas("Level against level", "1 2 0.75 1 3 0.5")
 }
 
 func TestAbilitiesView(t *testing.T) {
@@ -102,14 +135,17 @@ func TestAbilitiesView(t *testing.T) {
 }
 
 func TestStatsView(t *testing.T) {
-	_, p := openArena(t, "view=stats&to.crit=600")
-	p.chartHas("Soft caps", "block 100 100 0.4 ", "block 300 100 0.2 ", "block 300 300 0.4 ")
+	_, p := openArena(t, "view=stats&to.crit=600&arg.crit=200")
+	p.chartHas("Soft caps", "this fight 200 0.4 ", "at level 3 100 0.2 ", "at level 3 300 0.4 ")
+	p.shows(`[data-figure="In this fight"]`, "40.0%")
 	// With the first strike shared, hit points for a second hit take the hero from 1/2 to 5/6.
 	p.shows(labelled("Stat weights"), "hp +1", "+33.3 pts")
 }
 
-func TestGoalsViewTunesAndSaves(t *testing.T) {
-	s, p := openArena(t, "view=goals")
+func TestGoalsViewTunesAndSaves(t *testing.T) { inEachBrowser(t, testGoalsViewTunesAndSaves) }
+
+func testGoalsViewTunesAndSaves(t *testing.T, b browser) {
+	s, p := b.openArena(t, "view=goals")
 	p.shows(labelled("Goals"), "0 of 1 met", "win is 50.0% at level 3, below 65%")
 	p.press(labelled("Tune"), "Add something to vary")
 	p.press(".menu-list", "aim")
@@ -137,18 +173,20 @@ func TestGoalsViewCancels(t *testing.T) {
 		true;
 	}`)
 	p.press(labelled("Tune"), "Tune")
-	p.do(chromedp.WaitVisible(chromedp.CSS("progress")))
+	p.eventually(`String(document.querySelector("progress")?.ariaLabel)`, "Tuning")
 	p.press(labelled("Tune"), "Cancel")
 	p.eventually("String(window.cancelled)", "cancelled")
-	p.do(chromedp.WaitNotPresent(chromedp.CSS("progress")))
+	p.lacks("progress")
 }
 
-func TestWorldView(t *testing.T) {
-	_, p := openArena(t, "view=world")
+func TestWorldView(t *testing.T) { inEachBrowser(t, testWorldView) }
+
+func testWorldView(t *testing.T, b browser) {
+	_, p := b.openArena(t, "view=world")
 	p.shows(`[data-figure="Creatures"]`, "3")
 	p.press(".mobs", "gap")
 	p.shows(".mobs tbody", "3 troll 3 2.0 −1.0")
-	p.keys(".mobs", kb.End)
+	p.keys(".mobs", keyEnd)
 	p.shows(labelled("One creature"), scriptName+" is level 1 and fights like level 2.0")
 
 	p.press(labelled("One creature"), "Fight it")
@@ -157,19 +195,21 @@ func TestWorldView(t *testing.T) {
 	p.eventually("document.title", "Fight · arena")
 }
 
-func TestRulesView(t *testing.T) {
-	s, p := openArena(t, "view=rules")
+func TestRulesView(t *testing.T) { inEachBrowser(t, testRulesView) }
+
+func testRulesView(t *testing.T, b browser) {
+	s, p := b.openArena(t, "view=rules")
 	p.shows(labelled("Scratchpad"), "Mean 12.2446")
 	p.keys(labelled("Formula"), "d6 * aim")
 	p.shows(labelled("Scratchpad"), "Mean 1.75")
 
 	p.shows(".cm-content", "name: arena")
-	p.keys(".cm-content", "naame: x"+kb.Enter)
+	p.keys(".cm-content", "naame: x"+keyEnter)
 	p.shows(".cm-lintRange-error", "naame")
 	p.shows(labelled("Errors"), "steelyard.yaml:1:1", `did you mean "name"`)
 
 	p.press("nav", "Fight")
-	p.shows("main", "last good version", "66.7%")
+	p.shows("main", "stale", "last good version")
 	p.press("nav", "Rules")
 	p.press(labelled("Editor"), "Discard this edit")
 	p.shows(labelled("Editor"), "no errors")
@@ -177,31 +217,6 @@ func TestRulesView(t *testing.T) {
 	s.edit(mainFile, "value: 50%", "value: 80%")
 	p.shows(".cm-content", "value: 80%")
 	p.shows(labelled("Scratchpad"), "Mean 2.8")
-}
-
-func TestTheEditorKeepsLineEndsAndSeesConflicts(t *testing.T) {
-	s := serveArena(t, Options{})
-	original := strings.ReplaceAll(s.read(mainFile), "\n", "\r\n")
-	must(t, os.WriteFile(s.path(mainFile), []byte(original), 0o644))
-	s.workspace.ReloadRules()
-	p := openTab(t, s.url+"/#view=rules")
-	p.shows(".cm-content", "name: arena")
-	p.keys(".cm-content", "#one")
-	p.eventually(`fetch("api/changes", {method: "POST", body: "{}", headers: {"Content-Type": "application/json"}}).then((r) => r.text())`, "#one# Any")
-	p.press(".masthead", "Save…")
-	p.shows("dialog", "+#one")
-	p.press("dialog", "Save")
-	if p.shows(".masthead", "Saved"); s.read(mainFile) != "#one"+original {
-		t.Errorf("saved %q", s.read(mainFile))
-	}
-
-	p.keys(".cm-content", "#")
-	p.shows(".masthead", "Save…")
-	s.edit(mainFile, "hp: 10", "hp: 9")
-	p.shows(labelled("Editor"), "has changed on disk")
-	p.press(".masthead", "Save…")
-	p.shows("dialog", "has changed since it was read")
-	p.do(chromedp.WaitVisible(chromedp.CSS("dialog .primary:disabled")))
 }
 
 func TestReportsOpenFromDisk(t *testing.T) {
@@ -214,10 +229,11 @@ func TestReportsOpenFromDisk(t *testing.T) {
 		return openTab(t, "file://"+filepath.ToSlash(path))
 	}
 	p := open(`{"set": {"aim": 0.8}}`)
-	p.shows("main", "1 of 1 met", "88.9%", "aim 80%")
+	p.shows("main", "under aim = 80%", "1 of 1 met", "88.9%", "aim 80%")
 	p.chartHas("Win chance by level", "3 0.8 0.65 0.97")
 
-	p = open(`{"audit": true}`)
+	p = open(`{"audit": true, "modes": ["hard"]}`)
+	p.shows("main", "under mode hard", "aim 20%")
 	p.shows(".mobs", scriptName+" 1 2.0")
 	p.eventually("document.title", "· Steelyard")
 }

@@ -1,9 +1,6 @@
 package workspace
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,97 +12,112 @@ import (
 // ErrStale means that a change was worked out from a state that is no longer the latest.
 var ErrStale = errors.New("the rules have changed in the meantime; look at them and try again")
 
-// A File is one file of the ruleset.
-type File struct {
-	Path    string
-	Builtin bool // it can have a draft, but there is nowhere to save it
-
-	disk    []byte
-	diskErr error // why disk is out of date
-	draft   []byte
-	base    string // the version on disk that the draft was made from, or "" without a draft
+// An OverlapError refuses an edit of lines that have changed since it began. It is an [ErrStale].
+type OverlapError struct {
+	Path      string
+	Conflicts []Conflict
 }
 
-// Drafted reports whether the file has an edit that is not saved.
-func (f File) Drafted() bool { return f.base != "" }
+func (e *OverlapError) Error() string {
+	return fmt.Sprintf("%s:%d has changed since this edit of it began; say which to keep", e.Path, e.Conflicts[0].Line)
+}
 
-// Conflicted reports whether the disk has changed under the file's draft.
-func (f File) Conflicted() bool { return f.Drafted() && f.base != version(f.disk) }
+func (e *OverlapError) Unwrap() error { return ErrStale }
 
-// Version names the content on disk that Data derives from.
-func (f File) Version() string {
-	if f.Drafted() {
-		return f.base
+// Keep says whose side of a conflict counts. The zero value leaves it open.
+type Keep string
+
+// The sides of a conflict.
+const (
+	Mine   Keep = "mine"
+	Theirs Keep = "theirs"
+)
+
+func (m merged) keeping(keep Keep) string {
+	if keep == Theirs {
+		return m.theirs
 	}
-	return version(f.disk)
+	return m.mine
 }
 
-// Data returns the draft, or else what was last read from disk and any reason why that is old.
-func (f File) Data() ([]byte, error) {
-	if f.Drafted() {
-		return f.draft, nil
-	}
-	return f.disk, f.diskErr
-}
-
-// Disk returns what was last read from disk.
-func (f File) Disk() []byte { return f.disk }
-
-func version(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:8])
-}
-
-// settled drops a draft that says the same as the disk.
-func (f File) settled() File {
-	if bytes.Equal(f.draft, f.disk) {
-		f.draft, f.base = nil, ""
-	}
-	return f
-}
-
-// Draft replaces a file's text, keeping its encoding. base is the [File.Version] that the text was
-// edited from, so that an edit of text which was already old can never be saved over the new.
-func (w *Workspace) Draft(path, text, base string) error {
+// change publishes what edit makes of the latest state's files, unless it fails.
+func (w *Workspace) change(edit func(*State) ([]File, error)) error {
 	w.changing.Lock()
 	defer w.changing.Unlock()
-	files := slices.Clone(w.State().Files)
-	i := indexOf(files, path)
-	if i < 0 || base == "" {
-		return fmt.Errorf("a draft needs the path and version of one of the ruleset's files, such as %s", files[0].Path)
+	w.readFiles()
+	files, err := edit(w.State())
+	if err == nil {
+		w.publish(files)
 	}
-	current, _ := files[i].Data()
-	source, err := textfile.Decode(path, current, w.options.Encoding)
-	if err != nil {
-		return err
-	}
-	draft, err := textfile.Apply(current, w.options.Encoding, []textfile.Edit{{Span: source.All(), Text: text}})
-	if err != nil {
-		return err
-	}
-	files[i].draft, files[i].base = draft, base
-	files[i] = files[i].settled()
-	w.publish(files)
-	return nil
+	return err
 }
 
-// Discard drops the draft of a file, or of every file if path is "".
-func (w *Workspace) Discard(path string) {
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	files := slices.Clone(w.State().Files)
-	for i := range files {
-		if path == "" || i == indexOf(files, path) {
-			files[i].draft, files[i].base = nil, ""
+func (w *Workspace) changeFile(path string, edit func(File) (File, error)) error {
+	return w.change(func(s *State) (files []File, err error) {
+		i := indexOf(s.Files, path)
+		if i < 0 {
+			return nil, fmt.Errorf("%q is not one of the ruleset's files", path)
 		}
-	}
-	w.publish(files)
+		files = slices.Clone(s.Files)
+		files[i], err = edit(files[i])
+		return files, err
+	})
 }
+
+// Draft takes in text, an edit of base, along with whatever else has changed since base.
+// If it overlaps the file's draft and keep does not settle that, the error is an [OverlapError].
+func (w *Workspace) Draft(path, base, text string, keep Keep) error {
+	return w.changeFile(path, func(f File) (File, error) {
+		switch both := merge(base, text, f.Text()); {
+		case len(both.conflicts) == 0 || keep != "":
+			f = f.withDraft(f.Base(), both.keeping(keep))
+		case f.Drafted():
+			return f, &OverlapError{f.Path, both.conflicts}
+		default:
+			f = f.withDraft(base, text)
+		}
+		if f.Drafted() {
+			return f, f.draft.err
+		}
+		return f, nil
+	})
+}
+
+// Settle ends the conflicts between a file's draft and the disk, as they were at a revision.
+func (w *Workspace) Settle(revision int64, path string, keep Keep) error {
+	return w.changeFile(path, func(f File) (File, error) {
+		if revision != w.State().Revision {
+			return f, ErrStale
+		}
+		if f.Drafted() {
+			f = f.withDraft(f.diskText, f.draft.keeping(keep))
+		}
+		return f, nil
+	})
+}
+
+// Discard drops the draft of a file, or of every file if path is "". Unless revision is 0, it must be the latest.
+func (w *Workspace) Discard(revision int64, path string) error {
+	return w.change(func(s *State) ([]File, error) {
+		if revision != 0 && revision != s.Revision {
+			return nil, ErrStale
+		}
+		files := slices.Clone(s.Files)
+		for i, f := range files {
+			if path == "" || i == indexOf(files, path) {
+				files[i] = f.withoutDraft()
+			}
+		}
+		return files, nil
+	})
+}
+
+var errBroken = errors.New("the ruleset has an error; mend it or discard the edit first")
 
 // Edited returns the state's files with rewrites of its Rules as further drafts.
 func (s *State) Edited(rewrites []rules.Rewrite) ([]File, error) {
 	if s.Problem != nil {
-		return nil, errors.New("the ruleset has an error; mend it or discard the edit first")
+		return nil, errBroken
 	}
 	files := slices.Clone(s.Files)
 	for _, rewrite := range rewrites {
@@ -114,50 +126,44 @@ func (s *State) Edited(rewrites []rules.Rewrite) ([]File, error) {
 		if i < 0 {
 			return nil, fmt.Errorf("%s is not one of the ruleset's own files", path)
 		}
-		files[i].base, files[i].draft = files[i].Version(), rewrite.Data
-		files[i] = files[i].settled()
+		files[i] = files[i].withDraft(files[i].Base(), rewrite.Text)
 	}
 	return files, nil
 }
 
-// Save writes the drafts among the [State.Edited] files of a revision.
-// If any has changed on disk it writes none, and the error is [textfile.ErrChanged] or [ErrStale].
+// Save writes the drafts among the [State.Edited] files of a revision: all of them, or none.
+// If any has changed on disk, the error is [textfile.ErrChanged] or [ErrStale].
 func (w *Workspace) Save(revision int64, files []File) error {
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	if w.reloadRules(); revision != w.State().Revision {
-		return ErrStale
-	}
-	if err := CanSave(files); err != nil {
-		return err
-	}
-	if _, err := w.loadFrom(files, File.Data); err != nil {
-		return err
-	}
-	var replacements []textfile.Replacement
-	saved := slices.Clone(files)
-	for i, f := range files {
-		if f.Drafted() {
-			replacements = append(replacements, textfile.Replacement{Path: f.Path, Old: f.disk, New: f.draft})
-			saved[i] = File{Path: f.Path, disk: f.draft}
+	return w.change(func(s *State) ([]File, error) {
+		if revision != s.Revision {
+			return nil, ErrStale
 		}
-	}
-	if err := textfile.ReplaceAll(replacements); err != nil {
-		w.publish(files) // they stay as drafts
-		return err
-	}
-	w.publish(saved)
-	return nil
+		if err := CanSave(files); err != nil {
+			return nil, err
+		}
+		if _, err := w.loadFrom(files, File.data); err != nil {
+			return nil, err
+		}
+		var replacements []textfile.Replacement
+		saved := slices.Clone(files)
+		for i, f := range files {
+			if f.Drafted() {
+				replacements = append(replacements, textfile.Replacement{Path: f.Path, Old: f.disk, New: f.draft.data})
+				saved[i] = f.withoutDraft().withDisk(f.draft.data, nil)
+			}
+		}
+		return saved, textfile.ReplaceAll(replacements)
+	})
 }
 
 // CanSave returns what is known to stand in the way of saving drafts.
 func CanSave(files []File) error {
 	for _, f := range files {
-		switch {
+		switch conflicts := f.Conflicts(); {
 		case f.Builtin:
 			return errors.New("a built-in ruleset cannot be saved: copy it with steelyard init, and serve the copy")
-		case f.Conflicted():
-			return fmt.Errorf("cannot write %s: %w; copy what you need from your edit, then discard it", f.Path, textfile.ErrChanged)
+		case len(conflicts) > 0:
+			return fmt.Errorf("cannot write %s: %w, at line %d, which your edit changes too; say which to keep", f.Path, textfile.ErrChanged, conflicts[0].Line)
 		}
 	}
 	return nil

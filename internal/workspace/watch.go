@@ -2,9 +2,7 @@ package workspace
 
 import (
 	"bytes"
-	"context"
-	"fmt"
-	"hash/fnv"
+	"crypto/sha256"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,47 +12,43 @@ import (
 	"github.com/steelyard/steelyard/internal/textfile"
 )
 
-// The disk is polled, which works with editors that save by renaming and on network drives.
-const (
-	pollEvery         = 250 * time.Millisecond
-	pollBestiaryEvery = time.Second // a world can be thousands of files
-)
-
-// Watch follows changes on disk until ctx ends.
-func (w *Workspace) Watch(ctx context.Context) {
-	files, bestiary := time.Tick(pollEvery), time.Tick(pollBestiaryEvery)
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-files:
-			w.ReloadRules()
-		case <-bestiary:
-			w.ReloadBestiary()
-		}
-	}
-}
-
-// ReloadRules takes in any change to the ruleset's files.
-func (w *Workspace) ReloadRules() {
+// Refresh returns a state that has every change made on disk before the call.
+// Looking each time, rather than waiting to be told, also works with editors that save by renaming and on network drives.
+func (w *Workspace) Refresh() *State {
+	arrived := w.looks.Load()
 	w.changing.Lock()
 	defer w.changing.Unlock()
-	w.reloadRules()
+	if w.looks.Load() != arrived {
+		return w.State() // another call began to look after this one was made
+	}
+	w.looks.Add(1)
+	w.readFiles()
+	if w.options.Bestiary != "" && w.bestiaryChanged() {
+		next := *w.State()
+		next.Revision++
+		w.readBestiary(&next)
+		w.state.Store(&next)
+	}
+	return w.State()
 }
 
-func (w *Workspace) reloadRules() {
+// smallFile is the size up to which reading a file costs little more than asking after it.
+const smallFile = 32 << 10
+
+// readFiles takes in any change to the ruleset's files. The caller holds w.changing.
+func (w *Workspace) readFiles() {
 	files, changed := slices.Clone(w.State().Files), false
 	for i, f := range files {
-		if f.Builtin {
+		if f.Builtin || f.diskErr == nil && len(f.disk) > smallFile && !w.fileStamps.update(f.Path) {
 			continue
 		}
 		data, err := textfile.Read(f.Path)
-		if err != nil {
-			data = f.disk
+		if err == nil && f.diskErr == nil && bytes.Equal(data, f.disk) {
+			continue
 		}
-		if (err == nil) != (f.diskErr == nil) || !bytes.Equal(data, f.disk) {
-			f.disk, f.diskErr = data, err
-			files[i], changed = f.settled(), true
+		next := f.withDisk(data, err)
+		if next.diskErr == nil || f.diskErr == nil || next.diskErr.Error() != f.diskErr.Error() {
+			files[i], changed = next, true
 		}
 	}
 	if changed {
@@ -62,33 +56,23 @@ func (w *Workspace) reloadRules() {
 	}
 }
 
-// ReloadBestiary takes in any change to the bestiary's files.
-func (w *Workspace) ReloadBestiary() {
-	if w.options.Bestiary == "" {
-		return
+// bestiaryChanged reports whether a file of the bestiary has come, gone or changed since the last call.
+func (w *Workspace) bestiaryChanged() (changed bool) {
+	paths := bestiaryFiles(w.options.Bestiary)
+	if !slices.Equal(paths, w.bestiaryPaths) {
+		w.bestiaryPaths, w.bestiaryStamps, changed = paths, stamps{}, true
 	}
-	now := stamp(w.options.Bestiary)
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	if now != w.bestiaryStamp {
-		next := *w.State()
-		next.Revision++
-		w.readBestiary(&next)
-		w.state.Store(&next)
-	}
-}
-
-// stamp sums up the sizes and times of a bestiary's files. It passes over the other files of a
-// folder, such as the logs and players that a running MUD writes all the time.
-func stamp(path string) uint64 {
-	sum := fnv.New64a()
-	note := func(file string) {
-		if info, err := os.Stat(file); err == nil && !info.IsDir() {
-			_, _ = fmt.Fprintln(sum, file, info.Size(), info.ModTime().UnixNano())
+	for _, path := range paths {
+		if w.bestiaryStamps.update(path) {
+			changed = true
 		}
 	}
-	note(path)
-	folder := path
+	return changed
+}
+
+// bestiaryFiles passes over the other files of a folder, such as the logs and players that a running MUD writes all the time.
+func bestiaryFiles(path string) []string {
+	paths, folder := []string{path}, path
 	if name := filepath.Base(path); name == "index" || name == "index.mini" || filepath.Ext(name) == ".lst" {
 		folder = filepath.Dir(path)
 	}
@@ -99,9 +83,42 @@ func stamp(path string) uint64 {
 		case entry.Name() == ".git" && entry.IsDir():
 			return fs.SkipDir
 		case entry.Name() == "index" || slices.Contains([]string{".mob", ".zon", ".obj", ".are", ".lst"}, filepath.Ext(file)):
-			note(filepath.Join(folder, file))
+			paths = append(paths, filepath.Join(folder, file))
 		}
 		return nil
 	})
-	return sum.Sum64()
+	return paths
+}
+
+// stamps tell, mostly without reading them, whether files have changed.
+type stamps map[string]stamp
+
+type stamp struct {
+	info fs.FileInfo // nil unless there is a file
+	sum  *[sha256.Size]byte
+}
+
+// clockGrain is the coarsest that file systems keep times. A file that is newer may change
+// again and keep its time, so its stamp has a sum of its content too.
+const clockGrain = 2 * time.Second
+
+// update reports whether a file differs from its stamp, and stamps it anew.
+func (s stamps) update(path string) bool {
+	old, known := s[path]
+	info, err := os.Stat(path)
+	if err != nil || info.IsDir() {
+		s[path] = stamp{}
+		return !known || old.info != nil
+	}
+	now := stamp{info: info}
+	changed := old.info == nil || !os.SameFile(old.info, info) || old.info.Size() != info.Size() || !old.info.ModTime().Equal(info.ModTime())
+	if recent := time.Since(info.ModTime()) < clockGrain; recent || old.sum != nil {
+		data, _ := textfile.Read(path) // whoever reads it next reports the error
+		sum := sha256.Sum256(data)
+		if changed = changed || old.sum != nil && *old.sum != sum; recent {
+			now.sum = &sum
+		}
+	}
+	s[path] = now
+	return changed
 }

@@ -3,9 +3,11 @@
 // A [Workspace] knows the files that it was opened on, and never reads or writes another. Each
 // has what the disk holds and perhaps a draft, which is an edit that is not saved. Whenever either
 // changes it loads the ruleset again and publishes an immutable [State]. A broken edit becomes the
-// state's Problem, and the last good ruleset stays in use.
+// state's Problem, and the last good ruleset is kept only to be described.
 //
-// watch.go notices changes on disk, and edit.go makes and saves drafts.
+// Every edit comes with the text that it was made from, and merge.go brings it together with what
+// has changed since. watch.go notices changes on disk, edit.go makes and saves drafts, and cells.go
+// makes them from a table's cells.
 package workspace
 
 import (
@@ -31,6 +33,7 @@ type Options struct {
 // A State is a workspace at one moment.
 type State struct {
 	Revision int64 // grows with every change, also from one run to the next
+	Started  int64 // the first revision of this run
 
 	Rules    *rules.Ruleset // the last good ruleset, drafts included
 	Saved    *rules.Ruleset // the last good one without them
@@ -38,6 +41,7 @@ type State struct {
 	Files    []File
 
 	Problem         error // why Rules is not what Files now say
+	SavedProblem    error // why Saved is not what the disk now holds
 	BestiaryProblem error // why Bestiary is not what the disk now holds
 }
 
@@ -46,8 +50,12 @@ type Workspace struct {
 	options Options
 	state   atomic.Pointer[State]
 
-	changing      sync.Mutex // held from reading a state to publishing the next
-	bestiaryStamp uint64
+	looks atomic.Int64 // how many times Refresh has begun to look at the disk
+
+	changing       sync.Mutex // held from reading a state to publishing the next
+	fileStamps     stamps
+	bestiaryPaths  []string
+	bestiaryStamps stamps
 }
 
 // Open loads a ruleset and perhaps a bestiary, both of which must be good.
@@ -56,8 +64,8 @@ func Open(options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{options: options}
-	state := State{Revision: time.Now().UnixMilli(), Files: ownFiles(first)}
+	w, now := &Workspace{options: options, fileStamps: stamps{}}, time.Now().UnixMilli()
+	state := State{Revision: now, Started: now, Files: ownFiles(first, options.Encoding)}
 	w.load(&state)
 	if state.Problem != nil {
 		return nil, state.Problem
@@ -69,7 +77,7 @@ func Open(options Options) (*Workspace, error) {
 	return w, nil
 }
 
-// State returns the latest state.
+// State returns the latest state, without a look at the disk.
 func (w *Workspace) State() *State { return w.state.Load() }
 
 // Options returns what the workspace was opened with.
@@ -77,13 +85,13 @@ func (w *Workspace) Options() Options { return w.options }
 
 // ownFiles leaves out the built-ins that a ruleset extends. A built-in that is opened itself
 // keeps its files, so that it can be edited in drafts.
-func ownFiles(r *rules.Ruleset) []File {
+func ownFiles(r *rules.Ruleset, encoding string) []File {
 	var files []File
 	main := r.Files[0]
 	for _, f := range r.Files {
 		own := !f.Builtin || main.Builtin && filepath.Dir(f.Path) == filepath.Dir(main.Path)
 		if own && indexOf(files, f.Source.Name) < 0 {
-			files = append(files, File{Path: f.Source.Name, Builtin: f.Builtin, disk: f.Data})
+			files = append(files, File{Path: f.Source.Name, Builtin: f.Builtin, encoding: encoding, disk: f.Data, diskText: f.Source.Text})
 		}
 	}
 	return files
@@ -95,7 +103,7 @@ func indexOf(files []File, path string) int {
 
 // load brings a state's rulesets up to date with its files, as far as they are good.
 func (w *Workspace) load(s *State) {
-	working, err := w.loadFrom(s.Files, File.Data)
+	working, err := w.loadFrom(s.Files, File.data)
 	if s.Problem = err; err == nil {
 		s.Rules = working
 	}
@@ -103,7 +111,7 @@ func (w *Workspace) load(s *State) {
 	if slices.ContainsFunc(s.Files, File.Drafted) {
 		saved, err = w.loadFrom(s.Files, func(f File) ([]byte, error) { return f.disk, f.diskErr })
 	}
-	if err == nil {
+	if s.SavedProblem = err; err == nil {
 		s.Saved = saved
 	}
 }
@@ -125,7 +133,7 @@ func (w *Workspace) readBestiary(s *State) {
 	if w.options.Bestiary == "" {
 		return
 	}
-	w.bestiaryStamp = stamp(w.options.Bestiary)
+	w.bestiaryChanged() // stamps come first, so that a change during the reading is seen
 	read, err := bestiary.Read(w.options.Bestiary, bestiary.OptionsFor(s.Rules, w.options.Encoding))
 	if s.BestiaryProblem = err; err == nil {
 		s.Bestiary = read

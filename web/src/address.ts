@@ -14,9 +14,21 @@ function announce(next: Address) {
   for (const listener of listeners) listener(next);
 }
 
-addEventListener("hashchange", () => {
+/** The modes and sliders are work in hand rather than a place, so they go along with Back and Forward. */
+const CARRIED = ["modes", "set", "was"];
+const VISITED = "visited";
+
+function write() {
   clearTimeout(pendingWrite);
-  announce(read());
+  history.replaceState(VISITED, "", linkTo());
+}
+
+history.replaceState(VISITED, "");
+addEventListener("hashchange", () => {
+  const next = read();
+  const bringsItsOwn = history.state !== VISITED && CARRIED.some((key) => key in next);
+  announce(bringsItsOwn ? next : { ...next, ...Object.fromEntries(CARRIED.map((key) => [key, address[key]])) });
+  write();
 });
 
 /** The link to the current state with some keys changed. An undefined value drops its key. */
@@ -30,7 +42,7 @@ export function update(changes: Address): void {
   announce({ ...address, ...changes });
   // Browsers refuse history writes at the rate of a dragged slider.
   clearTimeout(pendingWrite);
-  pendingWrite = setTimeout(() => history.replaceState(null, "", linkTo()), 150);
+  pendingWrite = setTimeout(write, 150);
 }
 
 export function useAddress(): Address {

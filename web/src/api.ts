@@ -18,7 +18,7 @@ export type Request<J extends Job> = Post<paths[`/api/${J}`]>["request"];
 export type Result<J extends Job> = Post<paths[`/api/${J}`]>["result"];
 
 export class Refusal extends Error {
-  constructor(failure: Schema<"Failure">) {
+  constructor(readonly failure: Schema<"Failure">) {
     super(failure.message);
   }
 }
@@ -36,6 +36,18 @@ async function send(method: string, route: string, body?: unknown, signal?: Abor
 
 export async function call<T>(method: string, route: string, body?: unknown, signal?: AbortSignal): Promise<T> {
   return (await send(method, route, body, signal)).json();
+}
+
+/** A job's result, and the params that it read. */
+export interface Reply<T> {
+  data: T;
+  reads?: string[];
+}
+
+export async function runJob<T>(route: string, body: unknown, signal: AbortSignal): Promise<Reply<T>> {
+  const response = await send("POST", route, body, signal);
+  const reads = (response.headers.get("Steelyard-Params") ?? "").split(",").filter(Boolean).map(decodeURIComponent);
+  return { data: await response.json(), reads };
 }
 
 /** Tunes, and reports the share of the work that is done as it goes. */

@@ -1,26 +1,26 @@
-// What every view shares: the workspace as the server has it, and the modes and sliders on top.
+// What every view shares: the workspace as the server has it, and the unsaved work on top.
 import { createContext } from "preact";
-import { useCallback, useContext, useEffect, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { update, useAddress } from "./address.ts";
-import { call, messageOf, type Schema } from "./api.ts";
+import { call, type Schema } from "./api.ts";
+import { Drafts } from "./pending/drafts.ts";
+import { Sliders, type Setup } from "./pending/sliders.ts";
 
 export type Workspace = Schema<"Workspace">;
 export type Ruleset = Schema<"Description">;
-export type Values = Record<string, number>;
-
-export interface Setup {
-  modes: string[];
-  set: Values;
-}
 
 export interface Bench {
   workspace: Workspace;
   ruleset: Ruleset;
   setup: Setup;
-  /** Whether sliders or drafts make the rules differ from the files. */
+  sliders: Sliders;
+  drafts: Drafts;
+  /** Whether sliders or drafts make the rules that jobs see differ from the files. */
+  differs: boolean;
+  /** Whether there is anything at all to save or discard. */
   unsaved: boolean;
-  /** Takes in a workspace that the server has just answered with. */
-  adopt: (workspace: Workspace) => void;
+  /** Whether no job can be answered, because the server is away or a file is broken. */
+  stalled: boolean;
 }
 
 export const BenchContext = createContext<Bench | undefined>(undefined);
@@ -33,62 +33,38 @@ export function useBench(): Bench {
 
 const POLL_MS = 500;
 
-/** The workspace, which follows the files on disk. */
-export function useWorkspace() {
-  const [workspace, setWorkspace] = useState<Workspace>();
-  const [offline, setOffline] = useState<string>();
-  const adopt = useCallback(
-    (next: Workspace) => setWorkspace((last) => (last && last.revision >= next.revision ? last : next)),
-    [],
-  );
-  const revision = workspace?.revision;
+/** The page's one Drafts, which follows the server. */
+export function useDrafts(): Drafts {
+  const [drafts] = useState(() => new Drafts({ call, tab: sessionStorage, browser: localStorage }));
+  const [, setChanges] = useState(0);
   useEffect(() => {
+    drafts.onChange = () => setChanges((n) => n + 1);
     let timer: ReturnType<typeof setTimeout>;
-    let stopped = false;
-    const poll = async () => {
-      try {
-        const current =
-          revision && (document.hidden || revision === (await call<Schema<"Revision">>("GET", "revision")).revision);
-        if (!current) adopt(await call("GET", "workspace"));
-        setOffline(undefined);
-      } catch (error) {
-        setOffline(messageOf(error));
-      }
-      if (!stopped) timer = setTimeout(poll, POLL_MS);
-    };
-    timer = setTimeout(poll, revision ? POLL_MS : 0);
+    const poll = () => drafts.poll().finally(() => (timer = setTimeout(poll, POLL_MS)));
+    const warn = (event: Event) => drafts.waiting.length > 0 && event.preventDefault();
+    void poll();
+    addEventListener("beforeunload", warn);
     return () => {
-      stopped = true;
       clearTimeout(timer);
+      removeEventListener("beforeunload", warn);
     };
-  }, [revision, adopt]);
-  return { workspace, offline, adopt };
+  }, [drafts]);
+  return drafts;
 }
 
-/** Each param's value under some modes, before any slider. */
-export function valuesUnder(ruleset: Pick<Ruleset, "params" | "modes">, modes: string[]): Values {
-  const base = Object.fromEntries(ruleset.params.map((param) => [param.name, param.value]));
-  return Object.assign(base, ...modes.map((name) => ruleset.modes.find((mode) => mode.name === name)?.set));
-}
-
-export const list = (text: string | undefined) => text?.split(",").filter(Boolean);
-
-/** The setup in the URL, or else on the server's command line, less whatever the ruleset does not have. */
-export function useSetup({ ruleset, setup }: Workspace): Setup {
-  const address = useAddress();
-  const modes = (list(address.modes) ?? setup.modes ?? []).filter((name) => ruleset.modes.some((mode) => mode.name === name));
-  const base = valuesUnder(ruleset, modes);
-  const pairs = list(address.set)?.map((pair) => pair.split(":")) ?? Object.entries(setup.set ?? {});
-  const moved = pairs
-    .map(([name, value]) => [String(name), Number(value)] as const)
-    .filter(([name, value]) => Object.hasOwn(base, name) && Number.isFinite(value) && value !== base[name]);
-  return { modes, set: Object.fromEntries(moved) };
-}
-
-export function setSliders(set: Values): void {
-  update({
-    set: Object.entries(set)
-      .map((pair) => pair.join(":"))
-      .join(","),
-  });
+export function useBenchOver(drafts: Drafts, workspace: Workspace): Bench {
+  const { ruleset } = workspace;
+  const sliders = new Sliders(ruleset, useAddress(), workspace.setup, update);
+  useLayoutEffect(() => sliders.pin());
+  const differs = Object.keys(sliders.setup.set).length > 0 || workspace.files.some((file) => file.drafted);
+  return {
+    workspace,
+    ruleset,
+    setup: sliders.setup,
+    sliders,
+    drafts,
+    differs,
+    unsaved: differs || drafts.waiting.length > 0 || sliders.overtaken.length > 0,
+    stalled: Boolean(drafts.offline ?? workspace.failure ?? workspace.bestiary?.failure),
+  };
 }

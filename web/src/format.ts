@@ -1,12 +1,21 @@
 // Numbers and names as a designer reads them.
 
-/** A chance as a percentage that never rounds to certainty. */
+/** A chance as a percentage that never rounds to certainty. Near either end, a whole one gains a decimal. */
 export function percent(p: number, digits = 1): string {
+  const fromEnd = Math.min(Math.abs(p), Math.abs(1 - p));
+  if (digits === 0 && fromEnd > 1e-11 && fromEnd < 0.0095) digits = 1;
   const least = 10 ** -digits;
   const shown = p * 100;
   if (p > 1e-11 && shown < least / 2) return `<${least.toFixed(digits)}%`;
   if (p < 1 - 1e-11 && shown >= 100 - least / 2) return `>${(100 - least).toFixed(digits)}%`;
   return `${shown.toFixed(digits)}%`;
+}
+
+/** A chance that may be sampled. Samples that all went one way show only that the other is rare. */
+export function chance(p: number, margin: number | undefined, digits = 1): string {
+  if (!margin || (p > 0 && p < 1)) return percent(p, digits);
+  const bound = Math.ceil(margin * 10 ** (digits + 2)) / 10 ** digits;
+  return p <= 0 ? `<${bound.toFixed(digits)}%` : `>${(100 - bound).toFixed(digits)}%`;
 }
 
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -42,6 +51,10 @@ export function words(name: string): string {
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+export const list = (text: string | undefined) => text?.split(",").filter(Boolean);
+
+export const baseName = (path: string) => path.split(/[/\\]/).at(-1) ?? path;
 
 /** Reads a number as people type it: 0.3, 0,3 or 30%. Anything ambiguous, such as 1,200, is undefined. */
 export function parseNumber(text: string): number | undefined {

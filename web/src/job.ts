@@ -1,13 +1,16 @@
 // Running the server's jobs from a view: the newest request wins, and a slow one answers roughly first.
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { call, messageOf, type Job, type Request, type Result } from "./api.ts";
+import { messageOf, runJob, type Job, type Reply, type Request, type Result } from "./api.ts";
 import { useBench } from "./bench.ts";
 import { Latest } from "./queue.ts";
+import { useReading } from "./reads.ts";
 import type { Progress } from "./ui/card.tsx";
 
 export interface Answer<T> extends Progress {
-  /** The last good result, which stays through errors and newer requests. */
+  /** The last good result. It stays through errors and newer requests, and is then stale. */
   data?: T;
+  /** The revision of the files that it was asked for at. */
+  revision?: number;
 }
 
 interface Options<J extends Job> {
@@ -19,6 +22,12 @@ interface Options<J extends Job> {
   after?: Progress;
 }
 
+interface State<T> extends Partial<Reply<T>>, Pick<Answer<T>, "rough" | "error" | "revision"> {
+  /** The request that data is for, and the last one that has ended. */
+  shown?: string;
+  ended?: string;
+}
+
 /** A job that answers within this many milliseconds needs no rough answer. */
 const QUICK = 40;
 /** The full answer waits this long, so that it does not take the processor from a slider that is still moving. */
@@ -27,8 +36,8 @@ const REMEMBERED = 40;
 
 const remembered = new Map<string, unknown>();
 
-function remember(key: string, result: unknown) {
-  remembered.set(key, result);
+function remember(key: string, state: unknown) {
+  remembered.set(key, state);
   for (const old of [...remembered.keys()].slice(0, -REMEMBERED)) remembered.delete(old);
 }
 
@@ -38,44 +47,50 @@ export function useJob<J extends Job>(
   request: Request<J> | undefined,
   { rough, saved, after }: Options<J> = {},
 ): Answer<Result<J>> {
-  const { workspace, setup } = useBench();
-  const [answer, setAnswer] = useState<Answer<Result<J>> & { key?: string }>({});
+  const { workspace, setup, stalled } = useBench();
+  const [state, setState] = useState<State<Result<J>>>({});
   const queue = useMemo(() => new Latest(), []);
   const lastTook = useRef(Infinity);
 
-  const route = saved && workspace.files.some((file) => file.drafted) ? `${job}?saved=true` : job;
+  const route = `${job}?params=true${saved && workspace.files.some((file) => file.drafted) ? "&saved=true" : ""}`;
   const body = request && { ...setup, ...(saved && { set: {} }), ...request };
   const key = body && JSON.stringify({ route, body, rough, revision: workspace.revision });
-  const waiting = after?.busy;
+  const waiting = stalled || after?.busy;
 
   useLayoutEffect(() => {
     if (!key || remembered.has(key)) {
       queue.cancel();
-      return setAnswer(key ? { key, data: remembered.get(key) as Result<J> } : {});
+      return setState(key ? (remembered.get(key) as State<Result<J>>) : {});
     }
     if (waiting) return queue.cancel();
-    const { route, body, rough } = JSON.parse(key);
+    const { route, body, rough, revision } = JSON.parse(key);
     queue.run(async (signal, shown) => {
       try {
         if (rough && lastTook.current > QUICK) {
-          setAnswer({ data: await call("POST", route, { ...body, margin: undefined, ...rough }, signal), rough: true });
+          const { data } = await runJob<Result<J>>(route, { ...body, margin: undefined, ...rough }, signal);
+          setState(({ reads }) => ({ data, reads, revision, shown: key, rough: true }));
           shown();
           await new Promise((resolve) => setTimeout(resolve, SETTLE));
         }
         const started = performance.now();
         lastTook.current = Infinity;
-        const data = await call<Result<J>>("POST", route, body, signal);
+        const answered = { ...(await runJob<Result<J>>(route, body, signal)), revision, shown: key, ended: key };
         lastTook.current = performance.now() - started;
-        remember(key, data);
-        setAnswer({ key, data });
+        remember(key, answered);
+        setState(answered);
       } catch (error) {
-        if (!signal.aborted) setAnswer(({ data }) => ({ key, data, error: messageOf(error) }));
+        if (!signal.aborted) setState((last) => ({ ...last, reads: undefined, ended: key, error: messageOf(error) }));
       }
     });
   }, [key, waiting, queue]);
   useEffect(() => () => queue.cancel(), [queue]);
+  useReading(Boolean(key) && !saved, state.reads);
 
-  return key ? { ...answer, busy: answer.key !== key } : {};
+  if (!key) return {};
+  const { data, revision, shown, ended } = state;
+  // While nothing can be answered, the page says why once, and not in every card.
+  const error = ended === key && !stalled ? state.error : undefined;
+  return { data, revision, error, rough: state.rough, stale: data && shown !== key, busy: ended !== key && !stalled };
 }
 
 export interface Comparison<T> extends Answer<T> {
@@ -89,8 +104,8 @@ export function useComparison<J extends Job>(
   request: Request<J> | undefined,
   options: Options<J> = {},
 ): Comparison<Result<J>> {
-  const { unsaved } = useBench();
+  const { differs } = useBench();
   const now = useJob(job, request, options);
-  const saved = useJob(job, unsaved ? request : undefined, { ...options, saved: true });
-  return { ...now, busy: now.busy || saved.busy, saved: saved.error ? undefined : saved.data };
+  const saved = useJob(job, differs ? request : undefined, { ...options, saved: true });
+  return { ...now, busy: now.busy || saved.busy, saved: saved.error || (saved.stale && !now.stale) ? undefined : saved.data };
 }

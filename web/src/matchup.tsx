@@ -1,9 +1,12 @@
 // The fight that the Fight, Levels and Stats views are all about.
+import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
 import { update, useAddress, useNumber } from "./address.ts";
 import type { Schema } from "./api.ts";
 import { useBench, type Ruleset } from "./bench.ts";
-import { parseSides } from "./sides.ts";
-import { Slider, TextInput } from "./ui/controls.tsx";
+import { levelOffset, parseSides, sameName } from "./sides.ts";
+import { Caption } from "./ui/chart.tsx";
+import { Select, Slider, TextInput } from "./ui/controls.tsx";
 import { Menu } from "./ui/menu.tsx";
 
 export type Span = Schema<"LevelSpan">;
@@ -16,12 +19,14 @@ export function levelsText({ low, high }: Span, most: number): string {
   return [...new Set([...levels, high])].join(",");
 }
 
-/** The levels that suit every creature in a fight. */
+/** The levels that suit every creature in a fight. One at +2 runs out of them two sooner. */
 function spanOf(ruleset: Ruleset, fight: string): Span {
   const { left, stages } = parseSides(fight);
-  const spans = [left, ...stages]
-    .flat()
-    .flatMap(({ name, level }) => (level ? [] : (ruleset.creatures.find((c) => c.name === name)?.levels ?? [])));
+  const spans = [left, ...stages].flat().flatMap(({ name, level }) => {
+    const { low, high } = ruleset.creatures.find((c) => c.name === name)?.levels ?? ruleset.levels;
+    const offset = levelOffset(level);
+    return offset === undefined ? [] : { low: low - offset, high: high - offset };
+  });
   const low = Math.max(ruleset.levels.low, ...spans.map((span) => span.low));
   return { low, high: Math.max(low, Math.min(ruleset.levels.high, ...spans.map((span) => span.high))) };
 }
@@ -36,17 +41,57 @@ export function useMatchup() {
   const middle = known?.levels ?? span;
   const [level] = useNumber("level", Math.floor((middle.low + middle.high) / 2));
   const sides = parseSides(fight);
-  const ties = (address.ties ?? known?.ties) || undefined;
+  const isRun =
+    sides.stages.length > 1 || sides.stages.flat().some(({ name }) => ruleset.runs.some((run) => sameName(run.name, name)));
+  const ties = (["left", "random"] as const).find((ties) => ties === (address.ties ?? known?.ties));
   const rest = (address.rest ?? known?.rest) || undefined;
   return {
     fight,
     sides,
     span,
+    isRun,
     level: Math.min(span.high, Math.max(span.low, level)),
     complete: sides.stages.length > 0 && [sides.left, ...sides.stages].every((side) => side.length > 0),
     /** The part of a request that names the fight, without its level. */
-    request: { fight, rest: known || sides.stages.length > 1 ? rest : undefined, ties: ties as "left" | "random" | undefined },
+    request: { fight, rest: isRun ? rest : undefined, ties },
   };
+}
+
+const TIES: Record<string, string> = { left: "the left side", random: "a coin toss" };
+
+/** How the fight is fought. `usual` says who strikes first when nobody has chosen. */
+export function FightOptions({ usual = "as the ruleset says" }: { usual?: string }) {
+  const { ruleset } = useBench();
+  const { request, isRun } = useMatchup();
+  return (
+    <>
+      {isRun && (
+        <Select
+          label="Rest"
+          choices={[...new Set(["", "full", ...ruleset.rests.map((rest) => rest.name)])]}
+          show={(name) => name || "only the run's own"}
+          value={request.rest ?? ""}
+          onChange={(rest) => update({ rest })}
+        />
+      )}
+      <Select
+        label="First strike"
+        hint="Who goes first between equal initiatives."
+        choices={["", ...Object.keys(TIES)]}
+        show={(ties) => TIES[ties] ?? usual}
+        value={request.ties ?? ""}
+        onChange={(ties) => update({ ties })}
+      />
+    </>
+  );
+}
+
+/** Names the fight in the charts that are saved from within. */
+export function OfMatchup({ atLevel, children }: { atLevel?: boolean; children: ComponentChildren }) {
+  const { request, level } = useMatchup();
+  const { fight, rest, ties } = request;
+  const parts = [fight, atLevel && `level ${level}`, rest && `rest ${rest}`, ties && `first strike: ${TIES[ties]}`];
+  return <Caption.Provider value={[...parts.flatMap((part) => part || []), ...useContext(Caption)]}>{children}</Caption.Provider>;
 }
 
 export function FightText() {

@@ -1,8 +1,11 @@
 // A report: the workbench's charts over results that were worked out beforehand.
+import { useContext } from "preact/hooks";
 import type { Schema } from "./api.ts";
+import { valuesUnder } from "./pending/sliders.ts";
 import { Brand, ThemeButton } from "./shell/brand.tsx";
-import { formatParam } from "./shell/params.ts";
+import { describeSetup, formatParam } from "./shell/params.ts";
 import { Card } from "./ui/card.tsx";
+import { Caption } from "./ui/chart.tsx";
 import { ErrorNotice } from "./ui/controls.tsx";
 import { Table } from "./ui/table.tsx";
 import { LadderChart } from "./views/abilities.tsx";
@@ -16,22 +19,50 @@ type Data = Schema<"ReportResult">;
 const MOST_STATS = 6;
 
 export function Report({ data }: { data: Data }) {
+  const { ruleset, modes, params } = data;
+  const own = valuesUnder(ruleset, modes);
+  const set = Object.fromEntries(Object.entries(params).filter(([name, value]) => value !== own[name]));
+  const setup = describeSetup(ruleset, { modes, set });
   return (
-    <div class="report">
-      <header class="masthead">
-        <Brand ruleset={[data.ruleset.name, ...data.modes].join(" · ")} />
-        <ThemeButton />
-      </header>
-      <main>
-        <div class="cards">
-          {data.audit ? <Audit answer={{ data: data.audit }} source={data.bestiary ?? ""} /> : <RulesetReport data={data} />}
-        </div>
-      </main>
-    </div>
+    <Caption.Provider value={[ruleset.name, ...setup]}>
+      <div class="report">
+        <header class="masthead">
+          <Brand ruleset={ruleset.name} />
+          <ThemeButton />
+        </header>
+        <main>
+          <div class="cards">
+            <p class="notice" aria-label="Made under">
+              Made with the ruleset <strong>{ruleset.name}</strong>
+              {setup.length > 0 ? (
+                <>
+                  , under <strong>{setup.join(", ")}</strong>.
+                </>
+              ) : (
+                ", with no mode and its own params."
+              )}
+            </p>
+            {data.audit ? <Audit answer={{ data: data.audit }} source={data.bestiary ?? ""} /> : <RulesetReport data={data} />}
+            {ruleset.params.length > 0 && (
+              <Card wide title="Params" note="The values that this report was made with.">
+                <Table
+                  rows={ruleset.params}
+                  columns={[
+                    { title: "Param", cell: ({ name }) => name },
+                    { title: "Value", numeric: true, cell: (param) => formatParam(param, params[param.name] ?? param.value) },
+                    { title: "Meaning", cell: ({ doc }) => <span class="faint">{doc}</span> },
+                  ]}
+                />
+              </Card>
+            )}
+          </div>
+        </main>
+      </div>
+    </Caption.Provider>
   );
 }
 
-function RulesetReport({ data: { ruleset, check, fights, tables, abilities, params, problems } }: { data: Data }) {
+function RulesetReport({ data: { ruleset, check, fights, tables, abilities, problems } }: { data: Data }) {
   const charted = new Set(
     fights.flatMap(({ levels, bands }) => (levels ? bands.map(({ goal, measure }) => `${goal} ${measure}`) : [])),
   );
@@ -64,18 +95,6 @@ function RulesetReport({ data: { ruleset, check, fights, tables, abilities, para
       {abilities.map((scale) => (
         <LadderChart ability={scale.ability} answer={{ data: scale }} />
       ))}
-      {ruleset.params.length > 0 && (
-        <Card wide title="Params" note="The values that this report was made with.">
-          <Table
-            rows={ruleset.params}
-            columns={[
-              { title: "Param", cell: ({ name }) => name },
-              { title: "Value", numeric: true, cell: (param) => formatParam(param, params[param.name] ?? param.value) },
-              { title: "Meaning", cell: ({ doc }) => <span class="faint">{doc}</span> },
-            ]}
-          />
-        </Card>
-      )}
     </>
   );
 }
@@ -83,7 +102,7 @@ function RulesetReport({ data: { ruleset, check, fights, tables, abilities, para
 function FightReport({ fight, levels, matrix, bands }: Schema<"ReportedFight">) {
   const [stage] = fight.stages;
   return (
-    <>
+    <Caption.Provider value={[fight.fight, ...useContext(Caption)]}>
       <h1>{fight.fight}</h1>
       <Odds answer={{ data: fight }} />
       {fight.stages.length > 1 ? (
@@ -99,6 +118,6 @@ function FightReport({ fight, levels, matrix, bands }: Schema<"ReportedFight">) 
       {levels && <MeasureByLevel measure="win" answer={{ data: levels }} bands={bands} />}
       {levels && <MeasureByLevel measure="rounds" answer={{ data: levels }} bands={bands} />}
       {matrix && <LevelMatrix wide answer={{ data: matrix }} />}
-    </>
+    </Caption.Provider>
   );
 }

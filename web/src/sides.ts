@@ -39,6 +39,17 @@ export function parseMember(word: string): Member {
   return { name: unquote(name), level: after("@")[0] ?? "", traits: after("+"), overrides: overrides.join("") };
 }
 
+/** How far above the fight's level a member's is, or undefined if it does not simply follow it. */
+export function levelOffset(level: string): number | undefined {
+  const match = /^(?:|level|\(level([-+]\d+)?\))$/.exec(level.replaceAll(" ", ""));
+  return match ? Number(match[1] ?? 0) : undefined;
+}
+
+const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** Names match regardless of case, spaces and punctuation, as in the engine. */
+export const sameName = (a: string, b: string) => loose(a) === loose(b);
+
 const unquote = (name: string) => name.replaceAll('"', "");
 
 export const quote = (name: string) => (/[\s@+:()[\]]|^(vs|then)$/i.test(name) ? `"${name}"` : name);

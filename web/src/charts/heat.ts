@@ -1,6 +1,6 @@
 // A grid of chances.
 import * as Plot from "@observablehq/plot";
-import { percent } from "../format.ts";
+import { chance } from "../format.ts";
 import type { Drawing } from "../ui/chart.tsx";
 import { across, upward } from "./lines.ts";
 
@@ -8,6 +8,7 @@ export interface Cell {
   x: number | string;
   y: number | string;
   p: number;
+  margin?: number;
 }
 
 interface Heat {
@@ -57,13 +58,16 @@ export function heat({ x, y, measure, cells, order, diverging }: Heat): Drawing 
         }),
         Plot.text(every > 1 ? [] : cells, {
           ...place,
-          text: (cell) => percent(cell.p, 0).slice(0, -1),
+          text: (cell) => chance(cell.p, cell.margin, 0).slice(0, -1),
           fill: "var(--ink)",
           fontSize: 10.5,
         }),
         Plot.tip(
           cells,
-          Plot.pointer({ ...place, title: (cell) => `${y} ${cell.y}, ${x} ${cell.x}\n${measure}: ${percent(cell.p)}` }),
+          Plot.pointer({
+            ...place,
+            title: (cell) => `${y} ${cell.y}, ${x} ${cell.x}\n${measure}: ${chance(cell.p, cell.margin)}`,
+          }),
         ),
       ],
     },

@@ -1,10 +1,10 @@
 // The text editor of the Rules view. It is a bundle of its own, since it is as large as the rest of the page.
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, Transaction, type Text } from "@codemirror/state";
+import { Annotation, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
@@ -30,8 +30,9 @@ export interface Editor {
 interface Options {
   parent: HTMLElement;
   path: string;
+  text: string;
   readOnly: boolean;
-  onChange(text: string): void;
+  onChange(before: string, after: string): void;
 }
 
 const colours = HighlightStyle.define([
@@ -52,11 +53,15 @@ function offset(doc: Text, { line, column }: Place): number {
   );
 }
 
-export function createEditor({ parent, path, readOnly, onChange }: Options): Editor {
+const lineEndOf = (text: string) => (text.includes("\r\n") && !/(?<!\r)\n/.test(text) ? "\r\n" : "\n");
+
+export function createEditor({ parent, path, text, readOnly, onChange }: Options): Editor {
   // A file of CRLF lines is edited without its CRs and gets them back. In a mixed file they stay in the text.
-  let lineEnd = "\n";
+  let lineEnd = lineEndOf(text);
+  const fileText = (doc: Text) => doc.toString().replaceAll("\n", lineEnd);
   const view = new EditorView({
     parent,
+    doc: text.replaceAll(lineEnd, "\n"),
     extensions: [
       EditorState.lineSeparator.of("\n"),
       EditorView.clipboardInputFilter.of((text) => text.replaceAll("\r\n", "\n")),
@@ -73,14 +78,14 @@ export function createEditor({ parent, path, readOnly, onChange }: Options): Edi
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]),
       EditorView.updateListener.of((update) => {
         if (update.docChanged && !update.transactions.some((change) => change.annotation(fromOutside))) {
-          onChange(update.state.doc.toString().replaceAll("\n", lineEnd));
+          onChange(fileText(update.startState.doc), fileText(update.state.doc));
         }
       }),
     ],
   });
   return {
     setText(text) {
-      lineEnd = text.includes("\r\n") && !/(?<!\r)\n/.test(text) ? "\r\n" : "\n";
+      lineEnd = lineEndOf(text);
       const [before, after] = [view.state.doc.toString(), text.replaceAll(lineEnd, "\n")];
       if (before === after) return;
       // Replacing only what differs keeps the cursor and the scroll where they are.
@@ -90,8 +95,8 @@ export function createEditor({ parent, path, readOnly, onChange }: Options): Edi
       while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
       view.dispatch({
         changes: { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) },
-        selection: before ? undefined : { anchor: 0 },
-        annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)],
+        // It is a step of the history like any other. Left out, undoing would apply older steps to text that they were not made for.
+        annotations: [fromOutside.of(true), isolateHistory.of("full")],
       });
     },
     setMarks(marks) {

@@ -1,10 +1,22 @@
 import type { Schema } from "../api.ts";
 import { exact } from "../format.ts";
+import type { Setup } from "../pending/sliders.ts";
 
 export type Param = Schema<"AboutParam">;
 
 export function formatParam(param: Pick<Param, "percent">, value: number): string {
   return param.percent ? `${exact(value * 100)}%` : exact(value);
+}
+
+/** A param by name, with a value as the ruleset would write it. */
+export function showValue({ params }: { params: Param[] }, name: string, value: number): string {
+  return formatParam(params.find((param) => param.name === name) ?? {}, value);
+}
+
+/** Each mode and moved param in a few words. */
+export function describeSetup(ruleset: { params: Param[] }, { modes, set }: Setup): string[] {
+  const moved = Object.entries(set).map(([name, value]) => `${name} = ${showValue(ruleset, name, value)}`);
+  return [...modes.map((mode) => `mode ${mode}`), ...moved];
 }
 
 /** The ends and step of a param's slider. Where the ruleset gives none, they are round numbers about its value. */

@@ -1,15 +1,17 @@
 // The modes and sliders that stay beside every view.
 import { useState } from "preact/hooks";
-import { update } from "../address.ts";
-import { setSliders, useBench, valuesUnder } from "../bench.ts";
+import { useBench } from "../bench.ts";
 import { parseNumber } from "../format.ts";
+import { valuesUnder } from "../pending/sliders.ts";
+import { useParamsRead } from "../reads.ts";
 import { TextInput, Toggles } from "../ui/controls.tsx";
 import { formatParam, sliderRange, snap, type Param } from "./params.ts";
 
 const MOST_WITHOUT_SEARCH = 14;
 
 export function Tuning() {
-  const { workspace, ruleset, setup } = useBench();
+  const { workspace, ruleset, setup, sliders } = useBench();
+  const read = useParamsRead();
   const [search, setSearch] = useState("");
   const [base, saved] = [valuesUnder(ruleset, setup.modes), valuesUnder(workspace.saved, setup.modes)];
   const shown = ruleset.params.filter((param) => `${param.name} ${param.doc ?? ""}`.toLowerCase().includes(search.toLowerCase()));
@@ -23,7 +25,7 @@ export function Tuning() {
             choices={ruleset.modes.map((mode) => mode.name)}
             hint={(name) => ruleset.modes.find((mode) => mode.name === name)?.doc}
             value={setup.modes}
-            onChange={(modes) => update({ modes: modes.join(",") })}
+            onChange={sliders.switchModes}
           />
         </section>
       )}
@@ -31,7 +33,7 @@ export function Tuning() {
         <div class="row">
           <h2 class="grow">Params</h2>
           {Object.keys(setup.set).length > 0 && (
-            <button class="quiet" onClick={() => setSliders({})}>
+            <button class="quiet" onClick={() => sliders.reset()}>
               Reset all
             </button>
           )}
@@ -59,7 +61,8 @@ export function Tuning() {
               base={unmoved}
               value={setup.set[param.name] ?? unmoved}
               saved={saved[param.name] ?? unmoved}
-              onChange={(value) => setSliders({ ...setup.set, [param.name]: value })}
+              idle={read?.has(param.name) === false}
+              onChange={(value) => sliders.move({ [param.name]: value })}
             />
           );
         })}
@@ -73,10 +76,12 @@ interface SliderProps {
   value: number;
   base: number;
   saved: number;
+  /** Nothing in sight reads the param. */
+  idle: boolean;
   onChange: (value: number) => void;
 }
 
-function ParamSlider({ param, value, base, saved, onChange }: SliderProps) {
+function ParamSlider({ param, value, base, saved, idle, onChange }: SliderProps) {
   const range = sliderRange(param, base);
   const id = `param-${param.name}`;
   const show = (value: number) => formatParam(param, value);
@@ -84,15 +89,11 @@ function ParamSlider({ param, value, base, saved, onChange }: SliderProps) {
   const read = (text: string) => parseNumber(param.percent && !text.includes("%") ? `${text}%` : text);
   const isSwitch = param.min === 0 && param.max === 1 && param.step === 1;
   return (
-    <div class={value === saved ? "param" : "param changed"} title={param.doc}>
+    <div class={`param${value === saved ? "" : " changed"}${idle ? " idle" : ""}`} title={param.doc}>
       <div class="param-head">
         <label for={id}>{param.name}</label>
         {value !== saved && (
-          <button
-            class="quiet"
-            aria-label={`Put ${param.name} back to its saved ${show(saved)}`}
-            onClick={() => onChange(snap(param, saved))}
-          >
+          <button class="quiet" aria-label={`Put ${param.name} back to its saved ${show(saved)}`} onClick={() => onChange(saved)}>
             was {show(saved)}
           </button>
         )}
@@ -123,7 +124,7 @@ function ParamSlider({ param, value, base, saved, onChange }: SliderProps) {
           />
         </div>
       )}
-      {param.doc && <p>{param.doc}</p>}
+      <p>{idle ? "No effect here, with these modes and params." : param.doc}</p>
     </div>
   );
 }

@@ -1,8 +1,11 @@
 import type { FunctionComponent } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { linkTo, useChoice } from "../address.ts";
-import { BenchContext, useSetup, useWorkspace, type Bench, type Workspace } from "../bench.ts";
+import { BenchContext, useBenchOver, useDrafts, type Workspace } from "../bench.ts";
 import { sentence } from "../format.ts";
+import type { Drafts } from "../pending/drafts.ts";
+import { Stalled } from "../ui/card.tsx";
+import { Caption } from "../ui/chart.tsx";
 import { ErrorNotice } from "../ui/controls.tsx";
 import { AbilitiesView } from "../views/abilities.tsx";
 import { FightView } from "../views/fight.tsx";
@@ -10,8 +13,11 @@ import { GoalsView } from "../views/goals.tsx";
 import { LevelsView } from "../views/levels.tsx";
 import { RulesView } from "../views/rules.tsx";
 import { StatsView } from "../views/stats.tsx";
+import { TablesView } from "../views/tables.tsx";
 import { WorldView } from "../views/world.tsx";
 import { Brand, ThemeButton } from "./brand.tsx";
+import { Notices } from "./notices.tsx";
+import { describeSetup } from "./params.ts";
 import { SaveButton } from "./save.tsx";
 import { Tuning } from "./tuning.tsx";
 
@@ -22,19 +28,20 @@ const views: Record<string, FunctionComponent> = {
   stats: StatsView,
   goals: GoalsView,
   world: WorldView,
+  tables: TablesView,
   rules: RulesView,
 };
 
 export function Workbench() {
-  const { workspace, ...rest } = useWorkspace();
-  return workspace ? <Loaded workspace={workspace} {...rest} /> : <ErrorNotice text={rest.offline} />;
+  const drafts = useDrafts();
+  return drafts.workspace ? <Loaded drafts={drafts} workspace={drafts.workspace} /> : <ErrorNotice text={drafts.offline} />;
 }
 
-function Loaded({ workspace, offline, adopt }: { workspace: Workspace; offline?: string; adopt: Bench["adopt"] }) {
+function Loaded({ drafts, workspace }: { drafts: Drafts; workspace: Workspace }) {
+  const bench = useBenchOver(drafts, workspace);
   const { ruleset } = workspace;
-  const setup = useSetup(workspace);
-  const unsaved = Object.keys(setup.set).length > 0 || workspace.files.some((file) => file.drafted);
-  const names = Object.keys(views).filter((name) => name !== "world" || workspace.bestiary);
+  const lacking = [!workspace.bestiary && "world", workspace.tables.length === 0 && "tables"];
+  const names = Object.keys(views).filter((name) => !lacking.includes(name));
   const [view] = useChoice("view", names);
   const View = views[view] ?? FightView;
   const main = useRef<HTMLElement>(null);
@@ -42,9 +49,10 @@ function Loaded({ workspace, offline, adopt }: { workspace: Workspace; offline?:
     document.title = `${sentence(view)} · ${ruleset.name} · Steelyard`;
     main.current?.scrollTo(0, 0);
   }, [view, ruleset.name]);
+  const edited = workspace.files.some((file) => file.drafted) ? ["with unsaved edits"] : [];
 
   return (
-    <BenchContext.Provider value={{ workspace, ruleset, setup, unsaved, adopt }}>
+    <BenchContext.Provider value={bench}>
       <div class="workbench">
         <header class="masthead">
           <Brand ruleset={ruleset.name} />
@@ -63,22 +71,15 @@ function Loaded({ workspace, offline, adopt }: { workspace: Workspace; offline?:
         </header>
         <Tuning />
         <main ref={main} tabIndex={-1}>
+          <div class="notices">
+            <Notices view={view} />
+          </div>
           <div class="cards">
-            <ErrorNotice text={offline} />
-            {view !== "rules" && (
-              <ErrorNotice text={workspace.failure?.message}>
-                <p>
-                  <strong>The ruleset has an error,</strong> so these charts are of its last good version.{" "}
-                  <a href={linkTo({ view: "rules" })}>Open the editor</a>
-                </p>
-              </ErrorNotice>
-            )}
-            <ErrorNotice text={workspace.bestiary?.failure?.message}>
-              <p>
-                <strong>The bestiary cannot be read now,</strong> so its last good version is in use.
-              </p>
-            </ErrorNotice>
-            <View />
+            <Stalled.Provider value={bench.stalled}>
+              <Caption.Provider value={[ruleset.name, ...describeSetup(ruleset, bench.setup), ...edited]}>
+                <View />
+              </Caption.Provider>
+            </Stalled.Provider>
           </div>
         </main>
       </div>

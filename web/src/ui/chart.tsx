@@ -1,7 +1,7 @@
 // A card with a plot, its legend, its numbers as a table, and downloads of both.
 import { plot, type PlotOptions } from "@observablehq/plot";
-import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { createContext, type ComponentChildren } from "preact";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { download, downloadCSV, fileName, type Row } from "../download.ts";
 import { Card, type CardProps } from "./card.tsx";
 import { Legend, type LegendEntry } from "./legend.tsx";
@@ -13,6 +13,9 @@ export interface Drawing {
   rows: Row[];
   legend?: LegendEntry[];
 }
+
+/** What charts are of, such as the ruleset, its modes and the fight, for when one leaves the page. */
+export const Caption = createContext<string[]>([]);
 
 interface Props<T> extends CardProps {
   /** Memoised by the caller: the plot is drawn again whenever this is another object. */
@@ -37,7 +40,8 @@ export function Chart<T>({ drawing, height = 240, controls, onPick, children, ..
   const holder = useRef<HTMLDivElement>(null);
   const width = useWidth(holder);
   const [asTable, setAsTable] = useState(false);
-  const { title } = card;
+  const { title, note } = card;
+  const caption = useContext(Caption).join(" · ");
 
   useLayoutEffect(() => {
     if (!drawing || !width) return holder.current?.replaceChildren();
@@ -48,7 +52,8 @@ export function Chart<T>({ drawing, height = 240, controls, onPick, children, ..
   const svg = () => holder.current?.querySelector<SVGSVGElement & { value?: T }>("svg");
   const saveSVG = () => {
     const drawn = svg();
-    if (drawn) download(fileName(title, "svg"), "image/svg+xml", standaloneSVG(drawn, title, drawing?.legend ?? []));
+    const subtitles = typeof note === "string" ? [caption, note] : [caption];
+    if (drawn) download(fileName(title, "svg"), "image/svg+xml", standaloneSVG(drawn, title, subtitles, drawing?.legend ?? []));
   };
   const pick = () => {
     const datum = svg()?.value;

@@ -14,9 +14,10 @@ export function Select({
   onChange,
   choices,
   show,
-}: Input<string> & { choices: string[]; show?: (choice: string) => string }) {
+  hint,
+}: Input<string> & { choices: string[]; show?: (choice: string) => string; hint?: string }) {
   return (
-    <label class="field">
+    <label class="field" title={hint}>
       <span>{label}</span>
       <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
         {choices.map((choice) => (

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 export interface Section {
   title: string;
@@ -15,9 +15,11 @@ interface Props {
 const MOST_SHOWN = 200;
 const WIDTH = 360;
 
-/** A button that opens a list of names, which typing narrows. Enter takes the first. */
+/** A button that opens a list of names, which typing narrows. The arrows move through it, and Enter takes one. */
 export function Menu({ label, text, sections, onPick }: Props) {
   const [search, setSearch] = useState<string>();
+  const [active, setActive] = useState(0);
+  const id = useId();
   const opener = useRef<HTMLButtonElement>(null);
   const input = useRef<HTMLInputElement>(null);
   const open = search !== undefined;
@@ -26,9 +28,24 @@ export function Menu({ label, text, sections, onPick }: Props) {
   const found = (open ? sections : [])
     .map(({ title, items }) => ({
       title,
-      items: items.filter(({ name }) => name.toLowerCase().includes(search?.toLowerCase() ?? "")),
+      items: items.filter(({ name }) => name.toLowerCase().includes(search?.toLowerCase() ?? "")).slice(0, MOST_SHOWN),
     }))
     .filter(({ items }) => items.length > 0);
+  const choices = found.flatMap(({ items }) => items);
+  useLayoutEffect(() => document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" }), [id, active]);
+  const show = (text?: string) => {
+    setSearch(text);
+    setActive(0);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const move = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
+    if (move && !open) show("");
+    else if (move) setActive((active) => Math.max(0, Math.min(choices.length - 1, active + move)));
+    else if (event.key === "Escape") close();
+    else if (event.key === "Enter" && event.target === input.current) close(choices[active]?.name ?? search);
+    else return;
+    event.preventDefault();
+  };
   const nearRightEdge = open && (opener.current?.getBoundingClientRect().left ?? 0) > innerWidth - WIDTH;
   const close = (name?: string) => {
     opener.current?.focus();
@@ -38,10 +55,10 @@ export function Menu({ label, text, sections, onPick }: Props) {
   return (
     <span
       class="menu"
-      onKeyDown={(event) => event.key === "Escape" && close()}
+      onKeyDown={onKeyDown}
       onFocusOut={(event) => event.currentTarget.contains(event.relatedTarget as Node | null) || setSearch(undefined)}
     >
-      <button ref={opener} class="quiet" aria-label={label} aria-expanded={open} onClick={() => setSearch(open ? undefined : "")}>
+      <button ref={opener} class="quiet" aria-label={label} aria-expanded={open} onClick={() => show(open ? undefined : "")}>
         {text}
       </button>
       {open && (
@@ -56,23 +73,29 @@ export function Menu({ label, text, sections, onPick }: Props) {
             aria-label="Find"
             placeholder="Find"
             value={search}
-            onInput={(event) => setSearch(event.currentTarget.value)}
-            onKeyDown={(event) => {
-              if (event.key !== "Enter") return;
-              event.preventDefault();
-              close(found[0]?.items[0]?.name ?? search);
-            }}
+            aria-controls={id}
+            aria-activedescendant={`${id}-${active}`}
+            onInput={(event) => show(event.currentTarget.value)}
           />
-          {found.map(({ title, items }) => (
-            <>
-              <h3>{title}</h3>
-              {items.slice(0, MOST_SHOWN).map(({ name, doc }) => (
-                <button value={name} onClick={() => close(name)}>
-                  {name} <span class="faint">{doc}</span>
-                </button>
-              ))}
-            </>
-          ))}
+          <div id={id} role="listbox" aria-label={label}>
+            {found.map(({ title, items }) => (
+              <>
+                <h3>{title}</h3>
+                {items.map((item) => (
+                  <button
+                    id={`${id}-${choices.indexOf(item)}`}
+                    role="option"
+                    tabIndex={-1}
+                    aria-selected={item === choices[active]}
+                    value={item.name}
+                    onClick={() => close(item.name)}
+                  >
+                    {item.name} <span class="faint">{item.doc}</span>
+                  </button>
+                ))}
+              </>
+            ))}
+          </div>
         </div>
       )}
     </span>

@@ -3,6 +3,7 @@ import { swatch, SWATCH_WIDTH, type LegendEntry } from "./legend.tsx";
 
 const PADDING = 16;
 const LINE = 20;
+const SUBTITLE_LINE = 15;
 const CHARACTER_WIDTH = 6.5;
 
 function element(name: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): SVGElement {
@@ -28,17 +29,24 @@ function resolveColours(root: SVGElement) {
   root.remove();
 }
 
-export function standaloneSVG(plot: SVGSVGElement, title: string, legend: LegendEntry[]): string {
+function wrapped(text: string, width: number): string[] {
+  const most = Math.max(20, Math.floor(width / CHARACTER_WIDTH));
+  return text.match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{${most}}`, "g")) ?? [];
+}
+
+export function standaloneSVG(plot: SVGSVGElement, title: string, subtitles: string[], legend: LegendEntry[]): string {
   const width = plot.width.baseVal.value + 2 * PADDING;
+  const lines = subtitles.flatMap((text) => wrapped(text, width - 2 * PADDING));
+  const top = PADDING + LINE + lines.length * SUBTITLE_LINE + 4;
   const drawing = element("g", {
-    transform: `translate(${PADDING},${PADDING + LINE})`,
+    transform: `translate(${PADDING},${top})`,
     fill: "currentColor",
     "text-anchor": "middle",
   });
   drawing.append(...[...plot.querySelectorAll(":scope > :not(style, [aria-label=tip])")].map((node) => node.cloneNode(true)));
 
   let x = PADDING;
-  let y = PADDING + LINE + plot.height.baseVal.value + 8;
+  let y = top + plot.height.baseVal.value + 8;
   const keys = legend.map((entry) => {
     const length = SWATCH_WIDTH + 20 + entry.label.length * CHARACTER_WIDTH;
     if (x + length > width && x > PADDING) [x, y] = [PADDING, y + LINE];
@@ -52,8 +60,12 @@ export function standaloneSVG(plot: SVGSVGElement, title: string, legend: Legend
   const root = element(
     "svg",
     { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": "system-ui, sans-serif", "font-size": 11 },
+    element("title", {}, title),
     element("rect", { width, height, fill: "var(--card)" }),
-    element("text", { x: PADDING, y: PADDING + 10, "font-size": 14, "font-weight": 600, fill: "currentColor" }, title),
+    element("text", { x: PADDING, y: PADDING + 10, "font-size": 14, "font-weight": 600, fill: "var(--ink)" }, title),
+    ...lines.map((line, i) =>
+      element("text", { x: PADDING, y: PADDING + LINE + 8 + i * SUBTITLE_LINE, fill: "var(--faint)" }, line),
+    ),
     drawing,
     ...keys,
   );

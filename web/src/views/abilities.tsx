@@ -8,7 +8,7 @@ import { colour, lines } from "../charts/lines.ts";
 import { percent, signed } from "../format.ts";
 import { useComparison, type Comparison } from "../job.ts";
 import { LevelSlider, useMatchup } from "../matchup.tsx";
-import { Empty } from "../ui/card.tsx";
+import { Empty, following } from "../ui/card.tsx";
 import { Chart } from "../ui/chart.tsx";
 import { Select } from "../ui/controls.tsx";
 
@@ -97,7 +97,7 @@ export function LadderChart({ ability, answer }: { ability: string; answer: Comp
 const meanTiers = (scale: Scale) =>
   scale.rows.map((row) => ({ x: row.level, y: row.tiers.reduce((sum, { tier, p }) => sum + tier * p, 0) }));
 
-function TierChart({ answer: { data, saved, busy } }: { answer: Comparison<Scale> }) {
+function TierChart({ answer: { data, saved, ...progress } }: { answer: Comparison<Scale> }) {
   const drawing = useMemo(() => {
     const points =
       data &&
@@ -109,11 +109,16 @@ function TierChart({ answer: { data, saved, busy } }: { answer: Comparison<Scale
     return points && lines({ x: "level", y: "tier", series: [{ label: "mean tier", points, saved: saved && meanTiers(saved) }] });
   }, [data, saved]);
   return (
-    <Chart title="Tier by level" note="The mean, with the lowest and highest shaded." drawing={drawing} progress={{ busy }} />
+    <Chart
+      title="Tier by level"
+      note="The mean, with the lowest and highest shaded."
+      drawing={drawing}
+      progress={following(progress)}
+    />
   );
 }
 
-function ChancesAtLevel({ answer: { data, saved, busy } }: { answer: Comparison<Scale> }) {
+function ChancesAtLevel({ answer: { data, saved, ...progress } }: { answer: Comparison<Scale> }) {
   const drawing = useMemo(() => {
     const chance = (scale: Scale, name: string) => scale.abilities.find((share) => share.name === name)?.p ?? 0;
     const names = new Set([data, saved].flatMap((scale) => scale?.abilities.map((share) => share.name) ?? []));
@@ -129,7 +134,7 @@ function ChancesAtLevel({ answer: { data, saved, busy } }: { answer: Comparison<
       title="At this level"
       note={data && `Level ${data.level}.`}
       drawing={drawing}
-      progress={{ busy }}
+      progress={following(progress)}
       height={barsHeight(drawing?.rows.length ?? 1)}
     />
   );

@@ -1,7 +1,7 @@
 import { useChoice } from "../address.ts";
 import { useComparison } from "../job.ts";
-import { useMatchup } from "../matchup.tsx";
-import { Empty } from "../ui/card.tsx";
+import { OfMatchup, useMatchup } from "../matchup.tsx";
+import { Empty, following } from "../ui/card.tsx";
 import { Select } from "../ui/controls.tsx";
 import { Builder } from "./fight/builder.tsx";
 import { Creatures, Damage, Length, Odds, RunStages } from "./fight/odds.tsx";
@@ -15,10 +15,10 @@ export function FightView() {
   const numbers = stages.map((_, i) => String(i + 1));
   const [number, setNumber] = useChoice("stage", numbers, numbers.at(-1));
   const stage = stages[Number(number) - 1];
-  const progress = { busy: answer.busy };
+  const progress = following(answer);
   const shown = stage && { stage, saved: answer.saved?.stages[Number(number) - 1], progress };
   return (
-    <>
+    <OfMatchup atLevel>
       <Builder />
       {request ? <Odds answer={answer} /> : <Empty>Add someone to each side.</Empty>}
       {answer.data && stages.length > 1 && (
@@ -43,6 +43,6 @@ export function FightView() {
         </>
       )}
       {request && shown && <Replay request={request} />}
-    </>
+    </OfMatchup>
   );
 }

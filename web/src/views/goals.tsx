@@ -1,23 +1,13 @@
-import { useChoice } from "../address.ts";
 import { useBench } from "../bench.ts";
-import { useComparison } from "../job.ts";
 import { Empty } from "../ui/card.tsx";
+import { GoalBoard, useCheck } from "./goals/board.tsx";
 import { Effects } from "./goals/effects.tsx";
 import { Tuner } from "./goals/tuner.tsx";
-import { BandChart, GoalList, Warnings } from "./goals/verdicts.tsx";
+import { Warnings } from "./goals/verdicts.tsx";
 
 export function GoalsView() {
-  const { ruleset, unsaved } = useBench();
-  const answer = useComparison("check", {}, { rough: { fights: 100, most_levels: 6, no_warnings: true } });
-  const goals = answer.data?.goals ?? [];
-  const [name, setName] = useChoice(
-    "goal",
-    goals.map(({ name }) => name),
-    (goals.find(({ ok }) => !ok) ?? goals[0])?.name,
-  );
-  const goal = goals.find((goal) => goal.name === name);
-  const saved = answer.saved?.goals.find((goal) => goal.name === name);
-  const bands = goal?.bands.filter((band) => band.readings.length > 1) ?? [];
+  const { ruleset, differs } = useBench();
+  const answer = useCheck();
   return (
     <>
       {ruleset.goals.length === 0 ? (
@@ -27,20 +17,11 @@ export function GoalsView() {
         </Empty>
       ) : (
         <>
-          <GoalList answer={answer} chosen={name} onChoose={setName} />
-          {bands.map((band, i) => (
-            <BandChart
-              goal={name}
-              band={band}
-              saved={saved?.bands.find(({ measure }) => measure === band.measure)}
-              wide={bands.length % 2 === 1 && i === 0}
-              progress={{ busy: answer.busy }}
-            />
-          ))}
+          <GoalBoard answer={answer} />
           <Tuner />
         </>
       )}
-      {unsaved && <Effects after={answer} />}
+      {differs && <Effects after={answer} />}
       <Warnings warnings={answer.data?.warnings ?? []} />
     </>
   );

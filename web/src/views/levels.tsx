@@ -1,9 +1,10 @@
 import { update, useChoice, useKey } from "../address.ts";
-import { list, useBench } from "../bench.ts";
+import { useBench } from "../bench.ts";
+import { list } from "../format.ts";
 import { useComparison, useJob } from "../job.ts";
-import { FightText, levelsText, useMatchup } from "../matchup.tsx";
+import { FightOptions, FightText, levelsText, OfMatchup, useMatchup } from "../matchup.tsx";
 import { formatSides, quote, type Member } from "../sides.ts";
-import { Empty } from "../ui/card.tsx";
+import { Empty, together } from "../ui/card.tsx";
 import { Select, Toggles } from "../ui/controls.tsx";
 import { LevelMatrix, MeasureByLevel, StatCurves, statNames } from "./levels/charts.tsx";
 
@@ -36,13 +37,14 @@ export function LevelsView() {
     <>
       <div class="toolbar">
         <FightText />
+        <FightOptions />
       </div>
       {sweep ? (
-        <>
+        <OfMatchup>
           <MeasureByLevel measure="win" answer={curve} bands={bands} />
           <MeasureByLevel measure="rounds" answer={{ ...curve, error: undefined }} bands={bands} />
           <LevelMatrix answer={matrix} />
-        </>
+        </OfMatchup>
       ) : (
         <Empty>
           Type a fight, such as <code>knight vs ogre</code>.
@@ -89,7 +91,7 @@ function Curves() {
       tables={tables}
       saved={answers.flatMap((answer) => answer.saved ?? [])}
       controls={controls}
-      progress={{ busy: answers.some((answer) => answer.busy), error: answers.find((answer) => answer.error)?.error }}
+      progress={together(...answers)}
     />
   );
 }

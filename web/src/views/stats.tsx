@@ -1,18 +1,19 @@
 import { useBench } from "../bench.ts";
-import { FightText, LevelSlider } from "../matchup.tsx";
+import { FightOptions, FightText, LevelSlider, OfMatchup } from "../matchup.tsx";
 import { SoftCaps } from "./stats/caps.tsx";
 import { Weights } from "./stats/weights.tsx";
 
 export function StatsView() {
   const { ruleset } = useBench();
   return (
-    <>
+    <OfMatchup atLevel>
       <div class="toolbar">
         <FightText />
         <LevelSlider />
+        <FightOptions usual="shared" />
       </div>
       <Weights />
       {ruleset.functions.some((f) => f.args.length > 0) && <SoftCaps />}
-    </>
+    </OfMatchup>
   );
 }

@@ -1,14 +1,14 @@
 // Building the two sides by hand. It edits the fight's text, so the two never disagree.
 import { update } from "../../address.ts";
 import { useBench } from "../../bench.ts";
-import { FightText, LevelSlider, useMatchup } from "../../matchup.tsx";
+import { FightOptions, FightText, LevelSlider, useMatchup } from "../../matchup.tsx";
 import { formatSides, type Member, type Sides } from "../../sides.ts";
-import { Select, TextInput, Toggle } from "../../ui/controls.tsx";
+import { TextInput } from "../../ui/controls.tsx";
 import { Menu, type Section } from "../../ui/menu.tsx";
 
 export function Builder() {
   const { ruleset } = useBench();
-  const { sides, request } = useMatchup();
+  const { sides } = useMatchup();
   const stages = sides.stages.length > 0 ? sides.stages : [[]];
   const change = (changes: Partial<Sides>) => update({ fight: formatSides({ ...sides, stages, ...changes }) });
   const fighters = [
@@ -36,28 +36,14 @@ export function Builder() {
         <Menu
           label="Add a fight after these"
           text="+ then"
-          sections={fighters}
+          sections={[...fighters, { title: "Runs", items: ruleset.runs }, { title: "Rests", items: ruleset.rests }]}
           onPick={(name) => change({ stages: [...stages, [plain(name)]] })}
         />
       </div>
       <div class="toolbar">
         <FightText />
-        {stages.length > 1 && (
-          <Select
-            label="Rest"
-            choices={["", ...ruleset.rests.map((rest) => rest.name)]}
-            show={(name) => name || "none"}
-            value={request.rest ?? ""}
-            onChange={(rest) => update({ rest })}
-          />
-        )}
         <LevelSlider />
-        <Toggle
-          label="Share first strike"
-          hint="A coin settles ties in initiative."
-          value={request.ties === "random"}
-          onChange={(shared) => update({ ties: shared ? "random" : "" })}
-        />
+        <FightOptions />
       </div>
     </section>
   );

@@ -3,12 +3,13 @@ import { useMemo } from "preact/hooks";
 import type { Schema } from "../../api.ts";
 import { amountBars, barsHeight, histogram } from "../../charts/bars.ts";
 import { colour } from "../../charts/lines.ts";
-import { count, number, percent, points, sentence, signed, words } from "../../format.ts";
+import { chance, count, number, percent, points, sentence, signed, words } from "../../format.ts";
 import type { Comparison } from "../../job.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
 import { Meter } from "../../ui/controls.tsx";
 import { Figure } from "../../ui/figure.tsx";
+import { LeftOut, Problems } from "../../ui/notes.tsx";
 import { Table } from "../../ui/table.tsx";
 
 type Fight = Schema<"FightResult">;
@@ -30,7 +31,7 @@ export function Odds({ answer }: { answer: Comparison<Fight> }) {
       {fight && (
         <>
           <dl class="figures">
-            <Figure name={isRun ? "Clears the run" : "Wins"} value={percent(fight.win)} lead>
+            <Figure name={isRun ? "Clears the run" : "Wins"} value={chance(fight.win, fight.margin)} lead>
               {saved && `${signed(fight.win - saved.win, points)} from ${percent(saved.win)} saved`}
             </Figure>
             <Figure name="Rounds" value={fight.rounds.mean.toFixed(1)}>
@@ -66,15 +67,17 @@ export function Odds({ answer }: { answer: Comparison<Fight> }) {
             {saved && <i style={{ left: `${saved.win * 100}%` }} />}
           </div>
           <p class="odds-key faint">
-            <span>win {percent(fight.win)}</span>
+            <span>win {chance(fight.win, fight.margin)}</span>
             {fight.draw > 1e-9 && (
               <span>
                 draw {percent(fight.draw)}
                 {fight.out_of_rounds > 1e-9 && `, as ${count(fight.max_rounds, "round")} pass`}
               </span>
             )}
-            <span>loss {percent(fight.loss)}</span>
+            <span>loss {chance(fight.loss, fight.margin)}</span>
           </p>
+          <Problems problems={fight.warnings} />
+          <LeftOut omissions={fight.left_out} />
         </>
       )}
     </Card>

@@ -10,8 +10,6 @@ import { ErrorNotice, Meter, Slider, TextInput, Toggle } from "../../ui/controls
 
 type Event = Schema<"Event">;
 
-/** How many fights the best, the worst and the median are picked from. */
-const AMONG = 500;
 /** How many steps of the log are on the page, around the current one. */
 const WINDOW = 150;
 
@@ -103,7 +101,7 @@ function sceneAfter(events: Event[]) {
 
 export function Replay({ request }: { request: Omit<Request<"replay">, "replay"> }) {
   const [replay] = useKey("replay", "1");
-  const answer = useJob("replay", { ...request, replay, fights: AMONG });
+  const answer = useJob("replay", { ...request, replay });
   const { data } = answer;
   const steps = useMemo(() => {
     // Everyone is at the fight's level unless it says otherwise, and a log is easier to read without it.
@@ -140,7 +138,12 @@ export function Replay({ request }: { request: Omit<Request<"replay">, "replay">
         <Slider label="Step" min={0} max={steps.length - 1} value={step} onChange={setStep} />
         <div class="row grow end">
           {["worst", "median", "best"].map((rank) => (
-            <Toggle label={rank} hint={`Of ${AMONG} fights`} value={replay === rank} onChange={() => choose(rank)} />
+            <Toggle
+              label={rank}
+              hint="Of all the fights that sampling counts"
+              value={replay === rank}
+              onChange={() => choose(rank)}
+            />
           ))}
           <TextInput label="Number of the fight" class="short" value={String(data?.number ?? "")} onChange={choose} />
           <button onClick={() => choose(String((data?.number ?? 0) + 1))}>Another</button>

@@ -1,21 +1,21 @@
 // Choosing what may change, running the tuner, and taking its numbers.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { update, useAddress } from "../../address.ts";
-import { call, messageOf, tune, type Result } from "../../api.ts";
-import { list, setSliders, useBench, type Workspace } from "../../bench.ts";
-import { count } from "../../format.ts";
+import { messageOf, tune, type Result } from "../../api.ts";
+import { useBench } from "../../bench.ts";
+import { count, list } from "../../format.ts";
 import { Card } from "../../ui/card.tsx";
 import { Diff, ErrorNotice } from "../../ui/controls.tsx";
 import { Menu } from "../../ui/menu.tsx";
 
-/** A result, and the moment of the workspace that it was worked out from. */
+/** A result, and what it was worked out from. */
 interface Found {
   result: Result<"tune">;
-  revision: number;
+  from: string;
 }
 
 export function Tuner() {
-  const { ruleset, setup, workspace, adopt } = useBench();
+  const { ruleset, setup, workspace, sliders, drafts } = useBench();
   const vary = list(useAddress().vary) ?? Object.keys(setup.set);
   const [share, setShare] = useState<number>();
   const [found, setFound] = useState<Found>();
@@ -23,13 +23,14 @@ export function Tuner() {
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
 
+  const from = JSON.stringify([workspace.revision, setup]);
   const start = async () => {
     const { signal } = (running.current = new AbortController());
     setShare(0);
     setFound(undefined);
     setError(undefined);
     try {
-      setFound({ revision: workspace.revision, result: await tune({ ...setup, vary }, signal, setShare) });
+      setFound({ from, result: await tune({ ...setup, vary }, signal, setShare) });
     } catch (error) {
       if (!signal.aborted) setError(messageOf(error));
     }
@@ -41,13 +42,10 @@ export function Tuner() {
     const isSlider = (name: string) => ruleset.params.some((param) => param.name === name);
     update({ vary: vary.join(",") });
     setFound(undefined);
-    if (changes.every(({ name }) => isSlider(name))) return setSliders({ ...setup.set, ...params });
+    if (changes.every(({ name }) => isSlider(name))) return sliders.move(params);
     try {
-      for (const { file: path, text } of files) {
-        const version = workspace.files.find((file) => file.path === path)?.version ?? "";
-        adopt(await call<Workspace>("PUT", "draft", { path, text, version }));
-      }
-      setSliders(Object.fromEntries(Object.entries(setup.set).filter(([name]) => !(name in params))));
+      await drafts.replace(workspace, files);
+      sliders.reset(Object.keys(params));
     } catch (error) {
       setError(messageOf(error));
     }
@@ -59,7 +57,7 @@ export function Tuner() {
     { title: "Params", items: unchosen(ruleset.params) },
     { title: "Table columns, row by row", items: unchosen(ruleset.columns.map((name) => ({ name }))) },
   ];
-  const result = found?.revision === workspace.revision ? found.result : undefined;
+  const result = found?.from === from ? found.result : undefined;
   return (
     <Card wide title="Tune" note="Finds the smallest change that meets every goal." progress={{ busy: share !== undefined }}>
       <div class="row">

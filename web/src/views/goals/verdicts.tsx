@@ -6,6 +6,7 @@ import { count, exact, number, percent, words } from "../../format.ts";
 import type { Comparison } from "../../job.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
+import { LeftOut } from "../../ui/notes.tsx";
 import { Table } from "../../ui/table.tsx";
 
 type Goal = Schema<"CheckedGoal">;
@@ -55,7 +56,7 @@ export function GoalList({ answer, chosen, onChoose }: ListProps) {
     <Card
       wide
       title="Goals"
-      note={answer.data && !answer.rough ? `${met} of ${goals.length} met.` : "Working out the verdicts…"}
+      note={answer.data && !answer.rough ? `${met} of ${goals.length} met.` : answer.busy && "Working out the verdicts…"}
       progress={answer}
     >
       <table class="goals">
@@ -83,6 +84,7 @@ export function GoalList({ answer, chosen, onChoose }: ListProps) {
           ))}
         </tbody>
       </table>
+      <LeftOut omissions={answer.data?.left_out} />
     </Card>
   );
 }

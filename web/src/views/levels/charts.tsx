@@ -5,8 +5,10 @@ import type { Schema } from "../../api.ts";
 import { heat } from "../../charts/heat.ts";
 import { chancePoint, lines } from "../../charts/lines.ts";
 import type { Answer, Comparison } from "../../job.ts";
+import { levelOffset, parseSides, type Member } from "../../sides.ts";
 import type { Progress } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
+import { LeftOut } from "../../ui/notes.tsx";
 
 type Sweep = Schema<"SweepResult">;
 type LevelTable = Schema<"TableResult">;
@@ -43,26 +45,39 @@ export function MeasureByLevel({ measure, answer, bands }: MeasureProps) {
   const note =
     goals.length > 0 ? `The band is the goal ${goals.join(", ")}.` : measure === "win" ? "For the left side." : "The mean.";
   return (
-    <Chart
-      title={measure === "win" ? "Win chance by level" : "Rounds by level"}
-      note={note}
-      drawing={drawing}
-      progress={answer}
-    />
+    <Chart title={measure === "win" ? "Win chance by level" : "Rounds by level"} note={note} drawing={drawing} progress={answer}>
+      {measure === "win" && <LeftOut omissions={data?.left_out} />}
+    </Chart>
   );
+}
+
+/** An axis in a side's own levels if they all stand equally far from the fight's, and otherwise in the fight's. */
+function levelAxis(side: string, members: Member[]) {
+  const [offset, ...others] = new Set(members.map(({ level }) => levelOffset(level)));
+  return offset === undefined || others.length > 0
+    ? { label: `fight's level, for the ${side} side`, offset: 0 }
+    : { label: `${side} side's level`, offset };
 }
 
 export function LevelMatrix({ answer, wide }: { answer: Answer<Sweep>; wide?: boolean }) {
   const { data } = answer;
   const drawing = useMemo(() => {
-    const cells = data?.rows.map((row) => ({ x: row.foe_level ?? 0, y: row.level, p: row.win }));
-    return cells && heat({ x: "right side's level", y: "left side's level", measure: "win", cells, diverging: true });
+    if (!data) return undefined;
+    const { left, stages } = parseSides(data.fight);
+    const [x, y] = [levelAxis("right", stages.flat()), levelAxis("left", left)];
+    const cells = data.rows.map(({ level, foe_level = level, win, margin }) => ({
+      x: foe_level + x.offset,
+      y: level + y.offset,
+      p: win,
+      margin,
+    }));
+    return heat({ x: x.label, y: y.label, measure: "win", cells, diverging: true });
   }, [data]);
   return (
     <Chart
       wide={wide}
       title="Level against level"
-      note="The chance to win, in percent."
+      note="The chance to win, in percent. The first strike is shared unless it is chosen."
       drawing={drawing}
       progress={answer}
       height={300}

@@ -1,119 +1,81 @@
-// One file of the ruleset in the editor. What is typed goes to the server as a draft.
-import { useEffect, useRef, useState } from "preact/hooks";
+// One file of the ruleset in the editor.
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { call, messageOf, type Schema } from "../../api.ts";
-import { useBench, type Workspace } from "../../bench.ts";
+import { useBench } from "../../bench.ts";
 import type { Editor } from "../../editor/editor.ts";
-import { count } from "../../format.ts";
+import { baseName, count } from "../../format.ts";
+import { valuesUnder } from "../../pending/sliders.ts";
+import { showValue } from "../../shell/params.ts";
 import { ErrorNotice, Toggle } from "../../ui/controls.tsx";
 
-const PAUSE_MS = 250;
-
-/** Sends a file's edits in order, after a pause in the typing. */
-class Drafts {
-  /** The version on disk that the editor's text comes from. */
-  version = "";
-  /** How many edits there have been. Text that was fetched before the last one is out of date. */
-  edits = 0;
-  private unsent?: string;
-  private sending = false;
-  private timer?: ReturnType<typeof setTimeout>;
-
-  constructor(
-    private path: string,
-    private onAnswer: (workspace?: Workspace, error?: string) => void,
-  ) {}
-
-  get pending(): boolean {
-    return this.sending || this.unsent !== undefined;
-  }
-
-  typed(text: string): void {
-    this.unsent = text;
-    this.edits++;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => void this.flush(), PAUSE_MS);
-  }
-
-  async flush(): Promise<void> {
-    const text = this.unsent;
-    if (this.sending || text === undefined) return;
-    [this.sending, this.unsent] = [true, undefined];
-    try {
-      const workspace = await call<Workspace>("PUT", "draft", { path: this.path, text, version: this.version });
-      this.sending = false;
-      this.onAnswer(workspace);
-      await this.flush();
-    } catch (error) {
-      // It stays pending, so that nothing from the server replaces what was typed.
-      [this.sending, this.unsent] = [false, this.unsent ?? text];
-      this.onAnswer(undefined, messageOf(error));
-    }
-  }
-}
+type FileState = Schema<"FileState">;
 
 const loadEditor = (): Promise<typeof import("../../editor/editor.ts")> => {
   const bundle = "./editor.js";
   return import(bundle);
 };
 
-const baseName = (path: string) => path.split(/[/\\]/).at(-1) ?? path;
+/** What the editor should hold, or undefined while that is being fetched. */
+function useText(file: FileState): string | undefined {
+  const { drafts } = useBench();
+  const [fetched, setFetched] = useState<Schema<"FileText">>();
+  const text = drafts.typed(file)?.text ?? file.draft?.text ?? (fetched?.version === file.version ? fetched.text : undefined);
+  const wanted = text === undefined && !drafts.offline;
+  useEffect(() => {
+    if (!wanted) return;
+    const controller = new AbortController();
+    const route = `file?path=${encodeURIComponent(file.path)}`;
+    // The next poll tells of a server that has gone.
+    call<Schema<"FileText">>("GET", route, undefined, controller.signal).then(setFetched, () => undefined);
+    return () => controller.abort();
+  }, [wanted, file]);
+  return text;
+}
 
-export function FileEditor({ file, onOpen }: { file: Schema<"FileState">; onOpen: (path: string) => void }) {
-  const { workspace, adopt } = useBench();
+export function FileEditor({ file, onOpen }: { file: FileState; onOpen: (path: string) => void }) {
+  const { workspace, drafts } = useBench();
   const { path } = file;
-  const { read_only: readOnly, revision, marks } = workspace;
+  const { read_only: readOnly, marks } = workspace;
   const parent = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
   const [error, setError] = useState<string>();
-  const [drafts] = useState(
-    () =>
-      new Drafts(path, (answer, error) => {
-        if (answer) adopt(answer);
-        setError(error);
-      }),
-  );
+  const text = useText(file);
+  const typing = Boolean(drafts.typed(file));
 
+  const first = useRef<{ file: FileState; text: string }>(undefined);
+  if (text !== undefined) first.current ??= { file, text };
+  const start = first.current;
   useEffect(() => {
+    if (!start) return;
     const made = loadEditor().then(({ createEditor }) => {
-      const editor =
-        parent.current && createEditor({ parent: parent.current, path, readOnly, onChange: (text) => drafts.typed(text) });
+      const onChange = (before: string, after: string) => drafts.type(start.file, before, after);
+      const editor = parent.current && createEditor({ parent: parent.current, path, text: start.text, readOnly, onChange });
       setEditor(editor ?? undefined);
       return editor;
     });
     made.catch((error) => setError(messageOf(error)));
-    return () => {
-      void drafts.flush();
-      void made.then((editor) => editor?.destroy());
-    };
-  }, [path, readOnly, drafts]);
+    return () => void made.then((editor) => editor?.destroy());
+  }, [start, path, readOnly, drafts]);
 
-  useEffect(() => {
-    if (!editor) return;
-    void drafts.flush();
-    if (drafts.pending) return;
-    const { edits } = drafts;
-    const controller = new AbortController();
-    call<Schema<"FileText">>("GET", `file?path=${encodeURIComponent(path)}`, undefined, controller.signal).then(
-      ({ text, version }) => {
-        if (drafts.edits !== edits) return;
-        drafts.version = version;
-        editor.setText(text);
-        editor.setMarks(marks.filter((mark) => mark.file === path));
-      },
-      (error) => controller.signal.aborted || setError(messageOf(error)),
-    );
-    return () => controller.abort();
-  }, [editor, path, revision, marks, drafts]);
+  useLayoutEffect(() => {
+    if (text === undefined) return;
+    editor?.setText(text);
+    if (!typing) editor?.setMarks(marks.filter((mark) => mark.file === path));
+  }, [editor, text, typing, marks, path]);
 
+  const waiting = drafts.waiting.filter((edit) => edit.file === file.id);
   const discard = () =>
-    call<Workspace>("DELETE", `draft?path=${encodeURIComponent(path)}`).then(adopt, (error) => setError(messageOf(error)));
+    drafts.discard(workspace.revision, waiting, path).then(
+      () => setError(undefined),
+      (error) => setError(messageOf(error)),
+    );
   const status = workspace.failure ? (
     <span class="badge bad">✗ {count(workspace.failure.problems.length, "error")}</span>
   ) : (
     <span class="badge good">✓ no errors</span>
   );
   return (
-    <section class="card editor" aria-label="Editor">
+    <section class="card editor" aria-label="Editor" aria-busy={!drafts.offline && waiting.some((edit) => !edit.refused)}>
       <header class="row">
         {workspace.files.map((other) => (
           <Toggle
@@ -124,21 +86,22 @@ export function FileEditor({ file, onOpen }: { file: Schema<"FileState">; onOpen
           />
         ))}
         <span class="grow" />
-        {file.drafted && (
-          <button class="quiet" onClick={discard}>
+        {(file.drafted || waiting.length > 0) && (
+          <button
+            class="quiet"
+            title="Puts back the file as it is on disk. Ctrl-Z in the editor brings the edit back."
+            onClick={discard}
+          >
             Discard this edit
           </button>
         )}
-        <span role="status">{status}</span>
+        <span role="status">
+          {drafts.offline || waiting.some((edit) => edit.refused) ? <span class="badge faint">not checked</span> : status}
+        </span>
       </header>
-      {file.conflicted && (
-        <p class="notice">
-          This file has changed on disk since you began to edit it, so your edit cannot be saved over it. Copy what you need, then
-          discard it.
-        </p>
-      )}
       <ErrorNotice text={error} />
       <div class="text" ref={parent} />
+      <Overridden />
       {workspace.failure && (
         <ul class="notice error problems" aria-label="Errors">
           {workspace.failure.problems.map(({ file, line, column = 1, message }) => (
@@ -162,5 +125,22 @@ export function FileEditor({ file, onOpen }: { file: Schema<"FileState">; onOpen
         Esc and then Tab leaves the editor.
       </p>
     </section>
+  );
+}
+
+/** The values in the text that a slider has been moved away from. */
+function Overridden() {
+  const { ruleset, setup, sliders } = useBench();
+  const written = valuesUnder(ruleset, setup.modes);
+  const moved = Object.entries(setup.set);
+  return moved.length === 0 ? null : (
+    <p class="notice notes row" aria-label="Sliders over the text">
+      Sliders count in place of the text:
+      {moved.map(([name, value]) => (
+        <button class="toggle" title="Put the slider back" onClick={() => sliders.reset([name])}>
+          {name} {showValue(ruleset, name, value)}, not {showValue(ruleset, name, written[name] ?? value)} ×
+        </button>
+      ))}
+    </p>
   );
 }

@@ -1,120 +1,105 @@
-// One of the ruleset's functions along one argument, against an opponent at several levels.
+// One of the ruleset's functions along one argument, as two creatures of the fight meet it.
 import { useMemo } from "preact/hooks";
-import { useChoice, useKey } from "../../address.ts";
+import { update, useAddress, useChoice } from "../../address.ts";
 import type { Schema } from "../../api.ts";
 import { useBench } from "../../bench.ts";
 import { lines } from "../../charts/lines.ts";
-import { exact, number, parseNumber } from "../../format.ts";
-import { useComparison, useJob } from "../../job.ts";
+import { number, parseNumber, percent } from "../../format.ts";
+import { useComparison } from "../../job.ts";
 import { useMatchup } from "../../matchup.tsx";
-import { quote } from "../../sides.ts";
 import { Chart } from "../../ui/chart.tsx";
 import { Select, TextInput } from "../../ui/controls.tsx";
+import { Figure } from "../../ui/figure.tsx";
 
-type Block = Schema<"StatBlock">;
+type Caps = Schema<"CapsResult">;
 
-const POINTS = 60;
-const OPPONENTS = 4;
-
-/** What a creature has for an argument of that name: its level, or a stat under any key. */
-function valueIn(block: Block, name: string): number | undefined {
-  if (name === "level") return block.level;
-  const key = block.stat_order.find((stat) => stat === name || stat.startsWith(`${name}[`));
-  return key === undefined ? undefined : block.stats[key]?.mean;
-}
+const isShare = ({ curves }: Caps) => curves.every(({ means }) => means.every((y) => y >= 0 && y <= 1));
+const isNumberOrBlank = (text: string) => !text.trim() || parseNumber(text) !== undefined;
 
 export function SoftCaps() {
   const { ruleset } = useBench();
-  const { sides } = useMatchup();
+  const { request, level, span, complete } = useMatchup();
+  const address = useAddress();
   const functions = ruleset.functions.filter((f) => f.args.length > 0);
-  const softCap = functions.find((f) => f.formula.includes("limit("));
-  const [name, setName] = useChoice(
-    "function",
-    functions.map((f) => f.name),
-    softCap?.name,
-  );
+  const names = functions.map((f) => f.name);
+  const [name, setName] = useChoice("function", names, functions.find((f) => f.formula.includes("limit("))?.name);
   const { args = [], formula } = functions.find((f) => f.name === name) ?? {};
   const [vary, setVary] = useChoice("along", args);
-  const creatures = ruleset.creatures.map((creature) => creature.name);
-  const [opponent, setOpponent] = useChoice(
-    "opponent",
-    creatures,
-    sides.stages[0]?.find((foe) => creatures.includes(foe.name))?.name ?? creatures.at(-1),
+  const typed = (key: string) => parseNumber(address[key] ?? "");
+  const given = Object.fromEntries(
+    args.flatMap((arg) => [typed(`arg.${arg}`) ?? []].flat().map((value) => [arg, value] as const)),
   );
-  const span = ruleset.creatures.find((creature) => creature.name === opponent)?.levels ?? ruleset.levels;
-
-  const step = Math.max(1, Math.floor((span.high - span.low + 1) / OPPONENTS));
-  const levels = `${Math.max(span.low, span.high - (OPPONENTS - 1) * step)}..${span.high}:${step}`;
-  const table = useJob("table", opponent ? { creature: quote(opponent), levels } : undefined);
-  const blocks = table.data?.rows ?? [];
-  const others = args.filter((arg) => arg !== vary);
-  const unknown = others.filter((arg) => blocks.some((block) => valueIn(block, arg) === undefined));
-  const [typedRest, setRest] = useKey("others", "1");
-  const most = Math.max(0, ...blocks.map((block) => valueIn(block, vary) ?? 0));
-  const [typedEnd, setEnd] = useKey(`to.${vary}`, exact(Number((vary === "level" ? most : 3 * most).toPrecision(2)) || 100));
-  const end = parseNumber(typedEnd) ?? 100;
-
-  const rest = parseNumber(typedRest) ?? 1;
-  const distinct = new Map(
-    blocks.map((block) => {
-      const against = Object.fromEntries(others.map((arg) => [arg, valueIn(block, arg) ?? rest]));
-      return [JSON.stringify(against), against];
-    }),
+  const levels = [1 / 3, 2 / 3, 1].map((share) => Math.round(span.low + share * (span.high - span.low)));
+  const { fight, rest } = request;
+  const cast = { self: typed("acts"), target: typed("on") };
+  const answer = useComparison(
+    "caps",
+    complete ? { fight, rest, level, levels, function: name, vary, given, to: typed(`to.${vary}`), ...cast } : undefined,
   );
-  const values = Array.from({ length: POINTS + 1 }, (_, i) => Number(exact((end * i) / POINTS)));
-  const answer = useComparison("curve", table.data && { function: name, vary, values, against: [...distinct.values()] });
   const { data, saved } = answer;
   const drawing = useMemo(() => data && curves(name, vary, data, saved), [name, vary, data, saved]);
+  const [own] = data?.curves ?? [];
+  const show = data && isShare(data) ? percent : number;
 
-  const isNumber = (text: string) => parseNumber(text) !== undefined;
+  const creature = (label: string, key: string, value = 0) => (
+    <Select
+      label={label}
+      choices={data?.creatures.map((_, i) => String(i)) ?? []}
+      show={(i) => data?.creatures[Number(i)] ?? ""}
+      value={String(value)}
+      onChange={(i) => update({ [key]: i })}
+    />
+  );
+  const box = (label: string, key: string, usual = 0) => (
+    <label class="field">
+      <span>{label}</span>
+      <TextInput
+        label={label}
+        class="short"
+        placeholder={number(usual)}
+        value={address[key] ?? ""}
+        accepts={isNumberOrBlank}
+        onChange={(text) => update({ [key]: text.trim() || undefined })}
+      />
+    </label>
+  );
   const controls = (
     <>
-      <Select label="Function" choices={functions.map((f) => f.name)} value={name} onChange={setName} />
+      <Select label="Function" choices={names} value={name} onChange={setName} />
       <Select label="Along" choices={args} value={vary} onChange={setVary} />
-      <label class="field">
-        <span>Up to</span>
-        <TextInput label="Up to" class="short" value={typedEnd} accepts={isNumber} onChange={setEnd} />
-      </label>
-      {others.length > unknown.length && <Select label="Against" choices={creatures} value={opponent} onChange={setOpponent} />}
-      {unknown.length > 0 && (
-        <label class="field">
-          <span>{unknown.join(", ")}</span>
-          <TextInput label="Other arguments" class="short" value={typedRest} accepts={isNumber} onChange={setRest} />
-        </label>
-      )}
+      {box("Up to", `to.${vary}`, data?.values.at(-1))}
+      {creature("Self", "acts", data?.self)}
+      {creature("Target", "on", data?.target)}
+      {own?.arguments.map(({ name, value }) => box(name, `arg.${name}`, value))}
     </>
   );
-  const against =
-    others.length > unknown.length ? `, against ${opponent} at levels ${blocks.map(({ level }) => level).join(", ")}` : "";
+  const note = `${name}(${args.join(", ")}) = ${formula}`;
   return (
-    <Chart
-      wide
-      title="Soft caps"
-      note={
-        <>
-          <code>
-            {name}({args.join(", ")}) = {formula}
-          </code>
-          {against}
-        </>
-      }
-      controls={controls}
-      drawing={drawing}
-      progress={{ busy: table.busy || answer.busy, error: table.error ?? answer.error }}
-    />
+    <Chart wide title="Soft caps" note={note} controls={controls} drawing={drawing} progress={answer}>
+      {own && (
+        <dl class="figures">
+          <Figure name="In this fight" value={show(own.mean)}>
+            {saved?.curves[0] && `${show(saved.curves[0].mean)} saved`}
+          </Figure>
+          {own.arguments.map(({ name, value, source }) => (
+            <Figure name={name} value={number(value)}>
+              {source ? <code>{source}</code> : name in given ? "as typed" : "a guess: type its value"}
+            </Figure>
+          ))}
+        </dl>
+      )}
+    </Chart>
   );
 }
 
-function curves(name: string, vary: string, now: Schema<"CurveResult">, saved?: Schema<"CurveResult">) {
-  const pointsOf = (result: Schema<"CurveResult">, i: number) =>
-    result.values.map((x, at) => ({ x, y: result.curves[i]?.means[at] ?? NaN }));
-  const series = now.curves.map(({ against }, i) => ({
-    label:
-      Object.entries(against)
-        .map(([arg, value]) => `${arg} ${number(value)}`)
-        .join(", ") || name,
-    points: pointsOf(now, i),
-    saved: saved && pointsOf(saved, i),
+function curves(name: string, vary: string, now: Caps, saved?: Caps) {
+  const pointsOf = ({ values, curves }: Caps, level?: number) =>
+    curves.find((curve) => curve.level === level)?.means.map((y, i) => ({ x: values[i] ?? 0, y }));
+  const series = now.curves.map(({ level, arguments: args, mean }, i) => ({
+    label: i === 0 ? "this fight" : `at level ${level}`,
+    points: pointsOf(now, level) ?? [],
+    saved: saved && pointsOf(saved, level),
+    marked: args.flatMap(({ name, value }) => (name === vary && value <= (now.values.at(-1) ?? 0) ? { x: value, y: mean } : [])),
   }));
-  return lines({ x: vary, y: name, series, percent: now.curves.every(({ means }) => means.every((y) => y >= 0 && y <= 1)) });
+  return lines({ x: vary, y: name, series, marks: "as it stands", percent: isShare(now) });
 }

@@ -8,8 +8,10 @@ import { chancePoint, colour, lines } from "../../charts/lines.ts";
 import { number, percent, points, signed } from "../../format.ts";
 import { useComparison, useJob, type Comparison } from "../../job.ts";
 import { useMatchup } from "../../matchup.tsx";
+import { together } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
 import { Select } from "../../ui/controls.tsx";
+import { LeftOut } from "../../ui/notes.tsx";
 
 type Result = Schema<"WeightsResult">;
 type Weight = Schema<"StatWeight">;
@@ -41,7 +43,7 @@ export function Weights() {
   // One stat is quick enough to follow a slider, so it goes first.
   const one = useComparison("weights", weigh && stat ? { ...weigh, stats: [stat] } : undefined, { rough: { fights: 200 } });
   const all = useComparison("weights", weigh, { rough: { fights: 100 }, after: one });
-  const answer = { ...all, error: roll.error ?? all.error, busy: roll.busy || all.busy };
+  const answer = { ...all, ...together(roll, all) };
   // In a fight that is all but won, what is left of the party says more than the chance to win.
   const [chosen, setMeasure] = useChoice("measure", Object.keys(MEASURES), (one.data?.base.win ?? 0) > 0.98 ? "hp_left" : "win");
   const measure = chosen as Measure;
@@ -98,6 +100,7 @@ function WeightBars({ answer, measure, children }: Props) {
       height={barsHeight(drawing?.rows.length ?? 7)}
     >
       {idle.length > 0 && <p class="faint hint">No effect in this fight: {idle.join(", ")}.</p>}
+      <LeftOut omissions={data?.left_out} />
     </Chart>
   );
 }

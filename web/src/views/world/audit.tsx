@@ -6,7 +6,7 @@ import type { Schema } from "../../api.ts";
 import { across, grid, upward } from "../../charts/lines.ts";
 import { count, number, percent, sentence, words } from "../../format.ts";
 import type { Answer } from "../../job.ts";
-import { Card } from "../../ui/card.tsx";
+import { Card, following, type Progress } from "../../ui/card.tsx";
 import { Chart, type Drawing } from "../../ui/chart.tsx";
 import { Select } from "../../ui/controls.tsx";
 import { Figure } from "../../ui/figure.tsx";
@@ -56,11 +56,11 @@ export function Audit({ answer, source, fightLink }: Props) {
         note="Above the line a creature is stronger than its level says."
         drawing={drawing}
         height={340}
-        progress={{ busy: answer.busy }}
+        progress={following(answer)}
         onPick={(spot: Spot) => choose(spot.mob)}
       />
-      <Detail mob={chosen} link={chosen && fightLink?.(chosen)} />
-      <MobTable mobs={mobs} chosen={chosen} onChoose={choose}>
+      <Detail progress={following(answer)} mob={chosen} link={chosen && fightLink?.(chosen)} />
+      <MobTable progress={following(answer)} mobs={mobs} chosen={chosen} onChoose={choose}>
         <input
           type="search"
           aria-label="Find a creature"
@@ -192,7 +192,7 @@ function scatter(result: Result, mobs: Mob[], chosen?: Mob): Drawing {
   };
 }
 
-function Detail({ mob, link }: { mob?: Mob; link?: string }) {
+function Detail({ mob, link, progress }: { mob?: Mob; link?: string; progress: Progress }) {
   if (!mob)
     return (
       <Card title="One creature">
@@ -202,6 +202,7 @@ function Detail({ mob, link }: { mob?: Mob; link?: string }) {
   return (
     <Card
       title="One creature"
+      progress={progress}
       tools={link && <a href={link}>Fight it</a>}
       note={
         <code>

@@ -5,7 +5,7 @@ import { useKey } from "../../address.ts";
 import type { Schema } from "../../api.ts";
 import { downloadCSV } from "../../download.ts";
 import { count, signed, words } from "../../format.ts";
-import { Card } from "../../ui/card.tsx";
+import { Card, type Progress } from "../../ui/card.tsx";
 
 export type Mob = Schema<"AuditedCreature">;
 
@@ -62,11 +62,12 @@ function sorted(mobs: Mob[], sort: string): Mob[] {
 interface Props {
   mobs: Mob[];
   chosen?: Mob;
+  progress: Progress;
   onChoose: (mob: Mob) => void;
   children: ComponentChildren;
 }
 
-export function MobTable({ mobs, chosen, onChoose, children }: Props) {
+export function MobTable({ mobs, chosen, progress, onChoose, children }: Props) {
   const [sort, setSort] = useKey("sort", "");
   const rows = useMemo(() => sorted(mobs, sort), [mobs, sort]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -92,6 +93,7 @@ export function MobTable({ mobs, chosen, onChoose, children }: Props) {
     <Card
       wide
       title="Creatures"
+      progress={progress}
       note={`${count(rows.length, "creature")}${sort ? "" : ", worst first"}.`}
       tools={
         <button class="quiet" aria-label="Download the creatures as CSV" onClick={save}>
