@@ -85,18 +85,22 @@ func (s Selection) parse() (picked audit.Selection, allow []rules.Exception, err
 type ChartRequest struct {
 	Selection          // its levels are the chart's rows
 	LevelColumn string `json:"level_column,omitempty" doc:"The field that holds levels. The default is the ruleset's, or else level."`
+	RankColumn  string `json:"rank_column,omitempty" doc:"The field that holds ranks, which each get a curve, or none. The default is one that plainly does."`
 }
 
 // A ChartResult is a level chart that only rises or only falls, fitted by medians.
 type ChartResult struct {
-	Creatures int        `json:"creatures" doc:"How many have one of the chart's levels."`
-	Fields    []string   `json:"fields" doc:"The chart's columns, in order."`
-	Rows      []ChartRow `json:"rows"`
+	Creatures  int        `json:"creatures" doc:"How many have one of the chart's levels."`
+	Fields     []string   `json:"fields" doc:"The chart's columns, in order."`
+	RankColumn string     `json:"rank_column,omitempty" doc:"The field that the rows' ranks are from, if they have any."`
+	Rows       []ChartRow `json:"rows"`
 }
 
 // A ChartRow is one level of a fitted chart.
 type ChartRow struct {
+	Rank      string               `json:"rank,omitempty"`
 	Level     float64              `json:"level"`
+	Beyond    string               `json:"beyond,omitempty" enum:"above,below" doc:"The level is past those of the rank's creatures, so the row only carries their trend on."`
 	Creatures int                  `json:"creatures" doc:"How many have this level. With none, the row is interpolated."`
 	Stats     map[string]ChartStat `json:"stats"`
 }
@@ -115,7 +119,7 @@ func (s *Session) Chart(request ChartRequest) (*ChartResult, error) {
 	if s.Bestiary == nil {
 		return nil, errNoBestiary
 	}
-	o := audit.ChartOptions{LevelField: request.LevelColumn}
+	o := audit.ChartOptions{LevelField: request.LevelColumn, RankField: request.RankColumn}
 	var err error
 	if o.Selection, o.Allow, err = request.parse(); err != nil {
 		return nil, err
@@ -124,7 +128,7 @@ func (s *Session) Chart(request ChartRequest) (*ChartResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &ChartResult{Fields: chart.Fields}
+	result := &ChartResult{Fields: chart.Fields, RankColumn: chart.RankField}
 	for _, row := range chart.Rows {
 		stats := map[string]ChartStat{}
 		for i, cell := range row.Cells {
@@ -134,7 +138,7 @@ func (s *Session) Chart(request ChartRequest) (*ChartResult, error) {
 			}
 			stats[chart.Fields[i]] = stat
 		}
-		result.Creatures, result.Rows = result.Creatures+row.Creatures, append(result.Rows, ChartRow{row.Level, row.Creatures, stats})
+		result.Creatures, result.Rows = result.Creatures+row.Creatures, append(result.Rows, ChartRow{row.Rank, row.Level, row.Beyond, row.Creatures, stats})
 	}
 	return result, nil
 }

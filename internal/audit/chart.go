@@ -16,13 +16,16 @@ import (
 
 // A Chart is a level chart fitted to a bestiary.
 type Chart struct {
-	Fields []string
-	Rows   []ChartRow
+	Fields    []string
+	RankField string // "" if there are no ranks
+	Rows      []ChartRow
 }
 
 // A ChartRow is one level of a chart.
 type ChartRow struct {
+	Rank      string
 	Level     float64
+	Beyond    string      // Above or Below the levels that the rank's creatures have, or ""
 	Creatures int         // how many there are of this level; with none, the row is interpolated
 	Cells     []ChartCell // in the order of the chart's fields
 }
@@ -41,13 +44,14 @@ type ChartOptions struct {
 	Selection
 	Allow      []rules.Exception // creatures to leave out, besides the ruleset's own
 	LevelField string            // "" for the ruleset's, or else level
+	RankField  string            // "" for the one that [RankColumn] finds, or [NoRank]
 }
 
-// FitChart draws a chart through a bestiary. Its columns are the ruleset's fields, or if the ruleset
-// cannot read the records, every field that holds numbers or dice.
+// FitChart draws a chart through a bestiary, with a curve for each rank. Its columns are the ruleset's
+// fields, or if the ruleset is nil or cannot read the records, every field that holds numbers or dice.
 func FitChart(r *rules.Ruleset, b *bestiary.Bestiary, o ChartOptions) (*Chart, error) {
 	var section rules.Bestiary
-	if Reads(r, b.Records) {
+	if r != nil && Reads(r, b.Records) {
 		section = *r.Bestiary
 	}
 	levelField := cmp.Or(table.ColumnName(o.LevelField), section.LevelField(), rules.Level)
@@ -56,28 +60,108 @@ func FitChart(r *rules.Ruleset, b *bestiary.Bestiary, o ChartOptions) (*Chart, e
 		return nil, err
 	}
 	chart := &Chart{}
-	for _, level := range chartLevels(byLevel, o.Levels) {
-		chart.Rows = append(chart.Rows, ChartRow{Level: level, Creatures: len(byLevel[level])})
+	ranks, err := o.byRank(chart, b, byLevel, levelField)
+	if err != nil {
+		return nil, err
 	}
-	names := slices.DeleteFunc(slices.Clone(b.Columns), func(name string) bool { return name == levelField || name == "id" || name == "vnum" })
+	levels := chartLevels(byLevel, o.Levels)
+	for _, rank := range ranks {
+		chart.Rows = append(chart.Rows, rank.rows(levels)...)
+	}
+	names := slices.DeleteFunc(slices.Clone(b.Columns), func(name string) bool {
+		return name == levelField || name == chart.RankField || name == "id" || name == "vnum"
+	})
 	if len(section.Fields) > 0 {
 		names = nil
 		for _, field := range section.Fields {
-			names = append(names, field.Name)
+			if field.Standard != nil || field.Derive != nil {
+				names = append(names, field.Name)
+			}
 		}
 	}
 	for _, name := range names {
-		if groups := groupsOf(byLevel, name); groups != nil {
-			banded := len(section.Fields) > 0 && slices.ContainsFunc(r.Tables.All(), func(t *rules.Table) bool { return t.Data.Index(name+"_min") >= 0 })
-			if err := chart.add(name, trend(groups), banded); err != nil {
-				return nil, err
+		curves := curvesOf(name, ranks, byLevel)
+		banded := len(section.Fields) > 0 && slices.ContainsFunc(r.Tables.All(), func(t *rules.Table) bool { return t.Data.Index(name+"_min") >= 0 })
+		for i, c := range curves {
+			if err := addCells(chart.Rows[i*len(levels):][:len(levels)], c, banded); err != nil {
+				return nil, fmt.Errorf("%s cannot be charted: %w", name, err)
 			}
+		}
+		if curves != nil {
+			chart.Fields = append(chart.Fields, name)
 		}
 	}
 	if chart.Fields == nil {
 		return nil, errors.New("there is nothing to chart: besides the level, no field holds numbers or dice")
 	}
 	return chart, nil
+}
+
+// A rank is the records that share a curve.
+type rank struct {
+	name    string
+	byLevel map[float64][]*bestiary.Record
+}
+
+// byRank sorts records into ranks, the commonest first, and notes their column in the chart. Without ranks there is one, with no name.
+func (o ChartOptions) byRank(chart *Chart, b *bestiary.Bestiary, byLevel map[float64][]*bestiary.Record, levelField string) (ranks []rank, err error) {
+	column := cmp.Or(table.ColumnName(o.RankField), RankColumn(b, levelField), NoRank)
+	if column == NoRank {
+		return []rank{{byLevel: byLevel}}, nil
+	}
+	if !slices.ContainsFunc(b.Records, func(r *bestiary.Record) bool { return r.Field(column) != nil }) {
+		return nil, fmt.Errorf("no creature has a rank under %q%s", column, diag.Choices(column, b.Columns))
+	}
+	names := Ranks(slices.Concat(slices.Collect(maps.Values(byLevel))...), column)
+	if len(names) > MaxRanks {
+		return nil, fmt.Errorf("%s has more than the limit of %d different values, so it cannot be the rank", column, MaxRanks)
+	}
+	for _, name := range names {
+		ranks = append(ranks, rank{name, map[float64][]*bestiary.Record{}})
+	}
+	for level, records := range byLevel {
+		for _, record := range records {
+			own := ranks[slices.Index(names, RankOf(record, column))].byLevel
+			own[level] = append(own[level], record)
+		}
+	}
+	chart.RankField = column
+	return ranks, nil
+}
+
+func (r rank) rows(levels []float64) []ChartRow {
+	had := slices.Sorted(maps.Keys(r.byLevel))
+	rows := make([]ChartRow, len(levels))
+	for i, level := range levels {
+		rows[i] = ChartRow{Rank: r.name, Level: level, Creatures: len(r.byLevel[level])}
+		if level < had[0] {
+			rows[i].Beyond = Below
+		} else if level > had[len(had)-1] {
+			rows[i].Beyond = Above
+		}
+	}
+	return rows
+}
+
+// curvesOf returns a field's curve for each rank, or nil unless it mostly holds numbers or dice. The rank
+// that has it at most levels gives the others their shape, and stands in for one that lacks it.
+func curvesOf(name string, ranks []rank, all map[float64][]*bestiary.Record) []*curve {
+	if groupsOf(all, name) == nil {
+		return nil
+	}
+	groups, widest := make([][]group, len(ranks)), 0
+	for i, r := range ranks {
+		if groups[i] = groupsOf(r.byLevel, name); len(groups[i]) > len(groups[widest]) {
+			widest = i
+		}
+	}
+	curves := slices.Repeat([]*curve{newCurve(groups[widest], nil)}, len(ranks))
+	for i := range ranks {
+		if i != widest && groups[i] != nil {
+			curves[i] = newCurve(groups[i], curves[widest])
+		}
+	}
+	return curves
 }
 
 func (o ChartOptions) byLevel(b *bestiary.Bestiary, levelField string, allow []rules.Exception) (map[float64][]*bestiary.Record, error) {
@@ -151,13 +235,12 @@ func groupsOf(byLevel map[float64][]*bestiary.Record, name string) (groups []gro
 	return groups
 }
 
-func (c *Chart) add(name string, groups []group, banded bool) error {
-	c.Fields = append(c.Fields, name)
-	cells := make([]ChartCell, len(c.Rows))
-	for i, row := range c.Rows {
-		v, err := valueAt(groups, row.Level)
+func addCells(rows []ChartRow, c *curve, banded bool) error {
+	cells := make([]ChartCell, len(rows))
+	for i, row := range rows {
+		v, err := c.valueAt(row.Level)
 		if err != nil {
-			return fmt.Errorf("%s cannot be charted: %w", name, err)
+			return err
 		}
 		cells[i] = ChartCell{Text: v.text, Mean: v.mean, Banded: banded}
 	}
@@ -178,7 +261,13 @@ func (c *Chart) add(name string, groups []group, banded bool) error {
 				cell.Min = max(1, cell.Min)
 			}
 		}
-		c.Rows[i].Cells = append(c.Rows[i].Cells, cells[i])
+		rows[i].Cells = append(rows[i].Cells, cells[i])
 	}
 	return nil
+}
+
+// Mean returns the average of a field that holds a number or dice.
+func Mean(field *bestiary.Field) (float64, error) {
+	v, err := fieldValue(field)
+	return v.mean, err
 }

@@ -32,7 +32,7 @@ const (
 // Kinds lists every kind of finding and problem.
 func Kinds() []string {
 	var names []string
-	for _, kind := range []Kind{TooStrong, TooWeak, RewardHigh, RewardLow, OutsideZone, BeyondChart, OffStandard, Unmeasured, UnusedAllow} {
+	for _, kind := range []Kind{TooStrong, TooWeak, RewardHigh, RewardLow, OutsideZone, BeyondChart, OffStandard, Unaffordable, Unmeasured, UnusedAllow} {
 		names = append(names, string(kind))
 	}
 	for _, kind := range bestiary.Kinds {
@@ -112,6 +112,7 @@ func (y *yardstick) judge(m *Measure, s *subject) error {
 	}
 	tolerance = max(tolerance, 0.01)
 	y.judgeStrength(m, tolerance)
+	y.judgeCosts(m, s)
 	if err := y.judgeReward(m, s, tolerance); err != nil {
 		return err
 	}

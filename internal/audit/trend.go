@@ -92,32 +92,25 @@ func monotone(groups []group, direction float64) []group {
 		for _, v := range g.values {
 			p.means = append(p.means, v.mean)
 		}
-		for p.median = Median(p.means); len(pools) > 0 && (p.median-pools[len(pools)-1].median)*direction < 0; p.median = Median(p.means) {
+		for p.median = midpoint(p.means); len(pools) > 0 && (p.median-pools[len(pools)-1].median)*direction < 0; p.median = midpoint(p.means) {
 			last := pools[len(pools)-1]
 			pools, p.first, p.means = pools[:len(pools)-1], last.first, append(last.means, p.means...)
 		}
 		pools = append(pools, p)
 	}
-	// A pool stands at its middle, with lines drawn between, so that it makes a slope rather than a shelf.
-	knots := make([]group, len(pools))
-	for i, end := len(pools)-1, len(groups); i >= 0; i, end = i-1, pools[i].first {
-		knots[i] = group{level: (groups[pools[i].first].level + groups[end-1].level) / 2, fitted: pools[i].median}
-	}
 	fitted := slices.Clone(groups)
-	for i := range fitted {
-		fitted[i].fitted, _, _ = interpolate(knots, fitted[i].level)
+	for _, p := range pools {
+		for i := p.first; i < len(fitted); i++ {
+			fitted[i].fitted = p.median
+		}
 	}
 	return fitted
 }
 
-// interpolate returns the fitted value at a level, and the groups on either side. Past the ends it is level.
-func interpolate(groups []group, level float64) (fitted float64, low, high group) {
-	upper, found := slices.BinarySearchFunc(groups, level, func(g group, level float64) int { return cmp.Compare(g.level, level) })
-	low, high = groups[max(0, upper-1)], groups[min(upper, len(groups)-1)]
-	if found || low.level == high.level {
-		return high.fitted, high, high
-	}
-	return low.fitted + (high.fitted-low.fitted)*(level-low.level)/(high.level-low.level), low, high
+// midpoint is [Median], but halfway between the middle two.
+func midpoint(numbers []float64) float64 {
+	lower := Median(numbers)
+	return (lower + numbers[len(numbers)/2]) / 2
 }
 
 func misfit(groups []group) (total float64) {
@@ -129,10 +122,11 @@ func misfit(groups []group) (total float64) {
 	return total
 }
 
-// valueAt returns the fitted value at a level, between two groups if need be. It is spelt as most
+// valueAt returns the fitted value at a level. It is spelt as most
 // creatures with that average spell it, or else in the shape of the nearest that there is.
-func valueAt(groups []group, level float64) (value, error) {
-	mean, low, high := interpolate(groups, level)
+func (c *curve) valueAt(level float64) (value, error) {
+	mean := c.at(level)
+	low, high := c.around(level)
 	candidates := slices.Concat(low.values, high.values)
 	if slices.ContainsFunc(candidates, func(v value) bool { return v.dice != nil }) {
 		candidates = slices.DeleteFunc(candidates, func(v value) bool { return v.dice == nil && v.rolled() })

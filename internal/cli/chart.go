@@ -20,6 +20,7 @@ func (p *program) chartFlags(cmd *cobra.Command) *chartFlags {
 	c := &chartFlags{}
 	cmd.Flags().StringVar(&c.from, "from", "", "fit a chart to the world or spreadsheet at `PATH`")
 	cmd.Flags().StringVar(&c.request.LevelColumn, "level-column", "", "with --from, the `COLUMN` that holds levels (default the ruleset's, else level)")
+	cmd.Flags().StringVar(&c.request.RankColumn, "rank-column", "", "with --from, the `COLUMN` of ranks that each get a curve, or none (default one that plainly is)")
 	c.world = p.worldFlags(cmd, &c.request.Selection)
 	for _, name := range []string{"zone", "allow"} {
 		flag := cmd.Flags().Lookup(name)
@@ -34,7 +35,7 @@ func (c *chartFlags) arguments(usual cobra.PositionalArgs) cobra.PositionalArgs 
 		if c.from != "" {
 			return arguments(0, 0, "either a creature or --from, and not both")(cmd, args)
 		}
-		for _, name := range []string{"level-column", "zone", "allow"} {
+		for _, name := range []string{"level-column", "rank-column", "zone", "allow"} {
 			if cmd.Flags().Changed(name) {
 				return fmt.Errorf("--%s needs --from, with the path of a world or a spreadsheet", name)
 			}

@@ -64,30 +64,3 @@ func labelOf(id, name string) string {
 	}
 	return id + " " + name
 }
-
-// Chart lays out a fitted chart.
-func Chart(p *Page, r *app.ChartResult) {
-	p.Lead("A chart of levels %s, fitted to %s.", Range(r.Rows[0].Level, r.Rows[len(r.Rows)-1].Level), Count(float64(r.Creatures), "creature"))
-	p.Line("Add --output chart.csv to save it as a table for a ruleset.")
-	p.Gap()
-	p.WideTable(ChartSheet(r))
-}
-
-// ChartSheet returns a fitted chart as a ruleset's table would hold it.
-func ChartSheet(r *app.ChartResult) *Sheet {
-	sheet := &Sheet{Name: "Chart"}
-	for _, row := range r.Rows {
-		columns, cells := []string{"level"}, []Cell{Value(row.Level)}
-		for _, name := range r.Fields {
-			stat := row.Stats[name]
-			columns, cells = append(columns, name), append(cells, numberOrDice(stat.Value, stat.Mean))
-			if stat.Min != nil {
-				columns, cells = append(columns, name+"_min", name+"_max"), append(cells, Value(*stat.Min), Value(*stat.Max))
-			}
-		}
-		columns, cells = append(columns, "creatures"), append(cells, Value(float64(row.Creatures)).In(Faint))
-		sheet.Columns = columns
-		sheet.Add(cells...)
-	}
-	return sheet
-}
