@@ -9,11 +9,13 @@ import (
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/testenv"
 	"github.com/steelyard/steelyard/rulesets"
 )
 
 // Each creature fights the next in the list, so that every one both attacks and is attacked.
 func TestEveryCreatureFightsAtEveryLevelInEveryMode(t *testing.T) {
+	testenv.Slow(t)
 	for _, name := range rulesets.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/textfile"
+	"github.com/steelyard/steelyard/internal/testenv"
 	"github.com/steelyard/steelyard/rulesets"
 )
 
 func TestEveryBuiltInHasGoalsAndClearlyMeetsThem(t *testing.T) {
+	testenv.Slow(t)
 	for _, name := range rulesets.Names() {
 		session, err := Open(Options{Rules: name})
 		if err != nil {

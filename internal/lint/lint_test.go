@@ -9,6 +9,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/testenv"
 	"github.com/steelyard/steelyard/rulesets"
 )
 
@@ -26,6 +27,7 @@ func warningsOf(t *testing.T, name, text string) []Warning {
 }
 
 func TestOnlyCollideHasWarningsAmongTheBuiltIns(t *testing.T) {
+	testenv.Slow(t)
 	for _, name := range rulesets.Names() {
 		warnings := warningsOf(t, name, "")
 		surge := slices.ContainsFunc(warnings, func(w Warning) bool {

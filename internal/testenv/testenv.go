@@ -21,6 +21,15 @@ func Long(t testing.TB) {
 
 func isSet(name string) bool { return flag.Lookup(name).Value.String() != "" }
 
+// Slow skips a test with -short, which is how the race detector runs them, ten times slower.
+// It is for a test of a second or more whose goroutines a quicker test also starts.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is slow, and has nothing new for the race detector")
+	}
+}
+
 // Count returns how many cases a property test should try.
 func Count(quick, long int) int {
 	if IsLong() {
