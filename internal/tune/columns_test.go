@@ -132,6 +132,7 @@ goals:
 }
 
 func TestKeepsEveryOtherByte(t *testing.T) {
+	t.Parallel()
 	const yaml = `# Größe: 30% and 10 stay in comments.
 format: 1
 params:

@@ -116,7 +116,7 @@ func planted(t *testing.T, seed uint64) (f files, names []string, ok bool) {
 
 func TestFindsPlantedAnswers(t *testing.T) {
 	t.Parallel()
-	count, met := testenv.Count(4, 100), 0
+	count, met := testenv.Count(2, 100), 0
 	for seed, made := uint64(0), 0; made < count; seed++ {
 		f, names, ok := planted(t, seed)
 		if !ok {

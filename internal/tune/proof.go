@@ -32,7 +32,7 @@ func (s *search) unaffected(index int, goal balance.GoalResult) *Obstacle {
 	}
 	o.Message = "nothing that is varied affects " + what
 	probedExactly := !slices.ContainsFunc(still, func(c *trialCase) bool {
-		return c.solver() != "" && (c.solver() != odds.Race || c.before.Method() != odds.Exact)
+		return c.before.Method() != odds.Exact || c.solver() == odds.States // a probe samples what the states solver would solve
 	})
 	names := strings.Join(namesOf(possible), " or ")
 	switch {

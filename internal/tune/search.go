@@ -195,7 +195,7 @@ func workOf(result *balance.CaseResult) float64 {
 	case result.Odds.Solver == odds.States:
 		return 300
 	}
-	return 10 + float64(result.Odds.Fights)*result.Odds.Rounds/300
+	return 10 + float64(result.Odds.Fights)*result.Odds.Rounds/40
 }
 
 // try measures cases under a setting, on all cores. Where the rules fail under it, the result is nil.
