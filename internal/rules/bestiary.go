@@ -13,6 +13,8 @@ type Bestiary struct {
 	Template           // its formulas mention record.x
 	Standard *Template // the creature that it is like, which records are measured against; may be nil
 	Defaults map[string]*formula.Expr
+	Layout   *Layout // of a world; nil for the stock ones
+	Gear     Gear
 	Yardstick
 
 	IDColumn, NameColumn, Sheet string // of a spreadsheet; "" leaves it to the reader
@@ -42,6 +44,8 @@ func (l *loader) readBestiary(n *yamltree.Node, creatures *section) {
 	}
 	l.Bestiary.IDColumn, l.Bestiary.NameColumn = l.text(n.Get("id_column")), l.text(n.Get("name_column"))
 	l.Bestiary.Sheet = l.text(n.Get("sheet"))
+	l.Bestiary.Layout = l.readLayout(n.Get("layout"))
+	l.readGear(n.Get("gear"), l.Bestiary, ownContext(l.Bestiary.statNames()).withRoots("record"))
 	l.readYardstick(n, l.Bestiary)
 }
 

@@ -144,6 +144,9 @@ func (r *Ruleset) RecordCreature(record *Record, spec Spec) (*Creature, error) {
 	}
 	c := newCreature(r.templateFor(record))
 	c.Record, c.field = record, r.fieldsOf(record)
+	if err := c.addGear(r.Bestiary.Gear); err != nil {
+		return nil, err
+	}
 	return r.dress(c, spec, spec.Level)
 }
 

@@ -60,6 +60,8 @@ func Forms() map[string]Form {
 		"reward":      {rewardKeys, scalar},
 		"goal":        {goalKeys, nil},
 		"bestiary":    {bestiaryKeys, nil},
+		"layout":      {layoutKeys, nil},
+		"gear":        {gearKeys, nil},
 		"field":       {fieldKeys, scalar},
 	}
 }

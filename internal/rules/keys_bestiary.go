@@ -10,6 +10,8 @@ var yardstickKeys = keys{
 	{"reward", scalar, "The field that pays for a kill."},
 	{"tolerance", scalar, "How many levels a record may be from its own before it is reported."},
 	{"reward_tolerance", scalar, "By what factor a reward may differ before it is reported."},
+	{"ignore", names, "Traits that an audit takes off a record before it measures it."},
+	{"doubts", formulas, "Reasons to think that a record is misread, each with a condition on its stats. Such a record gets no verdict."},
 	{"unpriced", formulas, "Another name for left_out."},
 	{"allow", formulas, "Ids, ranges of ids or names that may differ, each with the reason."},
 }
@@ -21,6 +23,8 @@ var bestiaryKeys = slices.Concat(keys{
 	{"id_column", scalar, "The spreadsheet's column of ids."},
 	{"name_column", scalar, "The spreadsheet's column of names."},
 	{"sheet", scalar, "The workbook's sheet to read."},
+	{"layout", ref("layout"), "How a world's records are written."},
+	{"gear", ref("gear"), "What the objects that a zone puts on a mob do to it."},
 	{"level", scalar, "A record's level, such as record.level."},
 }, yardstickKeys, leftOutKeys, templateKeys.without(Level))
 
@@ -29,6 +33,24 @@ var fieldKeys = keys{
 	{"derive", scalar, "In place of a standard, what relevel writes, from the relevelled creature's stats."},
 	{"min", scalar, "The least that its average should be."},
 	{"max", scalar, "The most that its average should be."},
-	{"compare", choice(CompareMean, CompareDice, CompareNone), "Whether its average or its very dice are held to the standard."},
+	{"compare", choice(CompareMean, CompareDice, CompareNone, ComparePeers), "Whether its average or its very dice are held to the standard. With peers it needs no standard."},
 	{"offset", choice(Add, Multiply), "How a departure from the standard carries to another level."},
+}
+
+var layoutKeys = keys{
+	{"family", choice(FamilyCircle, FamilyROM), "Which files there are, how flags are spelt and how zones reset."},
+	{"mob", mapOf(names), "The lines of every mob, in order, each under a name of your own. A list holds alternatives."},
+	{"mob_entries", formulas, "What may follow a mob's lines, by its first word."},
+	{"object", mapOf(names), "The lines of every object."},
+	{"object_entries", formulas, "What may follow an object's lines, by its first word."},
+	{"resets", formulas, "The numbers of each command of a zone, by its letter."},
+	{"limits", formulas, "The range that the server holds in each field of a mob, and in vnum."},
+}
+
+var gearKeys = keys{
+	{"wears", scalar, "Whether a mob keeps an object on. It sees item and record."},
+	{"weapon", scalar, "Whether an item is the mob's weapon, whose dice are value1 and value2."},
+	{"sum", formulas, "New fields of the record, each a formula on item that is added up over all that the mob wears."},
+	{"flags", formulas, "For fields of the record, the flags that an item adds."},
+	{"add", stats, "Amounts to add to the stats of a mob that has any of the sums."},
 }

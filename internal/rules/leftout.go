@@ -26,6 +26,14 @@ type Gap struct {
 	Span diag.Span
 }
 
+// Of returns the text with a record's fields filled in, or "" if it lacks one of them.
+func (g Gap) Of(record *Record) string {
+	return fillIn(g.What, "record", func(field string) string {
+		text, _, _ := record.Field(strings.ToLower(field))
+		return text
+	})
+}
+
 var placeholder = regexp.MustCompile(`\{(row|record)\.(\w+)\}`)
 
 // fillIn replaces each {root.x} of text. It returns "" if one of them is empty, since then there is nothing to tell.
@@ -182,10 +190,7 @@ func (s *survey) note(kind, name string, gaps []Gap, record *Record) {
 			holds, err = constant(s.Globals, gap.When)
 		}
 		if s.err = cmp.Or(s.err, err); holds != 0 && record != nil {
-			gap.What = fillIn(gap.What, "record", func(field string) string {
-				text, _, _ := record.Field(strings.ToLower(field))
-				return text
-			})
+			gap.What = gap.Of(record)
 		}
 		if holds != 0 && gap.What != "" {
 			s.into.add(Omission{kind, name, gap.What, gap.Span})

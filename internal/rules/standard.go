@@ -12,9 +12,10 @@ import (
 
 // How a record's field is compared with the standard.
 const (
-	CompareMean = "mean" // its average is the standard's, or within the band
-	CompareDice = "dice" // count, sides and bonus are each the standard's
-	CompareNone = "none"
+	CompareMean  = "mean" // its average is the standard's, or within the band
+	CompareDice  = "dice" // count, sides and bonus are each the standard's
+	CompareNone  = "none"
+	ComparePeers = "peers" // it has no standard, and is held only to the records of about its level
 )
 
 // A StandardField says what one field of a record should be. Its formulas see the standard creature's stats.
@@ -38,6 +39,8 @@ type Exception struct {
 type Yardstick struct {
 	Fields          []StandardField
 	Roles           []*Trait // traits that the standard wears too, where the record does
+	Ignored         []*Trait // traits that a record is measured without
+	Doubts          []Gap    // when to think that a record is misread; their conditions see its stats
 	Reward          string   // the field that pays for a kill, or ""
 	Tolerance       *formula.Expr
 	RewardTolerance *formula.Expr
@@ -50,10 +53,21 @@ const (
 	defaultRewardTolerance = "3"
 )
 
-func (l *loader) readYardstick(n *yamltree.Node, b *Bestiary) {
+func (t *Template) statNames() formula.Names {
 	stats := formula.Names{}
-	for _, stat := range b.Stats {
+	for _, stat := range t.Stats {
 		stats[BaseName(stat.Name)] = true
+	}
+	return stats
+}
+
+func (l *loader) readYardstick(n *yamltree.Node, b *Bestiary) {
+	stats := b.statNames()
+	for _, item := range l.items(n.Get("ignore")) {
+		b.Ignored = append(b.Ignored, find(l, &l.Traits, "trait", item))
+	}
+	for _, doubt := range l.formulas(n.Get("doubts"), "doubts and their conditions", ownContext(stats)) {
+		b.Doubts = append(b.Doubts, Gap{doubt.Name, doubt.Formula, doubt.Span})
 	}
 	for _, entry := range l.entries(n.Get("fields"), "fields and their standard values") {
 		b.Fields = append(b.Fields, l.standardField(entry, ownContext(stats)))
@@ -91,13 +105,14 @@ func (l *loader) standardField(entry yamltree.Entry, c context) StandardField {
 		Name: table.ColumnName(entry.Key), Span: entry.Span,
 		Standard: l.formula(n.Get("standard"), c), Derive: l.formula(n.Get("derive"), c),
 		Min: l.formula(n.Get("min"), c), Max: l.formula(n.Get("max"), c),
-		Compare: l.choice(n.Get("compare"), CompareMean, CompareDice, CompareNone),
+		Compare: l.choice(n.Get("compare"), CompareMean, CompareDice, CompareNone, ComparePeers),
 		Offset:  l.choice(n.Get("offset"), Add, Multiply),
 	}
 	switch {
+	case f.Compare == ComparePeers && f.Standard == nil && f.Derive == nil:
 	case (n.Get("standard") == nil) == (n.Get("derive") == nil):
 		l.errorf(entry.Span, "field %s needs either standard: with what it should be, or derive: with how it follows from the stats", entry.Key)
-	case n.Get("derive") != nil:
+	case n.Get("derive") != nil || f.Compare == ComparePeers:
 		f.Compare = CompareNone
 	}
 	return f

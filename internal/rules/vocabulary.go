@@ -61,7 +61,7 @@ func (l *loader) checksFor(roots []string) rootChecks {
 	checks := rootChecks{}
 	for _, root := range roots {
 		switch {
-		case root == "record":
+		case root == "record" || root == itemRoot:
 			checks[root] = func(*formula.Expr) error { return nil } // the bestiary is not known yet
 		case stateNames[root] != nil:
 			checks[root] = checkState
