@@ -5,8 +5,9 @@
 // [Problem], and the rest still load. Each field knows its bytes, so
 // [Bestiary.Rewrite] can change a number and nothing else.
 //
-// World files are read as bytes, in no encoding: mob.go and rom.go follow the layouts
-// of layout.go, and zone.go arms their mobs. CSV, XLSX and JSON each become a table,
+// World files are read as bytes, in no encoding. mob.go and rom.go find their records, and
+// draft.go reads each by the ruleset's layout. reset.go then runs the zones, and gear.go
+// dresses the mobs. CSV, XLSX and JSON each become a table,
 // which sheet.go turns into records.
 package bestiary
 
@@ -17,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/internal/table"
 )
 
@@ -35,14 +37,15 @@ const (
 // IsWorld reports whether the format is a MUD's, not a spreadsheet's.
 func (f Format) IsWorld() bool { return f == Circle || f == ROM }
 
-// Options say how to read a bestiary. All but Encoding are for spreadsheets alone.
+// Options say how to read a bestiary. All but Rules and Encoding are for spreadsheets alone.
 type Options struct {
-	Encoding string    // of CSV and JSON; in a world, only of the names
-	ID       string    // the column of ids; by default "id", or else the names
-	Name     string    // the column of names; by default "name", or else the first that holds text
-	Columns  []string  // columns that must be there; a row with a mangled value in one is broken
-	Sheet    string    // of a workbook; by default the first that has the columns
-	Mentions []Mention // of fields by a ruleset, which are checked against the columns
+	Rules    *rules.Ruleset // whose layout and gear a world is read by; without them, the stock ones
+	Encoding string         // of CSV and JSON; in a world, only of the names
+	ID       string         // the column of ids; by default "id", or else the names
+	Name     string         // the column of names; by default "name", or else the first that holds text
+	Columns  []string       // columns that must be there; a row with a mangled value in one is broken
+	Sheet    string         // of a workbook; by default the first that has the columns
+	Mentions []Mention      // of fields by a ruleset, which are checked against the columns
 }
 
 // A Bestiary is what was read from one path. It is safe for concurrent use.
@@ -80,6 +83,7 @@ type Record struct {
 	File     *File
 	Zone     *Zone // or nil
 	Fields   []Field
+	Outfits  []Outfit // of a mob that zones load. Its fields count the first.
 
 	vnum int64
 }
@@ -95,8 +99,9 @@ type Field struct {
 
 	Notation *Notation // of a cell, if it says more than Text
 
-	slot *slot       // in a world, what the server holds there; nil if it cannot be rewritten
-	cell *table.Cell // in a spreadsheet
+	flags bool        // in a world, whether it is flags
+	slot  *slot       // in a world, what the server holds there; nil if it cannot be rewritten
+	cell  *table.Cell // in a spreadsheet
 }
 
 // Dice are one term of a roll: Count dice of Sides sides, plus Bonus.
@@ -124,22 +129,24 @@ type Kind string
 
 // The kinds of problem.
 const (
-	Broken    Kind = "broken"    // a record that could not be read and is left out
-	Layout    Kind = "layout"    // a record or file of a fork or server that is not understood
-	Syntax    Kind = "syntax"    // read, but the server would refuse it or read it otherwise
-	Duplicate Kind = "duplicate" // an id or file given twice
-	Unindexed Kind = "unindexed" // a file that the index leaves out, and that is not read
-	Missing   Kind = "missing"   // a file that the index lists but that cannot be read
-	CutOff    Kind = "cut_off"   // a file without its end marker
-	AfterEnd  Kind = "after_end" // records after the end marker, which are not read
-	Overflow  Kind = "overflow"  // a number too large for the server's field
+	Broken    Kind = "broken"       // a record that could not be read and is left out
+	Layout    Kind = "layout"       // a record or file of a fork or server that is not understood
+	Syntax    Kind = "syntax"       // read, but the server would refuse it or read it otherwise
+	Duplicate Kind = "duplicate"    // an id or file given twice
+	Unindexed Kind = "unindexed"    // a file that the index leaves out, and that is not read
+	Missing   Kind = "missing"      // a file that the index lists but that cannot be read
+	CutOff    Kind = "cut_off"      // a file without its end marker
+	AfterEnd  Kind = "after_end"    // records after the end marker, which are not read
+	Overflow  Kind = "overflow"     // a number too large for the server's field
+	Longer    Kind = "extra_values" // lines with more values than the layout names
+	Dangling  Kind = "dangling"     // a mob or an object that is named and does not exist
 
 	NoColumn      Kind = "no_column"     // a field that the ruleset reads and a spreadsheet lacks
 	Contradiction Kind = "contradiction" // a cell whose average is not that of its dice
 )
 
 // Kinds lists them all.
-var Kinds = []Kind{Broken, Layout, Syntax, Duplicate, Unindexed, Missing, CutOff, AfterEnd, Overflow, NoColumn, Contradiction}
+var Kinds = []Kind{Broken, Layout, Syntax, Duplicate, Unindexed, Missing, CutOff, AfterEnd, Overflow, Longer, Dangling, NoColumn, Contradiction}
 
 // A Problem is something wrong in the files.
 type Problem struct {
@@ -148,13 +155,27 @@ type Problem struct {
 	Message   string
 	StopsBoot bool   // the stock server would not start
 	ID        string // of the record that it is in, or ""
+	Cause     string // the same for problems that differ only in their places and values
+
+	pattern *pattern // of the layout, that a record did not fit
+}
+
+// about narrows a problem's cause to one field.
+func (p *Problem) about(field string) *Problem {
+	p.Cause += " " + field
+	return p
+}
+
+// weight puts what keeps records from being read before what follows from that, or is harmless.
+func (p Problem) weight() int {
+	return map[Kind]int{Layout: 3, Missing: 2, Broken: 2, CutOff: 1, AfterEnd: 1}[p.Kind]
 }
 
 // Err returns the problem as an error that shows its place.
 func (p Problem) Err() error { return p.Span.Errorf("%s", p.Message) }
 
 func problem(kind Kind, at diag.Span, format string, args ...any) *Problem {
-	return &Problem{Span: at, Kind: kind, Message: fmt.Sprintf(format, args...)}
+	return &Problem{Span: at, Kind: kind, Message: fmt.Sprintf(format, args...), Cause: format}
 }
 
 func fatal(kind Kind, at diag.Span, format string, args ...any) *Problem {
@@ -175,10 +196,12 @@ const MaxRecords = 200_000
 func (b *Bestiary) tooLarge() bool { return len(b.Records)+len(b.Problems) > MaxRecords }
 
 // Field returns the field with a name, or nil.
-func (r *Record) Field(name string) *Field {
-	for i := range r.Fields {
-		if r.Fields[i].Name == name {
-			return &r.Fields[i]
+func (r *Record) Field(name string) *Field { return fieldIn(r.Fields, name) }
+
+func fieldIn(fields []Field, name string) *Field {
+	for i := range fields {
+		if fields[i].Name == name {
+			return &fields[i]
 		}
 	}
 	return nil

@@ -15,6 +15,7 @@ var (
 	mobFiles    = fileSet{".mob", "index"}
 	zoneFiles   = fileSet{".zon", "index"}
 	objectFiles = fileSet{".obj", "index"}
+	shopFiles   = fileSet{".shp", "index"}
 	areaFiles   = fileSet{".are", "area.lst"}
 )
 
@@ -96,7 +97,7 @@ func (w *world) readNamed(folder string, names []string) (files []*File) {
 	return files
 }
 
-// companions reads the zone or object files that go with a folder of mobs: those in the
+// companions reads the zone, object or shop files that go with a folder of mobs: those in the
 // folder next to it, or else those beside the mobs, with the same stem if one is given.
 func (w *world) companions(mobFolder, stem string, set fileSet) []*File {
 	if absolute, _ := filepath.Abs(mobFolder); filepath.Base(absolute) == "mob" {

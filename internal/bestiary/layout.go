@@ -2,66 +2,153 @@ package bestiary
 
 import (
 	"math"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// A slot is one value in a record's layout.
+// A layout is a ruleset's [rules.Layout], ready to read by.
+type layout struct {
+	rules       *rules.Ruleset // whose layout it is, and so whose gear
+	mob, object recordLayout
+	resets      map[string]*pattern
+	lastVnum    int64
+}
+
+type recordLayout struct {
+	noun    string // for messages
+	parts   [][]*pattern
+	entries map[string]*pattern
+	counts  []string // the fields that count entries
+	joined  []*slot  // rolls whose numbers are values of their own
+}
+
+type pattern struct {
+	rules.Pattern
+	slots []*slot
+	width int // of its first line, in values
+}
+
+// A slot is one value of a layout, with what the server can hold there.
 type slot struct {
-	name        string
-	shape       shape
-	least, most int64    // what the stock server can hold
-	parts       [3]*slot // of dice: count, sides, bonus
+	rules.Slot
+	least, most int64
+	parts       []*slot // of a roll: count, sides, bonus
+	signed      bool    // it is the bonus of dice, whose text includes the sign
 }
 
-type shape int
+// stockRulesets hold the layouts for a ruleset that gives none.
+var stockRulesets = map[Format]func() (*rules.Ruleset, error){Circle: builtin("diku"), ROM: builtin("rom")}
 
-const (
-	wholeNumber shape = iota
-	circleFlags       // a number, or letters from a
-	romFlags          // sums of numbers, or of letters from A
-	dice
-	bonus // the last number of dice
-	word
-)
-
-var shapeNames = map[shape]string{
-	wholeNumber: "a whole number", circleFlags: "flags (a number or letters)", romFlags: "flags (a number or letters)",
-	dice: "dice with a bonus, such as 2d6+0", word: "a word",
+func builtin(name string) func() (*rules.Ruleset, error) {
+	return sync.OnceValues(func() (*rules.Ruleset, error) { return rules.Load(name, rules.Options{}) })
 }
 
-func number(name string, bits int) *slot {
-	return &slot{name: name, least: -1 << (bits - 1), most: 1<<(bits-1) - 1}
-}
-
-// tenths is an armour class, which servers multiply by ten into 16 bits.
-func tenths(name string) *slot {
-	return &slot{name: name, least: math.MinInt16 / 10, most: math.MaxInt16 / 10}
-}
-
-// roll is dice whose three numbers each have some bits, and whose highest roll is at most most.
-func roll(name string, bits int, most int64) *slot {
-	parts := [3]*slot{number(name+"_count", bits), number(name+"_sides", bits), number(name+"_bonus", bits)}
-	parts[0].least, parts[1].least, parts[2].shape = 0, 0, bonus
-	return &slot{name: name, shape: dice, most: most, parts: parts}
-}
-
-func each(s shape, names ...string) (slots []*slot) {
-	for _, name := range names {
-		slots = append(slots, &slot{name: name, shape: s})
+// layoutFor returns a ruleset's layout if it has one for this family of files, and otherwise the stock one.
+func layoutFor(r *rules.Ruleset, family Format) (*layout, error) {
+	if r == nil || r.Bestiary == nil || r.Bestiary.Layout == nil || Format(r.Bestiary.Layout.Family) != family {
+		var err error
+		if r, err = stockRulesets[family](); err != nil {
+			return nil, err
+		}
 	}
-	return slots
+	from := r.Bestiary.Layout
+	l := &layout{
+		rules: r, mob: newRecordLayout("mob", from.Mob, from.Limits), object: newRecordLayout("object", from.Object, nil),
+		resets: map[string]*pattern{}, lastVnum: newSlot(rules.Slot{Name: rules.Vnum}, from.Limits).most,
+	}
+	for letter, p := range from.Resets {
+		l.resets[letter] = newPattern(p, nil)
+	}
+	return l, nil
+}
+
+// isStock reports whether a pattern is a built-in's.
+func (l *layout) isStock(p *pattern) bool {
+	file := l.rules.FileOf(p.Span)
+	return file != nil && file.Builtin
+}
+
+func newRecordLayout(noun string, from rules.RecordLayout, limits map[string]rules.Range) recordLayout {
+	l := recordLayout{noun: noun, entries: map[string]*pattern{}}
+	numbers := map[string]*slot{}
+	for _, part := range from.Parts {
+		var alternatives []*pattern
+		for _, written := range part {
+			p := newPattern(written, limits)
+			for _, s := range p.slots {
+				if s.Type == rules.SlotNumber {
+					numbers[s.Name] = s
+				}
+			}
+			alternatives = append(alternatives, p)
+		}
+		l.parts = append(l.parts, alternatives)
+	}
+	for name, count := range numbers {
+		if whole, isCount := strings.CutSuffix(name, rules.DiceParts[0]); isCount && numbers[whole+rules.DiceParts[1]] != nil {
+			roll := newSlot(rules.Slot{Name: whole, Type: rules.SlotDice, Span: count.Span}, limits)
+			if numbers[roll.parts[2].Name] == nil {
+				roll.parts[2].least, roll.parts[2].most = 0, 0
+			}
+			l.joined = append(l.joined, roll)
+		}
+	}
+	for word, written := range from.Entries {
+		l.entries[word] = newPattern(written, limits)
+		for _, s := range written.Slots {
+			if s.Type == rules.SlotCount && !slices.Contains(l.counts, s.Name) {
+				l.counts = append(l.counts, s.Name)
+			}
+		}
+	}
+	slices.Sort(l.counts)
+	slices.SortFunc(l.joined, func(a, b *slot) int { return strings.Compare(a.Name, b.Name) })
+	return l
+}
+
+func newPattern(from rules.Pattern, limits map[string]rules.Range) *pattern {
+	p := &pattern{Pattern: from, width: len(from.Slots)}
+	for i, s := range from.Slots {
+		if s.Type == rules.SlotBreak || s.Type == rules.SlotRest {
+			p.width = min(p.width, i)
+		}
+		p.slots = append(p.slots, newSlot(s, limits))
+	}
+	return p
+}
+
+func newSlot(from rules.Slot, limits map[string]rules.Range) *slot {
+	s := &slot{Slot: from, least: -largestInteger, most: largestInteger}
+	if limit, ok := limits[s.Name]; ok {
+		s.least, s.most = int64(math.Max(limit.Low, -largestInteger)), int64(math.Min(limit.High, largestInteger))
+	}
+	if s.Type == rules.SlotDice || s.Type == rules.SlotRoll {
+		for _, suffix := range rules.DiceParts {
+			s.parts = append(s.parts, newSlot(rules.Slot{Name: s.Name + suffix, Type: rules.SlotNumber}, limits))
+		}
+		s.parts[0].least, s.parts[1].least, s.parts[2].signed = 0, 0, true
+	}
+	return s
 }
 
 // overflow returns a problem if the server cannot hold a number here.
 func (s *slot) overflow(value int64, at diag.Span) *Problem {
-	if s.least <= value && value <= s.most {
+	switch {
+	case s.least <= value && value <= s.most:
 		return nil
+	case s.least == -largestInteger:
+		return problem(Overflow, at, "%s %d does not fit the server's field, which holds at most %d"+liftIt, s.Name, value, s.most).about(s.Name)
+	case s.most == largestInteger:
+		return problem(Overflow, at, "%s %d does not fit the server's field, which holds at least %d", s.Name, value, s.least).about(s.Name)
 	}
-	return problem(Overflow, at, "%s %d does not fit the server's field, which holds %d to %d", s.name, value, s.least, s.most)
+	return problem(Overflow, at, "%s %d does not fit the server's field, which holds %d to %d"+liftIt, s.Name, value, s.least, s.most).about(s.Name)
 }
+
+const liftIt = " (the layout's limits say so)"
 
 func (s *slot) diceOverflow(d Dice, at diag.Span) *Problem {
 	for i, value := range [...]int64{d.Count, d.Sides, d.Bonus} {
@@ -69,198 +156,8 @@ func (s *slot) diceOverflow(d Dice, at diag.Span) *Problem {
 			return p
 		}
 	}
-	if highest := d.Count*d.Sides + d.Bonus; highest > s.most {
-		return problem(Overflow, at, "%s %s can roll %d, but the server's field holds at most %d", s.name, d, highest, s.most)
+	if highest := float64(float64(d.Count)*float64(d.Sides)) + float64(d.Bonus); highest > float64(s.most) {
+		return problem(Overflow, at, "%s %s can roll %.0f, but the server's field holds at most %d"+liftIt, s.Name, d, highest, s.most).about(s.Name)
 	}
 	return nil
-}
-
-// A draft is a record being read. Nothing of it is kept unless all of it reads.
-type draft struct {
-	format   Format
-	fields   []Field
-	problems []*Problem
-	extra    diag.Span // the first value past the end of a line's layout
-}
-
-func (d *draft) reset() { *d = draft{format: d.format, fields: d.fields[:0]} }
-
-func (d *draft) note(p *Problem) {
-	if p != nil {
-		d.problems = append(d.problems, p)
-	}
-}
-
-func numberField(name string, value int64, at diag.Span) Field {
-	return Field{Name: name, Text: strconv.FormatInt(value, 10), Span: at}
-}
-
-// readLines reads a layout, line for line or else as values that wrap across lines.
-func (d *draft) readLines(s *scanner, layout [][]*slot) (wrapped bool, failure *Problem) {
-	start, before := s.at, *d
-	if failure = d.readByLine(s, layout); failure == nil {
-		return false, nil
-	}
-	s.rewind(start)
-	*d = before
-	for _, slots := range layout {
-		for _, slot := range slots {
-			if d.read(slot, s.token()) != nil {
-				return false, failure
-			}
-		}
-	}
-	// With lines gone, only the count shows that no value slipped.
-	if s.restOfLine().Text() != "" {
-		return false, failure
-	}
-	return true, nil
-}
-
-func (d *draft) readByLine(s *scanner, layout [][]*slot) *Problem {
-	for _, slots := range layout {
-		line := s.line()
-		if line.Text() == "" {
-			return fatal(CutOff, s.end(), "the file ends in the middle of a mob, before its %s", slots[0].name)
-		}
-		words := within(line)
-		for _, slot := range slots {
-			if p := d.read(slot, words.token()); p != nil {
-				return p
-			}
-		}
-		if extra := words.token(); extra.Text() != "" && d.extra.Source == nil {
-			d.extra = extra
-		}
-	}
-	return nil
-}
-
-// read adds the field, or fields, that a token gives.
-func (d *draft) read(s *slot, token diag.Span) *Problem {
-	var value int64
-	text, ok := token.Text(), false
-	switch s.shape {
-	case dice:
-		if d.readDice(s, token) {
-			return nil
-		}
-	case word:
-		if text != "" && text[0] != '#' {
-			d.fields = append(d.fields, Field{Name: s.name, Text: lowerWord(text), Word: true, Span: token})
-			return nil
-		}
-	case circleFlags:
-		value, ok = flagBits(text, 'a', 'A')
-	case romFlags:
-		value, ok = romFlagBits(text)
-	default:
-		if value, ok = integer(text); !ok && d.format == ROM {
-			value, ok = sum(text, integer)
-		}
-	}
-	if text == "" {
-		return fatal(Broken, token, "this line ends before the mob's %s, %s", s.name, shapeNames[s.shape])
-	} else if !ok {
-		return fatal(Broken, token, "the mob's %s must be %s, not %.40q", s.name, shapeNames[s.shape], text)
-	}
-	field := numberField(s.name, value, token)
-	if s.shape == wholeNumber {
-		field.slot = s
-		d.note(s.overflow(value, token))
-	}
-	d.fields = append(d.fields, field)
-	return nil
-}
-
-func lowerWord(text string) string {
-	return strings.ToLower(strings.ToValidUTF8(strings.Trim(text, `'"`), "\uFFFD"))
-}
-
-// sum reads ROM's 2|64.
-func sum(text string, read func(string) (int64, bool)) (total int64, ok bool) {
-	for part := range strings.SplitSeq(text, "|") {
-		value, ok := read(part)
-		if !ok {
-			return 0, false
-		}
-		total += value
-	}
-	return total, true
-}
-
-func romFlagBits(text string) (int64, bool) {
-	return sum(text, func(part string) (int64, bool) { return flagBits(part, 'A', 'a') })
-}
-
-// flagBits reads a number, or letters that count from first (bit 0) and second (bit 26).
-func flagBits(text string, first, second byte) (bits int64, ok bool) {
-	if value, ok := integer(text); ok {
-		if value < 0 {
-			value = int64(uint32(value)) // bit 31, written by a server with signed flags
-		}
-		return value, true
-	}
-	for _, letter := range []byte(text) {
-		switch {
-		case letter-first < 26:
-			bits |= 1 << (letter - first)
-		case letter-second < 26:
-			bits |= 1 << (26 + letter - second)
-		default:
-			return 0, false
-		}
-	}
-	return bits, text != ""
-}
-
-// readDice adds the roll and its parts: for hp, also hp_count, hp_sides and hp_bonus.
-func (d *draft) readDice(s *slot, token diag.Span) bool {
-	text := token.Text()
-	letter := strings.IndexAny(text, "dD")
-	if letter < 0 || letter+2 > len(text) {
-		return false
-	}
-	sign := letter + 2 + strings.IndexAny(text[letter+2:], "+-")
-	if sign < letter+2 {
-		return false
-	}
-	var values [3]int64
-	var spans [3]diag.Span
-	for i, ends := range [...][2]int{{0, letter}, {letter + 1, sign}, {sign + 1, len(text)}} {
-		var ok bool
-		spans[i] = token.Source.Span(token.Start+ends[0], token.Start+ends[1])
-		if values[i], ok = integer(spans[i].Text()); !ok {
-			return false
-		}
-	}
-	spans[2].Start-- // a rewrite must replace a wrong sign too
-	switch {
-	case text[sign] == '-' && d.format == ROM:
-		d.note(problem(Syntax, token, "the server loads %s as a bonus of +%d; a penalty is written %s+%s", text, values[2], text[:sign], text[sign:]))
-	case text[sign] == '-':
-		d.note(fatal(Syntax, token, "%s stops the server's boot; a penalty is written %s+%s", text, text[:sign], text[sign:]))
-		values[2] = -values[2]
-	case text[letter] == 'D' && d.format != ROM:
-		d.note(fatal(Syntax, token, "%s stops the server's boot; write it with a small d", text))
-	}
-	rolled := Dice{Count: values[0], Sides: values[1], Bonus: values[2]}
-	d.note(s.diceOverflow(rolled, token))
-	whole := Field{Name: s.name, Text: rolled.String(), Dice: []Dice{rolled}, Span: token, slot: s}
-	d.fields = append(d.fields, whole)
-	for i, part := range s.parts {
-		field := numberField(part.name, values[i], spans[i])
-		field.slot = part
-		d.fields = append(d.fields, field)
-	}
-	if s.name == "damage" {
-		d.fields = append(d.fields, diceField("damage_dice", rolled, spans[0].To(spans[1])))
-	}
-	return true
-}
-
-// diceField is a field of the dice without their bonus.
-func diceField(name string, d Dice, at diag.Span) Field {
-	d.Bonus = 0
-	return Field{Name: name, Text: strings.TrimSuffix(d.String(), "+0"), Dice: []Dice{d}, Span: at}
 }

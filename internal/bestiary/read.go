@@ -21,7 +21,7 @@ func Read(path string, opts Options) (*Bestiary, error) {
 		return nil, err
 	}
 	b := &Bestiary{encoding: opts.Encoding}
-	w := newWorld(b, codec)
+	w := newWorld(b, codec, opts.Rules)
 	if isFolder(path) {
 		err = w.readFolder(path)
 	} else {
@@ -35,11 +35,15 @@ func Read(path string, opts Options) (*Bestiary, error) {
 	}
 	if len(b.Records) == 0 {
 		var causes diag.List
+		slices.SortStableFunc(b.Problems, func(a, b Problem) int { return b.weight() - a.weight() })
 		for _, p := range b.Problems[:min(len(b.Problems), 5)] {
 			causes.Add(p.Err())
 		}
 		if causes == nil {
 			return nil, fmt.Errorf("%s holds no creatures", path)
+		}
+		if b.Format.IsWorld() {
+			causes[0].Message = "no mob was read: " + causes[0].Message
 		}
 		return nil, causes.Err()
 	}
@@ -61,12 +65,10 @@ func (w *world) readFolder(path string) error {
 	for _, inner := range []string{".", "mob", "world/mob", "lib/world/mob", "area", "lib"} {
 		folder := filepath.Join(path, inner)
 		if len(mobFiles.in(folder)) > 0 {
-			w.readMobFiles(w.list(folder, mobFiles), folder, "")
-			return nil
+			return w.readMobFiles(w.list(folder, mobFiles), folder, "")
 		}
 		if len(areaFiles.in(folder)) > 0 {
-			w.readAreas(w.list(folder, areaFiles))
-			return nil
+			return w.readAreas(w.list(folder, areaFiles))
 		}
 	}
 	return fmt.Errorf("%s has no .mob or .are files, nor a mob, world/mob or area folder of them; for a spreadsheet, name the file", path)
@@ -80,32 +82,37 @@ func (w *world) readFile(path string, opts Options) error {
 	folder, name := filepath.Dir(path), filepath.Base(path)
 	switch extension := strings.ToLower(filepath.Ext(name)); {
 	case extension == ".lst":
-		w.readAreas(w.list(folder, fileSet{areaFiles.extension, name}))
-		return nil
+		return w.readAreas(w.list(folder, fileSet{areaFiles.extension, name}))
 	case name == "index" || name == "index.mini":
-		w.readMobFiles(w.list(folder, fileSet{mobFiles.extension, name}), folder, "")
-		return nil
+		return w.readMobFiles(w.list(folder, fileSet{mobFiles.extension, name}), folder, "")
 	case extension == ".zon" || extension == ".obj" || extension == ".wld":
 		return fmt.Errorf("%s holds no mobs; name a .mob file or the world's folder", path)
 	case extension == ".ods" || extension == ".numbers" || bytes.HasPrefix(file.Data, []byte("\xD0\xCF\x11\xE0")):
 		return fmt.Errorf("%s is a kind of workbook that cannot be read; save it as .xlsx without a password, or as CSV", path)
 	}
-	switch w.Format = formatOf(file); w.Format {
+	switch w.Format, w.only = formatOf(file), file; w.Format {
 	case Circle:
-		w.readMobFiles([]*File{file}, folder, strings.TrimSuffix(name, filepath.Ext(name)))
-		w.keepOnly(file)
+		err = w.readMobFiles([]*File{file}, folder, strings.TrimSuffix(name, filepath.Ext(name)))
 	case ROM:
-		// Its mobs may wield objects from the areas beside it.
-		areas := []*File{file}
-		if slices.Contains(entries(folder), areaFiles.index) {
-			areas = append(areas, slices.DeleteFunc(w.list(folder, areaFiles), func(f *File) bool { return filepath.Base(f.Path) == name })...)
-		}
-		w.readAreas(areas)
-		w.keepOnly(file)
+		err = w.readAreas(w.withNeighbours(file))
 	default:
 		return w.readSheet(file, opts)
 	}
-	return nil
+	w.keepOnly(file)
+	return err
+}
+
+// withNeighbours returns an area in its place among those of the list beside it, whose objects its mobs may wear.
+func (w *world) withNeighbours(file *File) (areas []*File) {
+	folder := filepath.Dir(file.Path)
+	if slices.Contains(entries(folder), areaFiles.index) {
+		areas = w.list(folder, areaFiles)
+	}
+	if i := slices.IndexFunc(areas, func(f *File) bool { return filepath.Base(f.Path) == filepath.Base(file.Path) }); i >= 0 {
+		areas[i] = file
+		return areas
+	}
+	return append(areas, file)
 }
 
 var (
@@ -131,11 +138,11 @@ func formatOf(file *File) Format {
 	return CSV
 }
 
-// keepOnly forgets the other files that were read to arm one file's mobs.
+// keepOnly forgets the other files that were read to dress one file's mobs.
 func (b *Bestiary) keepOnly(file *File) {
 	b.Files, b.Partial = []*File{file}, true
 	b.Records = slices.DeleteFunc(b.Records, func(r *Record) bool { return r.File != file })
-	b.Problems = slices.DeleteFunc(b.Problems, func(p Problem) bool { return p.Span.Source != file.source })
+	b.Problems = slices.DeleteFunc(b.Problems, func(p Problem) bool { return p.Span.Source != file.source && p.Kind != Dangling })
 	used := map[*Zone]bool{}
 	for _, record := range b.Records {
 		used[record.Zone] = true

@@ -3,11 +3,13 @@ package bestiary
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/internal/textfile"
 )
 
@@ -91,9 +93,9 @@ func (r *Record) With(changes []Change) *Record {
 	for _, change := range changes {
 		terms := parseDice(change.Value)
 		set(change.Field, change.Value, terms...)
-		if field := r.Field(change.Field); field != nil && field.slot != nil && field.slot.shape == dice && len(terms) == 1 {
+		if field := r.Field(change.Field); field != nil && field.slot != nil && field.slot.parts != nil && len(terms) == 1 {
 			for i, part := range [...]int64{terms[0].Count, terms[0].Sides, terms[0].Bonus} {
-				set(field.slot.parts[i].name, strconv.FormatInt(part, 10))
+				set(field.slot.parts[i].Name, strconv.FormatInt(part, 10))
 			}
 			unbonused := diceField("", terms[0], field.Span)
 			set(change.Field+diceSuffix, unbonused.Text, unbonused.Dice...)
@@ -114,14 +116,19 @@ func mobEdits(record *Record, changes []Change) ([]textfile.Edit, error) {
 	var errs diag.List
 	for _, field := range record.Fields {
 		var overflow *Problem
-		if field.slot != nil && field.slot.shape == dice {
-			overflow = changedDiceOverflow(field, values)
-		} else if value, changed := values[field.Name]; changed {
+		if field.slot != nil && field.slot.parts != nil {
+			if rolled := changedDice(field, values); rolled != field.Dice[0] {
+				overflow = field.slot.diceOverflow(rolled, field.Span)
+				if field.slot.Type == rules.SlotRoll {
+					edits = append(edits, textfile.Edit{Span: field.Span, Text: spellRoll(rolled, field.Span.Text())})
+				}
+			}
+		} else if value, changed := values[field.Name]; changed && field.slot != nil {
 			text := strconv.FormatInt(value, 10)
-			if text == field.Text && (field.slot.shape != bonus || field.Span.Text()[0] == '+') {
+			if text == field.Text && (!field.slot.signed || field.Span.Text()[0] == '+') {
 				continue
 			}
-			if field.slot.shape == bonus {
+			if field.slot.signed {
 				text = "+" + text // servers read a penalty only as 1d4+-1
 			}
 			edits, overflow = append(edits, textfile.Edit{Span: field.Span, Text: text}), field.slot.overflow(value, field.Span)
@@ -133,17 +140,28 @@ func mobEdits(record *Record, changes []Change) ([]textfile.Edit, error) {
 	return edits, errs.Err()
 }
 
-func changedDiceOverflow(field Field, values map[string]int64) *Problem {
+func changedDice(field Field, values map[string]int64) Dice {
 	rolled := field.Dice[0]
 	for i, part := range [...]*int64{&rolled.Count, &rolled.Sides, &rolled.Bonus} {
-		if value, changed := values[field.slot.parts[i].name]; changed {
+		if value, changed := values[field.slot.parts[i].Name]; changed {
 			*part = value
 		}
 	}
-	if rolled == field.Dice[0] {
-		return nil
+	return rolled
+}
+
+// spellRoll writes a roll in the manner of the one that it replaces, as far as that can hold it.
+func spellRoll(d Dice, old string) string {
+	text := fmt.Sprintf("%dd%d", d.Count, d.Sides)
+	switch {
+	case !strings.ContainsAny(old, "dD") && d.Sides == 1:
+		return strconv.FormatInt(d.Count+d.Bonus, 10)
+	case d.Bonus == 0 && !strings.Contains(old, "+"):
+		return text
+	case strings.Contains(old, "-") && !strings.Contains(old, "+-"):
+		return fmt.Sprintf("%s%+d", text, d.Bonus)
 	}
-	return field.slot.diceOverflow(rolled, field.Span)
+	return fmt.Sprintf("%s+%d", text, d.Bonus)
 }
 
 // setNumbers notes the whole numbers that a change sets, by field.
@@ -153,7 +171,7 @@ func setNumbers(values map[string]int64, record *Record, change Change) error {
 	if field == nil || field.slot == nil || diceOnly && field.Dice == nil {
 		return record.Span.Errorf("this mob has no number named %s that can be changed", change.Field)
 	}
-	if field.slot.shape != dice {
+	if field.slot.parts == nil {
 		value, ok := integer(change.Value)
 		if !ok {
 			return field.Span.Errorf("%s must be a whole number, not %s", name, change.Value)

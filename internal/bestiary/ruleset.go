@@ -15,7 +15,7 @@ func OptionsFor(r *rules.Ruleset, encoding string) Options {
 	if b == nil {
 		return Options{Encoding: encoding}
 	}
-	opts := Options{Encoding: encoding, ID: b.IDColumn, Name: b.NameColumn, Sheet: b.Sheet, Mentions: mentionsIn(r)}
+	opts := Options{Rules: r, Encoding: encoding, ID: b.IDColumn, Name: b.NameColumn, Sheet: b.Sheet, Mentions: mentionsIn(r)}
 	if level := b.LevelField(); level != "" && b.Defaults[level] == nil {
 		opts.Columns = []string{level}
 	}

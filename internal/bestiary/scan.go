@@ -80,9 +80,22 @@ func (s *scanner) peekLine() diag.Span {
 	return line
 }
 
-// token returns the next word, on any line. A quoted word may hold spaces.
+// skipBlanks passes spaces, but not the end of the line.
+func (s *scanner) skipBlanks() {
+	for !s.done() && isSpace(s.text[s.at]) && !isLineEnd(s.text[s.at]) {
+		s.at++
+	}
+}
+
+// token returns the next word, on any line.
 func (s *scanner) token() diag.Span {
 	s.skipSpace()
+	return s.tokenOnLine()
+}
+
+// tokenOnLine returns the line's next word, which is empty at its end. A quoted word may hold spaces.
+func (s *scanner) tokenOnLine() diag.Span {
+	s.skipBlanks()
 	start := s.at
 	for quote := byte(0); !s.done() && !isLineEnd(s.text[s.at]); s.at++ {
 		switch b := s.text[s.at]; {
@@ -111,28 +124,24 @@ const (
 	tildeAnywhere                   // ROM: at the first ~
 )
 
-// strings fills texts with the next strings. It reports false if the file ends first.
-func (s *scanner) strings(rule tildeRule, texts []diag.Span) bool {
-	for i := range texts {
-		s.skipSpace()
-		for start, closed := s.at, false; !closed; {
-			offset := strings.IndexByte(s.text[s.at:], '~')
-			if offset < 0 {
-				s.at = len(s.text)
-				return false
-			}
-			texts[i] = s.source.Span(start, s.at+offset)
-			s.at += offset + 1
-			for !s.done() && isSpace(s.text[s.at]) && !isLineEnd(s.text[s.at]) {
-				s.at++
-			}
-			closed = rule != tildeEndsLine || s.done() || isLineEnd(s.text[s.at])
+// string returns the next string. It reports false if the file ends first.
+func (s *scanner) string(rule tildeRule) (text diag.Span, closed bool) {
+	s.skipSpace()
+	for start := s.at; !closed; {
+		offset := strings.IndexByte(s.text[s.at:], '~')
+		if offset < 0 {
+			s.at = len(s.text)
+			return text, false
 		}
-		if rule == tildeDropsLine {
-			s.restOfLine()
-		}
+		text = s.source.Span(start, s.at+offset)
+		s.at += offset + 1
+		s.skipBlanks()
+		closed = rule != tildeEndsLine || s.done() || isLineEnd(s.text[s.at])
 	}
-	return true
+	if rule == tildeDropsLine {
+		s.restOfLine()
+	}
+	return text, true
 }
 
 // vnumOf reads a record's first line, such as #3060.
@@ -145,6 +154,8 @@ func vnumOf(line diag.Span) (int64, bool) {
 	vnum, ok := integer(words.token().Text())
 	return vnum, ok && vnum >= 0
 }
+
+const largestInteger = 999_999_999_999_999
 
 // integer reads a whole number of up to 15 digits, which a formula holds exactly.
 func integer(text string) (int64, bool) {

@@ -12,7 +12,7 @@ import (
 
 // readZones reads a .zon file, which in DikuMUD holds every zone.
 func (w *world) readZones(s *scanner) {
-	for header := s.line(); header.Text() != "" && header.Text()[0] != '$'; header = s.line() {
+	for header := s.line(); header.Text() != "" && header.Text()[0] != '$' && !w.tooLarge(); header = s.line() {
 		number, ok := vnumOf(header)
 		if !ok {
 			continue
@@ -22,106 +22,99 @@ func (w *world) readZones(s *scanner) {
 		}
 		zone := &Zone{Number: int(number), Span: header}
 		if !w.readZoneHeader(s, zone) {
-			w.report(problem(Layout, header, "this zone's header is not understood, so its mobs have no weapons; after its name comes a line such as `3000 3099 15 2`"))
+			w.report(problem(Layout, header, "this zone's header is not understood, so it gives no gear; after its name comes a line such as `3000 3099 15 2`"))
 			continue
 		}
 		w.Zones = append(w.Zones, zone)
-		if !w.readResets(s) {
+		if !w.readResets(s, zone) {
 			w.report(fatal(CutOff, header, "no line with S ends this zone; it may have been cut off"))
 		}
 	}
 }
 
+// readZoneHeader reads up to the zone's first command. Forks add strings and lines of numbers,
+// so the vnums are taken from the first line that agrees with the zone's own number, or else the first of all.
 func (w *world) readZoneHeader(s *scanner, zone *Zone) bool {
-	const mostStrings = 4 // the name comes last, after the builders in tbaMUD
-	for range mostStrings + 1 {
-		line := s.line()
+	const mostLines = 32
+	var lines []diag.Span
+	var names []string
+	for range mostLines {
+		line := s.peekLine()
 		words := within(line)
-		numbers := words.integers()
-		switch {
-		case strings.Contains(line.Text(), "~") || len(numbers) < 3:
-			name, _, _ := strings.Cut(line.Text(), "~")
-			zone.Name = cmp.Or(w.display(name), zone.Name)
-			continue
-		case len(numbers) == 3 || numbers[1] < numbers[0]: // only the top is given
-			zone.LastVnum = numbers[0]
-			if len(w.Zones) > 0 {
-				zone.FirstVnum = w.Zones[len(w.Zones)-1].LastVnum + 1
-			}
-		default:
-			zone.FirstVnum, zone.LastVnum = numbers[0], numbers[1]
+		if lines != nil && (endsRecord(line) || isCommand(line)) {
+			break
 		}
-		if values := strings.Fields(line.Text()); len(values) >= 10 {
-			least, _ := integer(values[8])
-			most, _ := integer(values[9])
-			zone.MinLevel, zone.MaxLevel = int(max(least, 0)), int(max(most, 0))
-		}
-		return true
-	}
-	return false
-}
-
-// readResets notes what mobs are made to wield. It reports whether the list was closed.
-func (w *world) readResets(s *scanner) bool {
-	const wielded = 16 // the position, in all these servers
-	mob := int64(-1)
-	for line := s.peekLine(); !endsRecord(line); line = s.peekLine() {
-		words := within(s.line())
-		switch words.token().Text() {
-		case "S":
-			return true
-		case "M":
-			mob = -1
-			if arguments := words.integers(); len(arguments) >= 2 {
-				mob = int64(arguments[1])
-			}
-		case "E":
-			if arguments := words.integers(); len(arguments) >= 4 && arguments[3] == wielded {
-				w.wields[mob] = append(w.wields[mob], int64(arguments[1]))
-			}
+		s.line()
+		if name, _, isString := strings.Cut(line.Text(), "~"); !isString && len(words.integers()) >= 3 {
+			lines = append(lines, line)
+		} else if name = w.display(name); name != "" && lines == nil {
+			names = append(names, name)
 		}
 	}
-	return strings.HasPrefix(s.peekLine().Text(), "$")
+	if lines == nil {
+		return false
+	}
+	if len(names) > 0 {
+		zone.Name = names[len(names)-1] // after the builders, in tbaMUD
+	}
+	agrees := func(line diag.Span) bool {
+		w.setVnums(zone, line)
+		return zone.FirstVnum/100 == zone.Number && zone.FirstVnum <= zone.LastVnum
+	}
+	chosen := max(0, slices.IndexFunc(lines, agrees))
+	w.setVnums(zone, lines[chosen])
+	if values := strings.Fields(lines[chosen].Text()); len(values) >= 10 {
+		least, _ := integer(values[8])
+		most, _ := integer(values[9])
+		zone.MinLevel, zone.MaxLevel = int(max(least, 0)), int(max(most, 0))
+	}
+	return true
 }
 
-// readObjects notes the dice of weapons, in a .obj file or an area's #OBJECTS.
-func (w *world) readObjects(s *scanner, rule tildeRule) {
-	for header := s.line(); header.Text() != ""; header = s.line() {
-		vnum, ok := vnumOf(header)
-		if ok && vnum == 0 && w.Format == ROM {
-			return
-		}
-		var texts [4]diag.Span
-		if !ok || !s.strings(rule, texts[:]) {
-			continue
-		}
-		if kind := within(s.line()); !slices.Contains([]string{"5", "weapon"}, kind.token().Text()) {
-			continue
-		}
-		line := s.line()
-		values := within(line)
-		values.token()
-		if numbers := values.integers(); len(numbers) < 2 {
-			w.report(fatal(Broken, line, "the second and third values of weapon %d must be the numbers of its dice", vnum))
-		} else if _, taken := w.weapons[vnum]; !taken {
-			w.weapons[vnum] = diceField("weapon", Dice{Count: int64(numbers[0]), Sides: int64(numbers[1])}, line)
-		}
+func isCommand(line diag.Span) bool {
+	words := within(line)
+	letter := words.token().Text()
+	return len(letter) == 1 && 'A' <= letter[0] && letter[0] <= 'Z' && !strings.HasSuffix(line.Text(), "~")
+}
+
+// setVnums reads a line that starts with the zone's lowest and highest vnums, or with only the highest.
+func (w *world) setVnums(zone *Zone, line diag.Span) {
+	words := within(line)
+	numbers := words.integers()
+	if len(numbers) > 3 && numbers[0] <= numbers[1] && numbers[0] >= 0 {
+		zone.FirstVnum, zone.LastVnum = numbers[0], numbers[1]
+		return
+	}
+	zone.FirstVnum, zone.LastVnum = 100*zone.Number, numbers[0]
+	if last := len(w.Zones) - 1; last >= 0 && (w.Zones[last].Span.Source == line.Source || zone.FirstVnum > zone.LastVnum) {
+		zone.FirstVnum = w.Zones[last].LastVnum + 1
 	}
 }
 
-// placeInZones finds each mob's zone by its vnum, or else by its file's name.
+func (z *Zone) holds(vnum int64) bool { return int64(z.FirstVnum) <= vnum && vnum <= int64(z.LastVnum) }
+
+// zonesByVnum returns a function that finds the zone which holds a vnum, or nil.
+func zonesByVnum(zones []*Zone) func(vnum int64) *Zone {
+	zones = slices.SortedStableFunc(slices.Values(zones), func(a, b *Zone) int { return cmp.Compare(a.FirstVnum, b.FirstVnum) })
+	return func(vnum int64) *Zone {
+		after := sort.Search(len(zones), func(i int) bool { return int64(zones[i].FirstVnum) > vnum })
+		if after == 0 || !zones[after-1].holds(vnum) {
+			return nil
+		}
+		return zones[after-1]
+	}
+}
+
+// placeInZones gives each mob the zone that its file is named for, unless only another holds its vnum.
 func (w *world) placeInZones() {
-	zones := slices.SortedStableFunc(slices.Values(w.Zones), func(a, b *Zone) int { return cmp.Compare(a.FirstVnum, b.FirstVnum) })
-	numbered := map[int]*Zone{}
-	for _, zone := range zones {
+	holding, numbered := zonesByVnum(w.Zones), map[int]*Zone{}
+	for _, zone := range w.Zones {
 		numbered[zone.Number] = zone
 	}
 	for _, record := range w.Records {
-		after := sort.Search(len(zones), func(i int) bool { return int64(zones[i].FirstVnum) > record.vnum })
-		if after > 0 && record.vnum <= int64(zones[after-1].LastVnum) {
-			record.Zone = zones[after-1]
-		} else {
-			record.Zone = numbered[numberInName(filepath.Base(record.File.Path))]
+		named := numbered[numberInName(filepath.Base(record.File.Path))]
+		if record.Zone = named; named == nil || !named.holds(record.vnum) {
+			record.Zone = cmp.Or(holding(record.vnum), named)
 		}
 	}
 }

@@ -16,6 +16,7 @@ params:
 
 kinds:
   blow: [pierce, bash, slash]
+  other_blow: [any_blow, by_fire, by_cold, by_lightning, by_acid, by_poison, by_negative, by_holy, by_energy]
   size: [tiny, small, medium, large, huge, giant]
   race: [bat, bear, cat, centipede, dog, doll, dragon, fido, fox, rabbit, song_bird, troll, wolf, wyvern]
   special: [spec_cast_mage, spec_cast_cleric, spec_cast_undead, spec_cast_judge, spec_mayor, spec_poison,
@@ -71,6 +72,23 @@ tables:
       23,-90
       24,-105
       25,-120
+
+  # The layout looks words up in these. One that is not there means the first row.
+  rom_attacks: {doc: The kind of blow of each attack word., file: attacks.csv}
+  rom_races: {doc: The flags that each race adds., file: races.csv}
+  rom_weapons:
+    doc: Whether mobs are trained in a class of weapon.
+    csv: |
+      class,trained
+      exotic,0
+      sword,1
+      mace,1
+      dagger,1
+      axe,1
+      staff,1
+      flail,1
+      whip,1
+      polearm,1
 
   # How many of a caster's 16 choices each spell has, from a level on. Those that do no damage are "other".
   mage_spells:
@@ -137,6 +155,17 @@ functions:
   share_by(bit, immune, resist, vulnerable, born_resistant, born_vulnerable): >-
     share(flag(immune, bit), flag(resist, bit) or born_resistant, flag(vulnerable, bit) or born_vulnerable,
     share(flag(immune, 3), flag(resist, 3), flag(vulnerable, 3), 1))
+  element_share(bit, immune, resist, vulnerable): >-
+    share(flag(immune, bit), flag(resist, bit), flag(vulnerable, bit), share(flag(immune, 2), flag(resist, 2), flag(vulnerable, 2), 1))
+  warded(blow, ward): if(ward and blow > 1, blow - trunc(blow / 4), blow)
+  # A sharp weapon now and then does double, and a little more.
+  sharpened(blow, percent): if(chance(percent / 100), 2 * blow + trunc(2 * blow * 1d(percent) / 100), blow)
+  # What a flaming weapon or the like adds.
+  weapon_power(has, most, sanctuary, share): if(has, taken(softened(1d(most), sanctuary), share), 0)
+  # Whether an object's flags bar it to the good, the evil or the neutral.
+  barred_to(alignment, flags): flag(flags, if(alignment >= 350, 9, if(alignment <= -350, 10, 11)))
+  # Armour counts three times on the body; twice on the head, the legs and about the body; and not as a light, ring, weapon or floating.
+  armour_weight(slot): if(slot == 5, 3, if(slot == 6 or slot == 7 or slot == 12, 2, slot > 2 and slot < 18 and slot != 16))
   taken(blow, share): if(share < 1, ceil(blow * share), floor(blow * share))
   softened(blow, sanctuary): if(sanctuary and blow > 1, trunc(blow / 2), blow)
   damped(blow): damped_above(damped_above(blow, 35, 2), 80, 2)
@@ -171,6 +200,17 @@ creatures:
       dodge: false
       sanctuary: false
       armed: false
+      exotic_weapon: false
+      weapon_powers: 0 # its flags
+      weapon_level: 0
+      holds_shield: false
+      blow_kind: any_blow
+      aligned: 0 # 1 is good, and -1 evil
+      wards_good: false
+      wards_evil: false
+      gear_str: 0
+      gear_dex: 0
+      save_modifier: 0
       size: medium
 
       # Each role reads the chart some rows up or down.
@@ -186,17 +226,18 @@ creatures:
       # Spells read this in place of the hit points left, so that every round is alike.
       usual_hp: floor(health_left * mean(hp))
 
-      str: min(25, 11 + trunc(level / 4)) + 3 * warrior + cleric - mage + bulk(size)
+      str: clamp(min(25, 11 + trunc(level / 4)) + 3 * warrior + cleric - mage + bulk(size) + gear_str, 3, 25)
       dex: >-
-        min(25, 11 + trunc(level / 4)) + 3 * thief - cleric + mage + 2 * fast
-        + haste * (1 + (level >= 18) + (level >= 25) + (level >= 32))
-      weapon_skill: 20 + skill(40 + trunc(if(armed, 2.5, 2) * level))
+        clamp(min(25, 11 + trunc(level / 4)) + 3 * thief - cleric + mage + 2 * fast
+        + haste * (1 + (level >= 18) + (level >= 25) + (level >= 32)) + gear_dex, 3, 25)
+      weapon_skill: 20 + skill(if(exotic_weapon, 3 * level, 40 + trunc(if(armed, 2.5, 2) * level)))
       raw_thac0: 20 + trunc(level * (if(warrior, -10, if(thief, -4, if(cleric, 2, if(mage, 6, -4)))) - 20) / 32)
       thac0: >-
         damped_below(damped_below(raw_thac0, 0, 2), -5, 2)
         - trunc((hitroll + strength.to_hit[str]) * weapon_skill / 100) + trunc(5 * (100 - weapon_skill) / 100)
     rolls:
       dice: chart.dice[damage_row]
+      chance_blow: pick(1 -> pierce, 1 -> bash, 1 -> slash)
       actions_per_turn: >-
         1 + (fast or haste)
         + chance((warrior or thief) * under(trunc(skill(10 + 3 * level) / 2)))
@@ -206,49 +247,77 @@ creatures:
 actions:
   swing:
     let:
-      kind: pick(1 -> pierce, 1 -> bash, 1 -> slash)
+      all_alike: >-
+        target.ac[pierce] == target.ac[bash] and target.ac[bash] == target.ac[slash]
+        and target.share[pierce] == target.share[bash] and target.share[bash] == target.share[slash]
+      kind: if(self.blow_kind != any_blow, self.blow_kind, if(all_alike, slash, self.chance_blow))
+      physical: self.blow_kind == any_blow or self.blow_kind == pierce or self.blow_kind == bash or self.blow_kind == slash
       armour: damped_below(trunc((10 * target.ac[kind] + dexterity.defence[target.dex]) / 10), -15, 5)
       # Even a mob without the skill parries and dodges an attacker of a lower level.
       edge: target.level - self.level
       parries: under(edge + trunc(target.parry * skill(2 * target.level) / if(target.armed, 2, 4)))
       dodges: under(edge + trunc(target.dodge * skill(2 * target.level) / 2))
-      hit: chance((20 - clamp(self.thac0 - armour, 1, 19)) / 20 * (1 - parries) * (1 - dodges))
-      rolled: if(self.armed, trunc(trunc(self.dice * self.weapon_skill / 100) * 11 / 10), self.dice)
+      blocks: if(target.holds_shield, under(edge + 3 + trunc(skill(10 + 2 * target.level) / 5)), 0)
+      hit: chance((20 - clamp(self.thac0 - armour, 1, 19)) / 20 * (1 - parries) * (1 - dodges) * (1 - blocks))
+      swung: trunc(trunc(self.dice * self.weapon_skill / 100) * if(self.holds_shield, 1, 11 / 10))
+      rolled: if(not self.armed, self.dice, if(flag(self.weapon_powers, 3), sharpened(swung, trunc(self.weapon_skill / 8)), swung))
       bonus: trunc((self.damroll + strength.damage[self.str]) * min(100, self.weapon_skill) / 100)
       blow: damped(clamp(rolled + bonus, 1, 1200))
-    damage: if(hit, taken(softened(blow, target.sanctuary), target.share[kind]), 0)
+      ward: target.wards_good and self.aligned > 0 or target.wards_evil and self.aligned < 0
+      gets_through: if(physical, target.share[kind], target.magic_share[kind])
+      powers: >-
+        if(self.weapon_powers == 0 or gets_through == 0, 0,
+        weapon_power(flag(self.weapon_powers, 0), self.weapon_level / 4 + 1, target.sanctuary, target.magic_share[by_fire])
+        + weapon_power(flag(self.weapon_powers, 1), self.weapon_level / 6 + 2, target.sanctuary, target.magic_share[by_cold])
+        + weapon_power(flag(self.weapon_powers, 2), self.weapon_level / 5 + 1, target.sanctuary, target.magic_share[by_negative])
+        + weapon_power(flag(self.weapon_powers, 6), self.weapon_level / 5 + 2, target.sanctuary, target.magic_share[by_lightning]))
+    damage: if(hit, taken(warded(softened(blow, target.sanctuary), ward), gets_through) + powers, 0)
 
   spell:
     abstract: true
     let:
-      saved: chance(under(clamp(50 + 5 * (target.level - self.level), 5, 95)))
+      saved: chance(under(clamp(50 + 5 * (target.level - self.level) - 2 * target.save_modifier, 5, 95)))
       rolled: 0
       blow: if(saved, trunc(rolled / 2), rolled)
       gets_through: target.magic_share
-    damage: taken(softened(damped(blow), target.sanctuary), gets_through)
-  other_spell: {doc: "Blindness, curse and the rest, whose effects are left out.", damage: 0}
-  acid_blast: {like: spell, let: {rolled: "spell_dice(self.level, 12)"}}
-  chill_touch: {like: spell, let: {rolled: "around(spell_damage.chill_touch[self.level])"}}
+      ward: target.wards_good and self.aligned > 0 or target.wards_evil and self.aligned < 0
+    damage: taken(warded(softened(damped(blow), target.sanctuary), ward), gets_through)
+  other_spell: {left_out: "spells such as blindness and curse, which do no damage", damage: 0}
+  acid_blast: {like: spell, let: {rolled: "spell_dice(self.level, 12)", gets_through: "target.magic_share[by_acid]"}}
+  chill_touch: {like: spell, let: {rolled: "around(spell_damage.chill_touch[self.level])", gets_through: "target.magic_share[by_cold]"}}
   colour_spray: {like: spell, let: {rolled: "around(spell_damage.colour_spray[self.level])"}}
-  fireball: {like: spell, let: {rolled: "around(spell_damage.fireball[self.level])"}}
-  flamestrike: {like: spell, let: {rolled: "spell_dice(6 + self.level / 2, 8)"}}
+  fireball: {like: spell, let: {rolled: "around(spell_damage.fireball[self.level])", gets_through: "target.magic_share[by_fire]"}}
+  flamestrike: {like: spell, let: {rolled: "spell_dice(6 + self.level / 2, 8)", gets_through: "target.magic_share[by_fire]"}}
   high_explosive: {like: spell, let: {rolled: "spread(30, 120)", gets_through: "target.share[pierce]"}}
   harm: {like: spell, let: {rolled: "clamp(target.usual_hp - spell_dice(1, 4), 20, 100)"}}
   cause_serious: {like: spell, let: {rolled: "spell_dice(2, 8) + trunc(self.level / 2)", saved: false}}
   cause_critical: {like: spell, let: {rolled: "spell_dice(3, 8) + self.level - 6", saved: false}}
   earthquake: {like: spell, let: {rolled: "spell_dice(2, 8) + self.level", saved: false, gets_through: "target.share[bash]"}}
-  poison: {like: spell, let: {rolled: "trunc(self.level / 10) + 1", saved: false}}
+  poison: {like: spell, let: {rolled: "trunc(self.level / 10) + 1", saved: false, gets_through: "target.magic_share[by_poison]"}}
   energy_drain:
     like: spell
     let:
       rolled: if(target.level <= 2, self.usual_hp + 1, spell_dice(1, self.level))
       blow: if(saved, 0, rolled)
+      gets_through: target.magic_share[by_negative]
 
-  acid_breath: {like: spell, let: {rolled: "breath(spell_dice(self.level, 16), max(12, self.usual_hp) / 11, max(12, self.usual_hp) / 6)"}}
-  fire_breath: {like: spell, let: {rolled: "breath(spell_dice(self.level, 20), max(10, self.usual_hp) / 9, max(10, self.usual_hp) / 5)"}}
-  gas_breath: {like: spell, let: {rolled: "breath(spell_dice(self.level, 12), max(16, self.usual_hp) / 15, 8)"}}
-  frost_breath: {like: acid_breath}
-  lightning_breath: {like: fire_breath}
+  acid_breath:
+    like: spell
+    let:
+      rolled: breath(spell_dice(self.level, 16), max(12, self.usual_hp) / 11, max(12, self.usual_hp) / 6)
+      gets_through: target.magic_share[by_acid]
+  fire_breath:
+    like: spell
+    let:
+      rolled: breath(spell_dice(self.level, 20), max(10, self.usual_hp) / 9, max(10, self.usual_hp) / 5)
+      gets_through: target.magic_share[by_fire]
+  gas_breath:
+    like: spell
+    let:
+      rolled: breath(spell_dice(self.level, 12), max(16, self.usual_hp) / 15, 8)
+      gets_through: target.magic_share[by_poison]
+  frost_breath: {like: acid_breath, let: {gets_through: "target.magic_share[by_cold]"}}
+  lightning_breath: {like: fire_breath, let: {gets_through: "target.magic_share[by_lightning]"}}
 
 traits:
   warrior: {set: {warrior: true}}
@@ -263,6 +332,13 @@ traits:
   immune:
     doc: No weapon hurts it, as with most shopkeepers.
     set: {share: 0}
+  no_kill:
+    doc: The server lets nobody attack it.
+    set: {damage_taken: 0}
+  good_aligned: {set: {aligned: 1}}
+  evil_aligned: {set: {aligned: -1}}
+  protect_from_good: {set: {wards_good: true}}
+  protect_from_evil: {set: {wards_evil: true}}
 
   # The functions of #SPECIALS.
   spec_cast_mage:
@@ -322,8 +398,23 @@ bestiary:
     hitroll: record.hitroll
     damroll: record.damage_bonus
     armed: record.has.weapon
+    exotic_weapon: not record.weapon_class_trained
+    weapon_powers: record.weapon_powers
+    weapon_level: if(record.weapon_powers, record.weapon_level, 0)
+    # A mob with no attack word is given one as it loads, and a weapon with none bashes.
+    blow_kind: if(record.has.weapon, if(record.weapon_attack_blow == any_blow, bash, record.weapon_attack_blow), record.attack_blow)
+    chance_blow: if(blow_kind == any_blow, pick(1 -> pierce, 1 -> bash, 1 -> slash), blow_kind)
     size: record.size
-    magic_share: share(flag(record.immune, 2), flag(record.resist, 2), flag(record.vulnerable, 2), 1)
+    magic_share:
+      default: element_share(2, record.immune, record.resist, record.vulnerable)
+      by_fire: element_share(7, record.immune, record.resist, record.vulnerable)
+      by_cold: element_share(8, record.immune, record.resist, record.vulnerable)
+      by_lightning: element_share(9, record.immune, record.resist, record.vulnerable)
+      by_acid: element_share(10, record.immune, record.resist, record.vulnerable)
+      by_poison: element_share(11, record.immune, record.resist, record.vulnerable)
+      by_negative: element_share(12, record.immune, record.resist, record.vulnerable)
+      by_holy: element_share(13, record.immune, record.resist, record.vulnerable)
+      by_energy: element_share(14, record.immune, record.resist, record.vulnerable)
     share:
       bash: >-
         share_by(4, record.immune, record.resist, record.vulnerable,
@@ -346,6 +437,12 @@ bestiary:
     parry: flag(record.offence, 10)
     haste: flag(record.affect, 21)
     sanctuary: flag(record.affect, 7)
+    protect_from_evil: flag(record.affect, 13)
+    protect_from_good: flag(record.affect, 14)
+    good_aligned: record.has.alignment and record.alignment >= 350
+    evil_aligned: record.has.alignment and record.alignment <= -350
+    # Shopkeepers, trainers, practice masters, healers and money changers.
+    no_kill: record.has.shopkeeper or flag(record.act, 9) or flag(record.act, 10) or flag(record.act, 26) or flag(record.act, 29)
     immune: flag(record.immune, 3) and mod(floor(record.resist / 16), 8) + mod(floor(record.vulnerable / 16), 8) == 0
     spec_cast_mage: record.has.special and (record.special == spec_cast_mage or record.special == spec_mayor)
     spec_cast_cleric: record.has.special and record.special == spec_cast_cleric
@@ -363,6 +460,10 @@ bestiary:
     offence_removed: 0
     resist_removed: 0
     vulnerable_removed: 0
+    attack_blow: any_blow
+    weapon_attack_blow: any_blow
+    weapon_class_trained: 1
+    weapon_powers: 0
 
   # A warrior is held to the standard warrior, and so on.
   roles: [warrior, thief, cleric, mage]
@@ -392,14 +493,108 @@ bestiary:
     ac_exotic:
       standard: 10 + trunc((ac - 10) / if(mage, 2, if(thief or cleric, 3, 4)))
       compare: none
+    wealth: {compare: peers}
+  ignore: [no_kill, good_aligned, evil_aligned]
   tolerance: max(3, level / 4)
-  unpriced:
+  left_out:
     a special function: record.has.special and not priced(record.special) and not idle_in_a_fight(record.special)
     the strength that its poison saps: record.has.special and record.special == spec_poison
     combat skills such as bash and kick: >-
       flag(record.offence, 1) or flag(record.offence, 2) or flag(record.offence, 3) or flag(record.offence, 4)
       or flag(record.offence, 8) or flag(record.offence, 9) or flag(record.offence, 13)
+      or record.has.weapon and (flag(record.act, 18) or flag(record.act, 19))
     mob programs: record.triggers
+    what its weapon does besides damage: >-
+      flag(record.weapon_powers, 0) or flag(record.weapon_powers, 1) or flag(record.weapon_powers, 2)
+      or flag(record.weapon_powers, 6) or flag(record.weapon_powers, 7)
+    being blind, invisible or slowed: flag(record.affect, 0) or flag(record.affect, 1) or flag(record.affect, 29)
+    fleeing when hurt: flag(record.act, 7)
+    worn objects that could not be read: record.has.unread_gear
+    the other gear that it loads with elsewhere: record.has.outfits
+
+  # What the E lines of #RESETS do to a mob. apply_N is the sum of an object's affects on location N.
+  gear:
+    wears: not barred_to(record.alignment, item.extra)
+    weapon: item.slot == 16 and item.has.class
+    sum:
+      gear_ac_pierce: (item.apply_17 - armour_weight(item.slot) * item.pierce) / 10
+      gear_ac_bash: (item.apply_17 - armour_weight(item.slot) * item.bash) / 10
+      gear_ac_slash: (item.apply_17 - armour_weight(item.slot) * item.slash) / 10
+      gear_ac_exotic: (item.apply_17 - armour_weight(item.slot) * item.exotic) / 10
+      gear_shield: item.slot == 11
+      gear_str: item.apply_1
+      gear_dex: item.apply_2
+      gear_hp: item.apply_13
+      gear_hitroll: item.apply_18
+      gear_damroll: item.apply_19
+      gear_save: item.apply_20 + item.apply_21 + item.apply_22 + item.apply_23 + item.apply_24
+    flags:
+      affect: item.grants_a
+      immune: item.grants_i
+      resist: item.grants_r
+      vulnerable: item.grants_v
+    add:
+      ac: # the default goes to every key
+        default: record.gear_ac_exotic
+        pierce: record.gear_ac_pierce - record.gear_ac_exotic
+        bash: record.gear_ac_bash - record.gear_ac_exotic
+        slash: record.gear_ac_slash - record.gear_ac_exotic
+      holds_shield: record.gear_shield
+      gear_str: record.gear_str
+      gear_dex: record.gear_dex
+      hp: max(record.gear_hp, 1 - hp)
+      hitroll: record.gear_hitroll
+      damroll: record.gear_damroll
+      save_modifier: record.gear_save
+
+  # How the areas are written. A fork changes the lines that differ: see docs/layouts.md.
+  layout:
+    family: rom
+    mob:
+      strings: keywords~ name~ room_line~ description~ race:rom_races~
+      flags: act:flags affect:flags alignment group
+      combat: level hitroll hp:dice mana:dice damage:dice attack:rom_attacks
+      armour: ac_pierce ac_bash ac_slash ac_exotic
+      defences: offence:flags immune:flags resist:flags vulnerable:flags
+      positions: position:word default_position:word sex:word wealth
+      body: form:flags parts:flags size:word material:word
+    mob_entries:
+      F: _:removal
+      M: triggers:count ...
+    object:
+      strings: keywords~ name~ room_line~ material~
+      values:
+        - type=weapon|5 extra:flags wear:flags / class:rom_weapons value1 value2 attack:rom_attacks powers:flags
+        - type=armor|9 extra:flags wear:flags / pierce:flags bash:flags slash:flags exotic:flags _
+        - type:word extra:flags wear:flags / _ _ _ _ _
+      costs: level _ _ _
+    object_entries:
+      A: location apply_{location}
+      F: where:word location apply_{location} grants_{where}:flags
+      E: _~ _~
+    resets:
+      M: _ mob max room here
+      O: _ object _ room
+      G: _ object max
+      E: _ object max slot
+      P: _ object max container here
+      D: _ room
+      R: _ room
+    limits:
+      level: -32768..32767
+      hitroll: -32768..32767
+      alignment: -32768..32767
+      group: -32768..32767
+      hp: 32767
+      mana: 32767
+      damage_count: 32767
+      damage_sides: 32767
+      damage_bonus: -32768..32767
+      ac_pierce: -3276..3276
+      ac_bash: -3276..3276
+      ac_slash: -3276..3276
+      ac_exotic: -3276..3276
+      wealth: -2147483648..2147483647
 
 goals:
   levels_tell:
