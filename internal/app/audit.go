@@ -36,6 +36,7 @@ type AuditResult struct {
 	Zones     []AuditZone       `json:"zones"`
 	Creatures []AuditedCreature `json:"creatures" doc:"Worst first."`
 	Problems  []AuditProblem    `json:"problems" doc:"What is wrong with the files, worst first."`
+	Caveats
 }
 
 // An AuditSummary counts creatures.
@@ -69,22 +70,36 @@ type AuditZone struct {
 
 // An AuditedCreature is one record against its level.
 type AuditedCreature struct {
-	ID             string         `json:"id"`
-	Name           string         `json:"name"`
-	File           string         `json:"file"`
-	Line           int            `json:"line"`
-	Zone           *int           `json:"zone,omitempty" doc:"Its zone's number."`
-	Level          float64        `json:"level"`
-	EffectiveLevel float64        `json:"effective_level" doc:"The level at which the standard is an even match, or the end of the chart that it is beyond."`
-	Beyond         string         `json:"beyond,omitempty" enum:"above,below" doc:"It beats the highest standard, or loses to the lowest."`
-	Standard       string         `json:"standard" doc:"The creature that it is held to, with its roles, as a fight would name it."`
-	Matches        bool           `json:"matches" doc:"Every compared field is within the standard."`
-	Fields         []AuditedField `json:"fields" doc:"Empty if the standard has no such level."`
-	Extras         []string       `json:"extras" doc:"What else its fights count that the standard lacks, such as a weapon."`
-	Unpriced       []string       `json:"unpriced" doc:"What its fights leave out."`
-	AllowReason    string         `json:"allow_reason,omitempty" doc:"Why it is on the allow list, if it is."`
-	Findings       []AuditFinding `json:"findings" doc:"Worst first."`
+	ID             string          `json:"id"`
+	Name           string          `json:"name"`
+	File           string          `json:"file"`
+	Line           int             `json:"line"`
+	Zone           *int            `json:"zone,omitempty" doc:"Its zone's number."`
+	Level          float64         `json:"level"`
+	EffectiveLevel float64         `json:"effective_level" doc:"The level at which the standard is an even match, or the end of the chart that it is beyond."`
+	Beyond         string          `json:"beyond,omitempty" enum:"above,below" doc:"It beats the highest standard, or loses to the lowest."`
+	Standard       string          `json:"standard" doc:"The creature that it is held to, with its roles, as a fight would name it."`
+	Matches        bool            `json:"matches" doc:"Every compared field is within the standard."`
+	Fields         []AuditedField  `json:"fields" doc:"Empty if the standard has no such level."`
+	Extras         []string        `json:"extras" doc:"What else its fights count that the standard lacks, such as a weapon."`
+	Unpriced       []string        `json:"unpriced" doc:"What its fights leave out."`
+	Gear           []AuditedOutfit `json:"gear,omitempty" doc:"What the copies of a mob wear once the zones have reset, if any wears something. It is measured with the first."`
+	AllowReason    string          `json:"allow_reason,omitempty" doc:"Why it is on the allow list, if it is."`
+	Findings       []AuditFinding  `json:"findings" doc:"Worst first."`
 	Showing
+}
+
+// An AuditedOutfit is what some copies of a mob wear.
+type AuditedOutfit struct {
+	Copies int        `json:"copies" doc:"0 for an outfit that only chance brings about."`
+	Items  []WornItem `json:"items"`
+}
+
+// A WornItem is one object of an outfit.
+type WornItem struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Slot int64  `json:"slot"`
 }
 
 // An AuditedField is one field of a record beside the standard's.
@@ -101,7 +116,7 @@ type AuditedField struct {
 
 // An AuditFinding is one thing to know about a creature.
 type AuditFinding struct {
-	Kind     string `json:"kind" doc:"too_strong, too_weak, reward_high, reward_low, outside_zone, beyond_chart, off_standard, or the kind of a problem in its record."`
+	Kind     string `json:"kind" doc:"too_strong, too_weak, reward_high, reward_low, outside_zone, beyond_chart, off_standard, outlier, doubtful, varied_gear, or the kind of a problem in its record."`
 	Severity string `json:"severity" enum:"note,warning,error"`
 	Message  string `json:"message"`
 	Advice   string `json:"advice,omitempty"`
@@ -119,10 +134,12 @@ type AuditProblem struct {
 	Message   string `json:"message"`
 	StopsBoot bool   `json:"stops_boot" doc:"The stock server would not start."`
 	ID        string `json:"id,omitempty" doc:"Of the record that it is in."`
+	Group     int    `json:"group" doc:"From 1. Problems of one group differ only in their places and values."`
 }
 
 // Audit measures the bestiary's creatures against the ruleset's standard.
 func (s *Session) Audit(ctx context.Context, request AuditRequest) (*AuditResult, error) {
+	s = s.noting()
 	r, options, err := s.auditOptions(request.Setup, request.Selection, request.Solving)
 	if err != nil {
 		return nil, err
@@ -165,13 +182,14 @@ func (s *Session) Audit(ctx context.Context, request AuditRequest) (*AuditResult
 	}
 	for _, p := range report.Problems {
 		at := p.Span.Position()
-		result.Problems = append(result.Problems, AuditProblem{at.File, at.Line, at.Column, string(p.Kind), p.Severity.String(), p.Message, p.StopsBoot, p.ID})
+		result.Problems = append(result.Problems, AuditProblem{at.File, at.Line, at.Column, string(p.Kind), p.Severity.String(), p.Message, p.StopsBoot, p.ID, p.Group})
 		if fails(audit.Kind(p.Kind), p.Severity) {
 			result.Failures++
 		}
 	}
-	result.OK = result.Failures == 0
-	return result, nil
+	err = r.NoteLeftOut(s.omissions)
+	result.OK, result.Caveats = result.Failures == 0, s.caveats()
+	return result, err
 }
 
 func (s *Session) auditOptions(setup Setup, selection Selection, solving Solving) (r *rules.Ruleset, o audit.Options, err error) {
@@ -287,6 +305,15 @@ func auditedCreature(c *audit.Creature, fought showings) AuditedCreature {
 	}
 	if zone := c.Record.Zone; zone != nil {
 		made.Zone = &zone.Number
+	}
+	if outfits := c.Record.Outfits; len(outfits) > 1 || len(outfits) == 1 && len(outfits[0].Items) > 0 {
+		for _, outfit := range outfits {
+			items := make([]WornItem, len(outfit.Items))
+			for i, item := range outfit.Items {
+				items[i] = WornItem(item)
+			}
+			made.Gear = append(made.Gear, AuditedOutfit{outfit.Copies, items})
+		}
 	}
 	for i, f := range c.Fields {
 		made.Fields[i] = AuditedField(f)

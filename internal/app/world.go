@@ -24,7 +24,7 @@ func OpenWorld(o Options) (s *Session, chose bool, err error) {
 	if len(fits) == 0 {
 		return s, false, nil
 	}
-	s.Rules, err = rules.Load(fits[0].Ruleset, rules.Options{})
+	s.Rules, err = rules.Load(fits[0].Ruleset, rules.Options{}) // a built-in reads a world by the stock layout, as it was read
 	return s, true, err
 }
 

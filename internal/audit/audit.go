@@ -61,6 +61,8 @@ type Measure struct {
 	Strength
 
 	findings []Finding
+	unpriced []string // of its traits and actions
+	doubt    *rules.Gap
 }
 
 // Matches reports whether every compared field is within the standard.
@@ -72,6 +74,7 @@ func (m *Measure) Matches() bool {
 type Problem struct {
 	bestiary.Problem
 	Severity Severity
+	Group    int // from 1; the same for problems that differ only in their places and values
 }
 
 // Run audits a bestiary.
@@ -91,6 +94,9 @@ func Run(ctx context.Context, r *rules.Ruleset, b *bestiary.Bestiary, o Options)
 	if !slices.ContainsFunc(lines, func(l *statLine) bool { return l.err == nil }) {
 		return nil, lineOf[0].err
 	}
+	if err := y.misread(records, lineOf); err != nil {
+		return nil, err
+	}
 	report := &Report{Lowest: y.levels[0], Highest: y.levels[len(y.levels)-1]}
 	problems := o.problemsOf(b, records)
 	allowed, stale := allowList(b, slices.Concat(r.Bestiary.Allow, o.Allow))
@@ -109,6 +115,7 @@ func Run(ctx context.Context, r *rules.Ruleset, b *bestiary.Bestiary, o Options)
 		}
 		report.Creatures, report.Sampled = append(report.Creatures, c), report.Sampled || c.Sampled
 	}
+	y.findOutliers(report.Creatures, b.Records)
 	report.addProblems(problems)
 	for _, c := range report.Creatures {
 		slices.SortStableFunc(c.Findings, worseFinding)
@@ -157,7 +164,7 @@ func (y *yardstick) keyOf(record *bestiary.Record) string {
 		}
 		key.WriteByte(0)
 	}
-	for _, w := range y.With {
+	for _, w := range y.rules.Bestiary.With {
 		if w.When != nil {
 			holds, err := y.holds(w.When, record)
 			fmt.Fprint(&key, holds, err != nil)
@@ -187,7 +194,14 @@ func (y *yardstick) measure(ring *ring, record *bestiary.Record) (*Measure, erro
 	if err != nil {
 		return nil, err
 	}
-	m := &Measure{Level: s.level, Standard: s.scale.name, Extras: y.extras(s)}
+	m := &Measure{Level: s.level, Standard: s.scale.name, Extras: y.extras(s), doubt: y.doubtOf(s)}
+	omissions, err := y.rules.LeftOutOf(s.creature)
+	if err != nil {
+		return nil, err
+	}
+	for _, omission := range omissions {
+		m.unpriced = append(m.unpriced, omission.What)
+	}
 	if own := s.scale.at(s.level); own.err == nil {
 		m.Charted = true
 		if m.Fields, err = own.compare(record); err != nil {
@@ -204,37 +218,31 @@ func (y *yardstick) measure(ring *ring, record *bestiary.Record) (*Measure, erro
 
 // complete adds what is the record's own, rather than its stat line's.
 func (y *yardstick) complete(c *Creature) error {
-	c.Findings = append(slices.Clone(c.findings), outsideZone(c)...)
+	c.Findings = slices.Concat(c.findings, outsideZone(c), variedGear(c))
 	for _, gap := range y.LeftOut {
 		holds, err := y.holds(gap.When, c.Record)
 		if err != nil {
 			return err
 		}
-		if holds {
-			c.Unpriced = append(c.Unpriced, describeGap(gap, c.Record))
+		if !holds {
+			continue
+		}
+		if what := gap.Of(c.Record.ForRules()); what != "" {
+			c.Unpriced = append(c.Unpriced, what)
 		}
 	}
+	c.Unpriced = append(c.Unpriced, c.unpriced...)
 	for i := range c.Findings {
 		c.Findings[i].Allowed = c.Allowed != ""
 	}
 	return nil
 }
 
-// describeGap names what is unpriced, with the record's own word for it if it has one.
-func describeGap(gap rules.Gap, record *bestiary.Record) string {
-	_, tested := rules.MentionedFields(gap.When)
-	for _, name := range tested {
-		if field := record.Field(name); field != nil && field.Word {
-			return gap.What + " (" + field.Text + ")"
-		}
-	}
-	return gap.What
-}
-
 // unmeasured is the problem of a record that the ruleset can make nothing of.
 func unmeasured(record *bestiary.Record, err error) bestiary.Problem {
 	p := bestiary.Problem{Span: record.Span, Kind: bestiary.Kind(Unmeasured), ID: record.ID}
 	cause := diag.Flatten(err)[0]
+	p.Cause = cause.Message
 	for _, field := range record.Fields {
 		if at := cause.Span.InFile(); at.Source == field.Span.Source && field.Span.Start <= at.Start && at.Start < field.Span.End {
 			p.Span = field.Span
@@ -251,7 +259,7 @@ func (r *Report) addProblems(problems []bestiary.Problem) {
 		byID[c.Record.ID] = append(byID[c.Record.ID], c)
 	}
 	for _, p := range problems {
-		problem := Problem{p, severityOf(p)}
+		problem := Problem{Problem: p, Severity: severityOf(p)}
 		r.Problems = append(r.Problems, problem)
 		// Of records that share an id, it is in the last that starts before it.
 		sharing := byID[p.ID]
@@ -263,8 +271,16 @@ func (r *Report) addProblems(problems []bestiary.Problem) {
 		}
 	}
 	slices.SortStableFunc(r.Problems, func(a, b Problem) int {
-		return cmp.Or(compareBools(b.StopsBoot, a.StopsBoot), cmp.Compare(b.Severity, a.Severity))
+		return cmp.Or(compareBools(b.StopsBoot, a.StopsBoot), cmp.Compare(b.Severity, a.Severity), b.Weight()-a.Weight())
 	})
+	groups := map[string]int{}
+	for i, p := range r.Problems {
+		cause := string(p.Kind) + cmp.Or(p.Cause, p.Message)
+		if groups[cause] == 0 {
+			groups[cause] = len(groups) + 1
+		}
+		r.Problems[i].Group = groups[cause]
+	}
 }
 
 func compareBools(a, b bool) int {

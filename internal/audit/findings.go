@@ -10,6 +10,7 @@ import (
 	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // A Kind is a class of finding: one of those below, or a [bestiary.Kind] of problem.
@@ -24,6 +25,9 @@ const (
 	OutsideZone Kind = "outside_zone"
 	BeyondChart Kind = "beyond_chart"
 	OffStandard Kind = "off_standard"
+	Outlier     Kind = "outlier"
+	Doubtful    Kind = "doubtful"
+	VariedGear  Kind = "varied_gear"
 
 	Unmeasured  Kind = "unmeasured"   // a record that the ruleset can make no creature of
 	UnusedAllow Kind = "unused_allow" // an entry of the allow list that names nobody
@@ -32,7 +36,7 @@ const (
 // Kinds lists every kind of finding and problem.
 func Kinds() []string {
 	var names []string
-	for _, kind := range []Kind{TooStrong, TooWeak, RewardHigh, RewardLow, OutsideZone, BeyondChart, OffStandard, Unaffordable, Unmeasured, UnusedAllow} {
+	for _, kind := range []Kind{TooStrong, TooWeak, RewardHigh, RewardLow, OutsideZone, BeyondChart, OffStandard, Outlier, Doubtful, VariedGear, Unaffordable, Unmeasured, UnusedAllow} {
 		names = append(names, string(kind))
 	}
 	for _, kind := range bestiary.Kinds {
@@ -65,13 +69,15 @@ var Severities = []string{"note", "warning", "error"}
 
 func (s Severity) String() string { return Severities[s] }
 
+var warnings = []bestiary.Kind{bestiary.Unindexed, bestiary.AfterEnd, bestiary.Syntax, bestiary.Longer, bestiary.NoColumn, bestiary.Contradiction}
+
 func severityOf(p bestiary.Problem) Severity {
 	switch {
 	case p.StopsBoot:
 		return Error
 	case Kind(p.Kind) == UnusedAllow:
 		return Note
-	case p.Kind == bestiary.Unindexed || p.Kind == bestiary.AfterEnd || p.Kind == bestiary.Syntax || p.Kind == bestiary.NoColumn || p.Kind == bestiary.Contradiction:
+	case slices.Contains(warnings, p.Kind):
 		return Warning
 	}
 	return Error
@@ -106,6 +112,10 @@ func (c *Creature) Has(kinds ...Kind) bool {
 
 // judge gives a measure its findings.
 func (y *yardstick) judge(m *Measure, s *subject) error {
+	if m.doubt != nil {
+		m.add(Doubtful, Warning, 1, doubtAdvice, "%s, so it gets no verdict", m.doubt.Of(s.record.ForRules()))
+		return nil
+	}
 	tolerance, err := y.rules.ValueAt(y.Tolerance, m.Level)
 	if err != nil {
 		return err
@@ -202,7 +212,7 @@ func (y *yardstick) nearestLevel(level float64) float64 {
 // by both a factor and some levels, since the lowest levels' rewards are several times each other.
 func (y *yardstick) judgeReward(m *Measure, s *subject, tolerance float64) error {
 	field := s.record.Field(y.Reward)
-	if field == nil || y.Field(y.Reward).Standard == nil {
+	if field == nil || y.Field(y.Reward).Compare == rules.ComparePeers {
 		return nil
 	}
 	paid, err := fieldValue(field)
@@ -233,12 +243,7 @@ func (y *yardstick) judgeReward(m *Measure, s *subject, tolerance float64) error
 	return nil
 }
 
-func (s *scale) reward(rung int) float64 {
-	if t := s.at(s.levels[rung]).target(s.Reward); t != nil {
-		return t.mean
-	}
-	return 0
-}
+func (s *scale) reward(rung int) float64 { return s.at(s.levels[rung]).reward }
 
 func (s *scale) rewardAt(level float64) float64 {
 	upper, _ := slices.BinarySearch(s.levels, level)
@@ -263,6 +268,28 @@ func (s *scale) levelsToPay(from, amount float64, direction int) float64 {
 		return s.levels[last] - from + max(1, s.levels[last])*(1-s.reward(last)/amount)
 	}
 	return from - s.levels[0]
+}
+
+// variedGear says what each copy of a mob wears, if they do not all wear the same.
+func variedGear(c *Creature) []Finding {
+	const most = 4
+	outfits := c.Record.Outfits
+	if len(outfits) < 2 {
+		return nil
+	}
+	var told []string
+	for _, outfit := range outfits[:min(len(outfits), most)] {
+		var names []string
+		for _, item := range outfit.Items {
+			names = append(names, item.ID+" "+item.Name)
+		}
+		who := map[int]string{0: "by chance", 1: "1 copy"}[outfit.Copies]
+		told = append(told, cmp.Or(who, fmt.Sprintf("%d copies", outfit.Copies))+" with "+cmp.Or(strings.Join(names, ", "), "nothing"))
+	}
+	if len(outfits) > most {
+		told = append(told, fmt.Sprintf("and %d more", len(outfits)-most))
+	}
+	return []Finding{{Kind: VariedGear, Severity: Note, Message: "it loads with different gear, and is measured with the first: " + strings.Join(told, "; ")}}
 }
 
 func outsideZone(c *Creature) []Finding {

@@ -147,6 +147,9 @@ func (y *yardstick) restat(record *bestiary.Record, o RelevelOptions, whole bool
 		if err != nil {
 			return result, err
 		}
+		if field := record.Field(t.Name); whole && field != nil && field.Dice == nil && values[t.Name].rolled() {
+			values[t.Name] = numberValue(math.Round(values[t.Name].mean)) // the layout has a plain number there
+		}
 	}
 	if err := y.derive(record, values); err != nil {
 		return result, err
@@ -203,7 +206,7 @@ func carried(field *bestiary.Field, from *target, to target) (value, error) {
 }
 
 // derive adds the fields that follow from a record's new values. The stats that the standard
-// locks, such as gold, are worked out by its formulas rather than read from the record.
+// locks, such as gold, are worked out by its formulas rather than read from the record. Worn gear has its own worth, so it does not count.
 func (y *yardstick) derive(record *bestiary.Record, values map[string]value) error {
 	if !slices.ContainsFunc(y.Fields, func(f rules.StandardField) bool { return f.Derive != nil }) {
 		return nil
@@ -212,7 +215,9 @@ func (y *yardstick) derive(record *bestiary.Record, values map[string]value) err
 	for name, v := range values {
 		changes = append(changes, bestiary.Change{Field: name, Value: v.text})
 	}
-	creature, err := y.rules.RecordCreature(record.With(changes).ForRules(), rules.Spec{})
+	changed := record.With(changes)
+	changed.Fields = slices.DeleteFunc(changed.Fields, func(f bestiary.Field) bool { return y.isGear(f.Name) })
+	creature, err := y.rules.RecordCreature(changed.ForRules(), rules.Spec{})
 	if err != nil {
 		return err
 	}

@@ -49,15 +49,17 @@ func newYardstick(r *rules.Ruleset) (*yardstick, error) {
 	case b.Levels == nil:
 		return nil, b.Standard.Span.Errorf("records are measured against %s, so it needs its range of levels, as in levels: 1..30", b.Standard.Name)
 	}
-	y := &yardstick{Bestiary: b, rules: r, levels: b.Levels.Values()}
+	y := &yardstick{Bestiary: b, rules: asMeasured(r), levels: b.Levels.Values()}
 	formulas := slices.DeleteFunc(slices.Clone(r.Formulas), func(e *formula.Expr) bool {
 		return slices.ContainsFunc(b.With, func(w rules.Wearing) bool { return w.When == e }) ||
-			slices.ContainsFunc(b.LeftOut, func(gap rules.Gap) bool { return gap.When == e })
+			slices.ContainsFunc(b.LeftOut, func(gap rules.Gap) bool { return gap.When == e }) || e == b.Gear.Wears
 	})
 	read, tested := rules.MentionedFields(formulas...)
 	y.measured = slices.Concat(read, tested)
 	for _, field := range b.Fields {
-		y.measured = append(y.measured, field.Name)
+		if field.Compare != rules.ComparePeers {
+			y.measured = append(y.measured, field.Name)
+		}
 	}
 	for _, name := range read {
 		if b.Field(name) == nil && (slices.Contains(tested, name) || b.Defaults[name] != nil) {
@@ -67,6 +69,15 @@ func newYardstick(r *rules.Ruleset) (*yardstick, error) {
 	slices.Sort(y.measured)
 	y.measured = slices.Compact(y.measured)
 	return y, nil
+}
+
+// asMeasured returns the ruleset with records that lack the traits to be ignored. Nor have they their own
+// left_out, which records with the same numbers do not share.
+func asMeasured(r *rules.Ruleset) *rules.Ruleset {
+	measured, b := *r, *r.Bestiary
+	b.With = slices.DeleteFunc(slices.Clone(b.With), func(w rules.Wearing) bool { return slices.Contains(b.Ignored, w.Trait) })
+	b.LeftOut, measured.Bestiary = nil, &b
+	return &measured
 }
 
 type condition struct {
@@ -144,12 +155,33 @@ func (y *yardstick) extras(s *subject) (extras []string) {
 			extras = append(extras, w.Trait.Name)
 		}
 	}
+	var gear []string
 	for _, name := range y.optional {
-		if field, usual := s.record.Field(name), y.Defaults[name]; field != nil && (usual == nil || usual.String() != field.Text) {
+		switch field, usual := s.record.Field(name), y.Defaults[name]; {
+		case field == nil || usual != nil && usual.String() == field.Text:
+		case y.isGear(name):
+			gear = append(gear, strings.TrimPrefix(name, "gear_")+" "+signed(field.Text))
+		case s.record.Outfits != nil && strings.HasPrefix(name, "weapon_") || y.rules.FileOf(field.Span) != nil:
+			// It is a detail of the weapon, or was looked up in one of the ruleset's tables.
+		default:
 			extras = append(extras, name+" "+field.Text)
 		}
 	}
+	if gear != nil {
+		extras = append(extras, "gear ("+strings.Join(gear, ", ")+")")
+	}
 	return extras
+}
+
+func (y *yardstick) isGear(field string) bool {
+	return slices.ContainsFunc(y.Gear.Sums, func(sum rules.Named) bool { return sum.Name == field })
+}
+
+func signed(number string) string {
+	if strings.HasPrefix(number, "-") {
+		return number
+	}
+	return "+" + number
 }
 
 // A scale is the standard creature, in one set of roles, at every level.
@@ -177,6 +209,7 @@ func (y *yardstick) scaleWhere(wears func(role *rules.Trait) bool) *scale {
 // A standard is the standard creature at one level. If it has no such level, err says why.
 type standard struct {
 	creature *rules.Creature
+	reward   float64  // what it pays
 	targets  []target // of the fields that have a standard value
 	err      error
 }
@@ -210,6 +243,13 @@ func (s *scale) newStandard(level float64) (*standard, error) {
 			}
 			made.targets = append(made.targets, t)
 		}
+	}
+	if t := made.target(s.Reward); t != nil {
+		made.reward = t.mean
+	} else if field := s.Field(s.Reward); field != nil && field.Derive != nil {
+		derived, err := evaluate(s.rules, field.Derive, creature)
+		made.reward = derived.mean
+		return made, err
 	}
 	return made, nil
 }

@@ -166,8 +166,8 @@ func (p *Problem) about(field string) *Problem {
 	return p
 }
 
-// weight puts what keeps records from being read before what follows from that, or is harmless.
-func (p Problem) weight() int {
+// Weight puts what keeps records from being read before what follows from that, or is harmless.
+func (p Problem) Weight() int {
 	return map[Kind]int{Layout: 3, Missing: 2, Broken: 2, CutOff: 1, AfterEnd: 1}[p.Kind]
 }
 

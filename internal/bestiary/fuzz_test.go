@@ -48,12 +48,14 @@ func FuzzCircle(f *testing.F) {
 	f.Add("#5\nrat~\na rat~\n~\n~\n2 0\n+10 S 1 20 9\n1d6+4 1d3-1 0\n25 8 8 0\n#6\n$~\n", "#0\nA~\n9 1 0\nS\n#1\n$~", "")
 	f.Fuzz(func(t *testing.T, mobs, zones, objects string) {
 		checkReadsBack(t, mobs, func(text string) *Bestiary {
-			w := newWorld(&Bestiary{Format: Circle}, unicode.UTF8)
+			w := newWorld(&Bestiary{}, unicode.UTF8, nil)
+			must(t, w.start(Circle))
 			w.readMobs(inMemory("7.mob", text))
 			w.readZones(newScanner(diag.NewSource("7.zon", zones)))
-			w.readObjects(newScanner(diag.NewSource("7.obj", objects)), tildeEndsLine)
+			w.readObjects(newScanner(diag.NewSource("7.obj", objects)))
+			w.readShops(newScanner(diag.NewSource("7.shp", objects)))
 			w.placeInZones()
-			w.arm()
+			_ = w.populate()
 			return w.Bestiary
 		}, "damage", "3d5-2")
 	})
@@ -64,8 +66,8 @@ func FuzzROM(f *testing.F) {
 	f.Add("#AREADATA\nName A~\nVNUMs 1 9\nCredits {1 5}~\nEnd\n#MOBOLD\n#MOBILES\n#1\n~~~~\n1 0 0 S\n#0\n#$")
 	f.Fuzz(func(t *testing.T, area string) {
 		checkReadsBack(t, area, func(text string) *Bestiary {
-			w := newWorld(&Bestiary{}, unicode.UTF8)
-			w.readAreas([]*File{inMemory("a.are", text)})
+			w := newWorld(&Bestiary{}, unicode.UTF8, nil)
+			_ = w.readAreas([]*File{inMemory("a.are", text)})
 			return w.Bestiary
 		}, "damage", "3d5-2")
 	})

@@ -35,7 +35,7 @@ func Read(path string, opts Options) (*Bestiary, error) {
 	}
 	if len(b.Records) == 0 {
 		var causes diag.List
-		slices.SortStableFunc(b.Problems, func(a, b Problem) int { return b.weight() - a.weight() })
+		slices.SortStableFunc(b.Problems, func(a, b Problem) int { return b.Weight() - a.Weight() })
 		for _, p := range b.Problems[:min(len(b.Problems), 5)] {
 			causes.Add(p.Err())
 		}

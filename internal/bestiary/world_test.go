@@ -85,7 +85,7 @@ func TestMobProblems(t *testing.T) {
 	clean := fixture(t, "marsh/mob/7.mob")
 	_, afterGold, _ := strings.Cut(clean, "150")
 	var keys strings.Builder
-	for i := range maxKeys + 1 {
+	for i := range maxEntries + 1 {
 		fmt.Fprintf(&keys, "k%d: 1\n", i)
 	}
 	for _, c := range []struct{ old, new, want string }{

@@ -15,10 +15,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/textfile"
@@ -175,7 +177,8 @@ func (p *program) open() (*app.Session, error) {
 
 func (p *program) warnOfProblems(session *app.Session) {
 	const shown = 5
-	problems := session.Bestiary.Problems
+	// A reference to nothing loses no record, and a part of a world has many.
+	problems := slices.DeleteFunc(slices.Clone(session.Bestiary.Problems), func(p bestiary.Problem) bool { return p.Kind == bestiary.Dangling })
 	for _, problem := range problems[:min(len(problems), shown)] {
 		p.warn("warning: %s: %s", problem.Span.Position(), problem.Message)
 	}

@@ -129,6 +129,7 @@ func auditVerdict(p *Page, r *app.AuditResult, v AuditView) {
 		words string
 	}{
 		{audit.TooStrong, "too strong"}, {audit.TooWeak, "too weak"}, {audit.RewardHigh, "paying too much"}, {audit.RewardLow, "paying too little"},
+		{audit.Outlier, "with a field far off their peers'"}, {audit.Doubtful, "that may be misread"}, {audit.VariedGear, "whose gear varies"},
 		{audit.OutsideZone, "outside the zone's levels"}, {audit.BeyondChart, "beyond the chart"},
 	} {
 		if count := s.Findings[string(kind.Kind)]; count > 0 {
@@ -158,20 +159,42 @@ var severityTones = map[string]Tone{audit.Error.String(): Bad, audit.Warning.Str
 
 func placeOf(file string, line int) string { return file + ":" + strconv.Itoa(line) }
 
+const forkHint = "; if this is a fork, see docs/layouts.md"
+
+var layoutHints = map[string]string{"broken": forkHint, "layout": forkHint, "overflow": forkHint, "syntax": forkHint, "after_end": forkHint}
+
 func auditProblems(p *Page, r *app.AuditResult, v AuditView) {
 	if len(r.Problems) == 0 {
 		return
 	}
 	p.Heading("%s in the files", Count(float64(len(r.Problems)), "problem"))
-	shown := v.most(len(r.Problems))
-	for _, problem := range r.Problems[:shown] {
-		label := problem.Kind
-		if problem.StopsBoot {
-			label = "stops the boot"
+	var groups [][]app.AuditProblem
+	places := map[int]int{}
+	for _, problem := range r.Problems {
+		if _, known := places[problem.Group]; !known {
+			places[problem.Group], groups = len(groups), append(groups, nil)
 		}
-		p.Say(severityTones[problem.Severity], "  %s: %s: %s", placeOf(problem.File, problem.Line), label, problem.Message)
+		groups[places[problem.Group]] = append(groups[places[problem.Group]], problem)
 	}
-	sayMore(p, len(r.Problems)-shown)
+	unsaid := len(r.Problems)
+	for _, group := range groups[:v.most(len(groups))] {
+		const few = 3
+		listed := group
+		if !v.All && len(group) > few {
+			listed = group[:1]
+		}
+		for _, problem := range listed {
+			label := problem.Kind
+			if problem.StopsBoot {
+				label = "stops the boot"
+			}
+			p.Say(severityTones[problem.Severity], "  %s: %s: %s", placeOf(problem.File, problem.Line), label, problem.Message)
+		}
+		if unsaid -= len(group); len(listed) < len(group) {
+			p.Say(Faint, "    and %s more like it, which --all lists%s", tally(len(group)-1), layoutHints[group[0].Kind])
+		}
+	}
+	sayMore(p, unsaid)
 }
 
 func sayMore(p *Page, count int) {
@@ -286,6 +309,13 @@ func auditedCreature(p *Page, r *app.AuditResult, c *app.AuditedCreature) {
 		p.Table(sheet.WithoutEmptyColumns())
 		p.Gap()
 	}
+	if len(c.Gear) == 1 {
+		var names []string
+		for _, item := range c.Gear[0].Items {
+			names = append(names, item.ID+" "+item.Name)
+		}
+		p.Line("  It wears %s.", List(names))
+	}
 	if len(c.Extras) > 0 {
 		p.Line("  Also counted: %s.", List(c.Extras))
 	}
@@ -319,7 +349,7 @@ func byWarnings(zones []app.AuditZone) []app.AuditZone {
 }
 
 func warningsIn(findings map[string]int) (count int) {
-	for _, kind := range []audit.Kind{audit.TooStrong, audit.TooWeak, audit.RewardHigh, audit.RewardLow} {
+	for _, kind := range []audit.Kind{audit.TooStrong, audit.TooWeak, audit.RewardHigh, audit.RewardLow, audit.Outlier, audit.Doubtful} {
 		count += findings[string(kind)]
 	}
 	return count

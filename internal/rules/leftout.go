@@ -27,7 +27,15 @@ type Gap struct {
 }
 
 // Of returns the text with a record's fields filled in, or "" if it lacks one of them.
+// A text without any is followed by the record's word for what its condition asks if it has.
 func (g Gap) Of(record *Record) string {
+	if _, tested := MentionedFields(g.When); !placeholder.MatchString(g.What) {
+		for _, name := range tested {
+			if word, _, _ := record.Field(name); formula.IsName(word) {
+				return g.What + " (" + word + ")"
+			}
+		}
+	}
 	return fillIn(g.What, "record", func(field string) string {
 		text, _, _ := record.Field(strings.ToLower(field))
 		return text

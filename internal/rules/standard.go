@@ -155,6 +155,13 @@ func (b *Bestiary) LevelField() string {
 	return ""
 }
 
+// NoteLeftOut adds to omissions what the ruleset leaves out of every fight.
+func (r *Ruleset) NoteLeftOut(omissions *Omissions) error {
+	s := r.survey(omissions)
+	s.encounter(&Encounter{})
+	return s.err
+}
+
 // ValueFor returns the value of a formula that sees only globals and a record.
 func (r *Ruleset) ValueFor(e *formula.Expr, record *Record) (float64, error) {
 	return constant(r.Globals, e.Replace(r.fieldsOf(record)))

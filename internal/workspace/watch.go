@@ -82,7 +82,7 @@ func bestiaryFiles(path string) []string {
 		case entry == nil:
 		case entry.Name() == ".git" && entry.IsDir():
 			return fs.SkipDir
-		case entry.Name() == "index" || slices.Contains([]string{".mob", ".zon", ".obj", ".are", ".lst"}, filepath.Ext(file)):
+		case entry.Name() == "index" || slices.Contains([]string{".mob", ".zon", ".obj", ".shp", ".are", ".lst"}, filepath.Ext(file)):
 			paths = append(paths, filepath.Join(folder, file))
 		}
 		return nil

@@ -146,8 +146,6 @@ func (w *Workspace) publish(files []File) {
 	next.Revision++
 	next.Files = files
 	w.load(&next)
-	if next.Bestiary != nil && !next.Bestiary.Format.IsWorld() {
-		w.readBestiary(&next) // the ruleset says which of a spreadsheet's columns is which
-	}
+	w.readBestiary(&next) // the ruleset says how a world is laid out, and which of a spreadsheet's columns is which
 	w.state.Store(&next)
 }

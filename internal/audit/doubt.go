@@ -1,0 +1,49 @@
+package audit
+
+import (
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/bestiary"
+	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+const doubtAdvice = "correct it or, if this game means something else by it, say so in the ruleset (docs/layouts.md)"
+
+// doubtOf returns the first reason to think that a record is misread, or nil.
+// What is just as true of the standard at either end of its levels is no such reason.
+func (y *yardstick) doubtOf(s *subject) *rules.Gap {
+	for i, doubt := range y.Doubts {
+		raises := func(c *rules.Creature) bool {
+			d, err := combat.Evaluate(y.rules, doubt.When, c, nil)
+			return err == nil && d.Min() != 0
+		}
+		atEnd := func(level float64) bool { return s.scale.at(level).err == nil && raises(s.scale.at(level).creature) }
+		if raises(s.creature) && !atEnd(y.levels[0]) && !atEnd(y.levels[len(y.levels)-1]) {
+			return &y.Doubts[i]
+		}
+	}
+	return nil
+}
+
+// misread returns an error if so many records raise one doubt that the others' numbers cannot be trusted either.
+func (y *yardstick) misread(records []*bestiary.Record, lineOf []*statLine) error {
+	const fewest = 5
+	for i := range y.Doubts {
+		doubt := &y.Doubts[i]
+		raises := func(line *statLine) bool { return line.measure != nil && line.measure.doubt == doubt }
+		count := 0
+		for _, line := range lineOf {
+			if raises(line) {
+				count++
+			}
+		}
+		if count >= fewest && bestiary.TooMany(count, len(records)) {
+			first := records[slices.IndexFunc(lineOf, raises)]
+			err := first.Span.Errorf("there are no verdicts, since %d of %d creatures seem to be misread. In the first, %s", count, len(records), doubt.Of(first.ForRules()))
+			return diag.Note(err, "if this game means something else by that field, docs/layouts.md shows how to say so")
+		}
+	}
+	return nil
+}
