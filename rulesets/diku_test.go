@@ -141,7 +141,7 @@ func TestDikuSpecialProceduresComeOnTopOfTheSwing(t *testing.T) {
 	bites, _ := uses("mob@9+snake"+sturdy, "bite")
 	near(t, "bites", bites, 0.1, 0.005)
 	casts, cast := uses("mob@12+magic_user"+sturdy, "cast")
-	near(t, "casts", casts, 0.2, 0.01)
+	near(t, "casts", casts, 0.2*1.2, 0.01) // after each swing, and one round in five besides
 	near(t, "the largest spell", cast.LargestHit, 7*6+7, 0)
 	plain, healer := g.sample("mob@10 vs mob@10", 2000), g.sample("mob@10+healer vs mob@10", 2000)
 	between(t, "what healing adds", healer.Win-plain.Win, 0.2, 1)

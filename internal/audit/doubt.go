@@ -2,10 +2,12 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -16,8 +18,18 @@ const doubtAdvice = "correct it or, if this game means something else by it, say
 func (y *yardstick) doubtOf(s *subject) *rules.Gap {
 	for i, doubt := range y.Doubts {
 		raises := func(c *rules.Creature) bool {
-			d, err := combat.Evaluate(y.rules, doubt.When, c, nil)
-			return err == nil && d.Min() != 0
+			// Its stats have been settled, so this is much quicker than a sheet.
+			holds, err := y.rules.ValueAt(doubt.When.Replace(func(ref *formula.Expr) *formula.Expr {
+				if stat := c.Stat(strings.TrimPrefix(ref.Name(), "self.")); stat != nil && len(ref.Args) == 0 {
+					return stat.Formula
+				}
+				return nil
+			}), s.level)
+			if err != nil {
+				d, _ := combat.Evaluate(y.rules, doubt.When, c, nil)
+				holds = d.Mean()
+			}
+			return holds > 0.5
 		}
 		atEnd := func(level float64) bool { return s.scale.at(level).err == nil && raises(s.scale.at(level).creature) }
 		if raises(s.creature) && !atEnd(y.levels[0]) && !atEnd(y.levels[len(y.levels)-1]) {

@@ -112,15 +112,18 @@ func (c *Creature) Has(kinds ...Kind) bool {
 
 // judge gives a measure its findings.
 func (y *yardstick) judge(m *Measure, s *subject) error {
-	if m.doubt != nil {
-		m.add(Doubtful, Warning, 1, doubtAdvice, "%s, so it gets no verdict", m.doubt.Of(s.record.ForRules()))
-		return nil
-	}
 	tolerance, err := y.rules.ValueAt(y.Tolerance, m.Level)
 	if err != nil {
 		return err
 	}
 	tolerance = max(tolerance, 0.01)
+	if off := departures(m.Fields); off != nil {
+		m.add(OffStandard, Note, math.Abs(m.projected-m.Level)/tolerance, "relevel it to the standard", "%s", strings.Join(off, ", "))
+	}
+	if m.doubt != nil {
+		m.add(Doubtful, Warning, 1, doubtAdvice, "%s, so it gets no verdict", m.doubt.Of(s.record.ForRules()))
+		return nil
+	}
 	y.judgeStrength(m, tolerance)
 	y.judgeCosts(m, s)
 	if err := y.judgeReward(m, s, tolerance); err != nil {
@@ -132,9 +135,6 @@ func (y *yardstick) judge(m *Measure, s *subject) error {
 		m.add(BeyondChart, Note, 1, "", "the standard has no level %s, only %s; it fights like %s", formula.Format(m.Level), span, m.likeness())
 	case m.Beyond != "":
 		m.add(BeyondChart, Note, 0, "", "it fights like %s, beyond the standard's levels %s", m.likeness(), span)
-	}
-	if off := departures(m.Fields); off != nil {
-		m.add(OffStandard, Note, math.Abs(m.projected-m.Level)/tolerance, "relevel it to the standard", "%s", strings.Join(off, ", "))
 	}
 	return nil
 }

@@ -84,10 +84,7 @@ func (y *yardstick) findOutliers(creatures []*Creature, all []*bestiary.Record) 
 		for _, c := range creatures {
 			level, hasLevel := levelOf(c.Record, levelField)
 			value, _ := levelOf(c.Record, field.Name)
-			explained := field.Standard != nil && c.Has(TooStrong, TooWeak, Doubtful)
-			if field.Name == y.Reward {
-				explained = c.Has(RewardHigh, RewardLow)
-			}
+			explained := field.Standard != nil && c.Has(TooStrong, TooWeak, Doubtful) || field.Name == y.Reward && c.Has(RewardHigh, RewardLow)
 			if !hasLevel || value <= 0 || explained {
 				continue
 			}

@@ -9,11 +9,12 @@ import (
 )
 
 func TestROMSpecialsArePricedOrNamed(t *testing.T) {
+	const harmless = "spells such as blindness and curse, which do no damage"
 	cases := []struct{ special, extras, unpriced string }{
 		{"", "", ""},
 		{"spec_janitor", "", ""},
-		{"spec_cast_mage", "spec_cast_mage", ""},
-		{"spec_mayor", "spec_cast_mage", ""},
+		{"spec_cast_mage", "spec_cast_mage", harmless},
+		{"spec_mayor", "spec_cast_mage", harmless},
 		{"SPEC_BREATH_GAS", "spec_breath_gas", ""},
 		{"spec_poison", "spec_poison", "the strength that its poison saps (spec_poison)"},
 		{"spec_juggler", "", "a special function (spec_juggler)"},

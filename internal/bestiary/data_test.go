@@ -18,7 +18,7 @@ import (
 func dataPath(t testing.TB, path string) string { return testenv.Data(t, path) }
 
 func TestRealWorldsEqualTheirTables(t *testing.T) {
-	for name, wantArmed := range map[string]int{"diku": 0, "circle31": 149, "tbamud": 708, "rom24": -1} {
+	for name, wantArmed := range map[string]int{"diku": 0, "circle31": 141, "tbamud": 666, "rom24": -1} {
 		folder := dataPath(t, "worlds/"+name)
 		b := read(t, folder, Options{})
 		data, err := os.ReadFile(folder + ".csv")

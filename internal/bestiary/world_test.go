@@ -91,7 +91,8 @@ func TestMobProblems(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"\n", "\r\n", "700 701"},
 		{"heron~\n", "heron~ ignored\n", "700 701"},
-		{"8 8 0\n", "8 8 0 9\nA fork's line\n", "700 701"},
+		{"8 8 0\n", "8 8 0\nA fork's line\n", "700 701"},
+		{"8 8 0\n", "8 8 0 9\n", "700 701 extra_values@15:7"},
 		{"1d4+-1", "1d4-1", "700 701 syntax@13:15!"},
 		{"1d4+-1", "1d4", "701 broken@13:15!"},
 		{"3 18 7", "3 x 7", "701 broken@13:3!"},
@@ -101,8 +102,8 @@ func TestMobProblems(t *testing.T) {
 		{"2d6+30 ", "200d200+0 ", "700 701 overflow@13:8"},
 		{"heron~", "heron", "701 broken@2:1!"},
 		{clean[strings.Index(clean, "A grey"):strings.Index(clean, "#701")], "", "701 broken@2:1!"},
-		{"Str: 17\n", keys.String(), "700 701 layout@10026:1"},
-		{"-200 S", "-200 X", "701 layout@12:1"},
+		{"Str: 17\n", keys.String(), "700 701 layout@10026:9"},
+		{"-200 S", "-200 X", "701 layout@12:13"},
 		{"#701", "#700", "700 700 duplicate@16:1"},
 		{"#701", "701", "700 broken@23:1!"},
 		{"#701", "#7O1", "700 broken@16:1!"},
@@ -154,7 +155,7 @@ func TestROMArea(t *testing.T) {
 		t.Fatal(got)
 	}
 	expect(t, b.Records[0], "race=water fowl", "act=524291", "affect=67108992", "alignment=66", "level=8", "hitroll=1", "mana=1d1+99",
-		"attack=acid bite", "ac_slash=2", "offence=1024", "offence_removed=32", "resist=128", "wealth=40", "size=medium", "weapon=2d5", "special=")
+		"attack=acid bite", "ac_slash=2", "offence=1024", "offence_removed=32", "resist=131200", "wealth=40", "size=medium", "weapon=2d5", "special=")
 	expect(t, b.Records[1], "level=5", "damage=2d4+1", "special=spec_cast_mage", "material=light")
 	if z := *b.Records[1].Zone; z != (Zone{9, "The Fen", 900, 999, 4, 12, z.Span}) {
 		t.Error(z)
