@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
@@ -26,7 +27,7 @@ const DefaultRuleset = "starter"
 
 // Options say what a session loads.
 type Options struct {
-	Rules    string // a built-in's name or a path; "" for ./steelyard.yaml, or else the default
+	Rules    string // a built-in's name or a path; "" for ./steelyard.yaml, one beside the bestiary, or else the default
 	Bestiary string // the path of a world or a spreadsheet; "" for none
 	Encoding string // of files that are neither UTF-8 nor marked with a BOM
 	// Read, if set, supplies the ruleset's files in place of the disk.
@@ -70,7 +71,11 @@ func (o Options) RulesetName() string {
 			return DefaultRuleset
 		}
 	} else if _, err := os.Lstat(rulesets.Main); errors.Is(err, fs.ErrNotExist) {
-		return DefaultRuleset
+		beside := filepath.Join(folderBeside(o.Bestiary), rulesets.Main)
+		if _, err := os.Lstat(beside); err != nil {
+			return DefaultRuleset
+		}
+		return beside
 	}
 	return rulesets.Main
 }

@@ -36,7 +36,7 @@ func (s *Session) withFit(r *rules.Ruleset, err error) error {
 	if fits := audit.Fits(s.Bestiary.Records); len(fits) > 0 {
 		return diag.Note(err, "the built-in %s fits these creatures: add --rules %[1]s", fits[0].Ruleset)
 	}
-	return diag.Note(err, "a ruleset's bestiary section says what each column means; docs/bestiaries.md describes it, and examples/rulesets/d20 is one to copy")
+	return diag.Note(err, "a ruleset's bestiary section says what each column means; steelyard init --from PATH writes one")
 }
 
 // A Selection picks those of a bestiary's creatures that meet all of its parts.

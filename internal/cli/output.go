@@ -117,6 +117,9 @@ func (p *program) noteInputs(session *app.Session, err error) (*app.Session, err
 	if err != nil {
 		return nil, err
 	}
+	if name := p.options.RulesetName(); p.options.Rules == "" && filepath.Dir(name) != "." {
+		p.warn("Using --rules %s, which is beside the creatures.", name)
+	}
 	if !p.ownWarnings {
 		for _, warning := range session.Misspellings() {
 			p.warn("%s", render.WarningText(warning))

@@ -1,6 +1,12 @@
 package render
 
-import "github.com/steelyard/steelyard/internal/app"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/scaffold"
+)
 
 // Init says which files were written, and how to use them.
 func Init(p *Page, r *app.InitResult) {
@@ -10,5 +16,43 @@ func Init(p *Page, r *app.InitResult) {
 		p.Line("Every command in this folder now uses it. Edit it, and run: steelyard check")
 	} else {
 		p.Line("Commands use it in that folder, or from here with: steelyard -r %s check", r.Files[0])
+	}
+}
+
+// InitFrom says what was made of a game's data: every guess, and all that was left out. found says that commands will use the ruleset unasked.
+func InitFrom(p *Page, r *app.InitResult, found bool) {
+	from := r.From
+	p.Lead("Wrote a ruleset for the %s of %s: %s.", Count(float64(from.Creatures), "creature"), from.Path, List(r.Files))
+	if len(from.Guesses) > 0 {
+		p.Heading("Guesses, each marked in the file")
+	}
+	for _, g := range from.Guesses {
+		p.Line("  %s = %s: %s", g.What, g.Choice, g.Why)
+	}
+	if len(from.Unused) > 0 {
+		p.Heading("Columns left out")
+	}
+	var reasons []string
+	for _, u := range from.Unused {
+		if !slices.Contains(reasons, u.Why) {
+			reasons = append(reasons, u.Why)
+			alike := slices.DeleteFunc(slices.Clone(from.Unused), func(other scaffold.Unused) bool { return other.Why != u.Why })
+			p.Line("  %s: %s", List(scaffold.UnusedNames(alike)), u.Why)
+		}
+	}
+	const mostSkipped = 20
+	if len(from.Skipped) > 0 {
+		p.Heading("%s that cannot be measured", Count(float64(len(from.Skipped)), "more record"))
+	}
+	for _, s := range from.Skipped[:min(len(from.Skipped), mostSkipped)] {
+		p.Line("  %s: %s: %s", placeOf(s.File, s.Line), cmp.Or(s.Name, "a record"), s.Why)
+	}
+	if more := len(from.Skipped) - mostSkipped; more > 0 {
+		p.Say(Faint, "  … and %s more, which --json and the audit list", tally(more))
+	}
+	p.Heading("Next")
+	p.Line("  steelyard %saudit %s", either(found, "", "-r "+shellWord(r.Files[0])+" "), shellWord(from.Path))
+	if from.Kind == "sheet" {
+		p.Say(Faint, "  To correct a guess, edit the file, or start again with --column ROLE=COLUMN or --model.")
 	}
 }

@@ -1,0 +1,320 @@
+package scaffold
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/audit"
+	"github.com/steelyard/steelyard/internal/bestiary"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/table"
+)
+
+// Roles are what a column can be used for.
+var Roles = []string{"name", "level", "rank", "hp", "damage", "damage_bonus", "attacks", "to_hit", "thac0", "ac", "defence", "accuracy", "evasion", "speed", "reward"}
+
+var roleAliases = map[string]string{"cr": "level", "attack": "damage", "defense": "defence", "xp": "reward", "initiative": "speed"}
+
+// The usual headers, the likeliest first, in lower case and without spaces.
+const (
+	nameHeaders  = "name monster creature enemy mob npc namestr title nom nombre nome"
+	levelHeaders = "cr challenge challengerating level lvl lv lev niveau nivel livello stufe hd hitdice difficulty diff threatlevel " +
+		"dungeonlevel dlvl depth mindepth minlevel levelmin floor tier rank"
+	hpHeaders      = "hp hitpoints maxhp hpmax mhp maxhitpoints health maxhealth life maxlife hitpoint hits pv lp vida"
+	hitDiceHeaders = "hitdice hd"
+	damageHeaders  = "fullattack damage dmg dam damagedice damageroll damageperattack damageattack attackdamage weapondamage weapondmg meleedamage maxhit degats dégâts daño schaden"
+	attackHeaders  = "melee attack atk att attackpower patk physicalattack power offense offence attaque ataque angriff"
+	attacksHeaders = "attacks numberofattacks noofattacks numattacks noattacks attacksperround attacksperturn attackcount multiattack"
+	toHitHeaders   = "tohit attackbonus hitbonus tohitbonus atkbonus attackmod attackmodifier hitroll ab bab"
+	acHeaders      = "ac armorclass armourclass aac"
+	defenceHeaders = "defense defence def pdef physicaldefense physicaldefence armor armour dr damagereduction défense defensa"
+	speedHeaders   = "speed spd spe agility agi agl"
+	rewardHeaders  = "xp exp experience experiencepoints gold money coins gil cash reward"
+)
+
+var (
+	// What a header may have round the usual word, as in stats_hp and xp_reward.
+	affixes  = regexp.MustCompile(`^((base|stats?|attributes?|monster|enemy|mob|avg|average)_)+|(_1)?_(value|average|avg|reward|given|drop|base|stat)$`)
+	lowMark  = regexp.MustCompile(`^(min|minimum|low)_?|_?(min|minimum|low)$`)
+	highMark = regexp.MustCompile(`^(max|maximum|high)_?|_?(max|maximum|high)$`)
+)
+
+// A column is a sheet's, with what its cells hold.
+type column struct {
+	name   string
+	high   *column // if it is the lower of a pair such as min_hp and max_hp
+	used   bool
+	means  []float64 // of the cells that are numbers or rolls
+	filled int
+	valued int // cells that are numbers, rolls or routines
+	rolled int
+	runs   int // the most runs of attacks in a routine; 0 if it has none
+	aimed  int // routines that give a bonus to hit
+}
+
+func survey(name string, records []*bestiary.Record) *column {
+	c := &column{name: name}
+	for _, record := range records {
+		field := record.Field(name)
+		if field == nil {
+			continue
+		}
+		c.filled++
+		attacks := field.Attacks()
+		if field.Notation != nil && field.Notation.Attacks != nil {
+			if c.runs = max(c.runs, len(attacks)); attacks[0].ToHit != "" {
+				c.aimed++
+			}
+		} else if mean, err := audit.Mean(field); err == nil {
+			c.means = append(c.means, mean)
+		} else {
+			continue
+		}
+		if c.valued++; strings.Contains(field.Text, "d") {
+			c.rolled++
+		}
+	}
+	return c
+}
+
+func (c *column) isValued() bool { return 2*c.valued > c.filled }
+func (c *column) isRolled() bool { return c.isValued() && 2*c.rolled > c.valued }
+func (c *column) isFlat() bool   { return c.isValued() && !c.isRolled() && c.runs == 0 }
+func (c *column) isText() bool   { return !c.isValued() && c.filled > 0 }
+
+func (c *column) median() float64 { return audit.Median(slices.Clone(c.means)) }
+
+// isReadable reports whether a formula can name the column.
+func (c *column) isReadable() bool {
+	e, err := formula.Parse(diag.NewSource("", "record."+c.name))
+	return err == nil && e.IsRef()
+}
+
+func (s *sheet) column(name string) *column {
+	if i := slices.IndexFunc(s.columns, func(c *column) bool { return c.name == name }); i >= 0 {
+		return s.columns[i]
+	}
+	return nil
+}
+
+// takeGiven gives roles the columns that the user named.
+func (s *sheet) takeGiven(given map[string]string) error {
+	for _, typed := range slices.Sorted(maps.Keys(given)) {
+		role, name := table.ColumnName(typed), table.ColumnName(given[typed])
+		if alias, ok := roleAliases[role]; ok {
+			role = alias
+		}
+		c := s.column(name)
+		switch isWords := role == "name" || role == "rank"; {
+		case !slices.Contains(Roles, role):
+			return fmt.Errorf("a column has no role %q%s", typed, diag.Choices(role, Roles))
+		case name == None && role != "level" && role != "hp":
+		case c == nil:
+			return fmt.Errorf("the sheet has no column %q for %s%s", given[typed], role, diag.Choices(name, s.Columns))
+		case role != "name" && !c.isReadable():
+			return fmt.Errorf("no formula can name the column %s: start its header with a letter", name)
+		case !isWords && (!c.isValued() || role != "damage" && c.means == nil):
+			return fmt.Errorf("the column %s cannot be %s: only %d of its %d cells hold a number or dice", name, role, len(c.means), c.filled)
+		default:
+			c.used = true
+		}
+		s.roles[role] = c
+	}
+	return nil
+}
+
+// find gives a role, if it is still open, the first free column that has one of some headers and fitting cells.
+func (s *sheet) find(role, headers string, fits func(*column) bool) {
+	for _, bare := range []func(string) string{strings.TrimSpace, func(name string) string { return affixes.ReplaceAllString(name, "") }} {
+		for header := range strings.FieldsSeq(headers) {
+			for _, c := range s.free(fits) {
+				if strings.ReplaceAll(bare(c.name), "_", "") == header {
+					s.take(role, c, "by its header")
+				}
+			}
+		}
+	}
+}
+
+// findPair is find for a lowest and a highest value in two columns.
+func (s *sheet) findPair(role, headers string) {
+	stem := func(mark *regexp.Regexp, c *column) string {
+		if !mark.MatchString(c.name) {
+			return ""
+		}
+		return strings.ReplaceAll(mark.ReplaceAllString(c.name, ""), "_", "")
+	}
+	for _, low := range s.free((*column).isFlat) {
+		if !slices.Contains(strings.Fields(headers), stem(lowMark, low)) {
+			continue
+		}
+		for _, high := range s.free((*column).isFlat) {
+			if stem(highMark, high) == stem(lowMark, low) && s.take(role, low, "by its header, and rolled evenly up to "+high.name) {
+				low.high, high.used = high, true
+			}
+		}
+	}
+}
+
+// findOnly gives an open role the only free column that passes a test. Of several it cannot tell, and asks.
+func (s *sheet) findOnly(role, why string, passes func(*column) bool) error {
+	found := s.free(passes)
+	if _, settled := s.roles[role]; settled || len(found) == 0 {
+		return nil
+	}
+	if len(found) > 1 {
+		return fmt.Errorf("several columns could be %s: say which with --column %[1]s=COLUMN%s", role, diag.Choices("", namesOf(found)))
+	}
+	s.take(role, found[0], why)
+	return nil
+}
+
+func (s *sheet) free(fits func(*column) bool) []*column {
+	return slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return c.used || !fits(c) || !c.isReadable() })
+}
+
+func (s *sheet) take(role string, c *column, why string) bool {
+	if _, settled := s.roles[role]; settled {
+		return false
+	}
+	s.roles[role], c.used = c, true
+	s.guess(role, c.name, "%s", why)
+	return true
+}
+
+func namesOf(columns []*column) (names []string) {
+	for _, c := range columns {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+func hasWord(words string, fits func(*column) bool) func(*column) bool {
+	return func(c *column) bool {
+		return fits(c) && slices.ContainsFunc(strings.Split(c.name, "_"), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
+	}
+}
+
+// findRoles settles every role, or asks for a flag where it cannot do without one.
+func (s *sheet) findRoles() error {
+	isNumbers := func(c *column) bool { return c.isValued() && c.runs == 0 }
+	s.find("name", nameHeaders, (*column).isText)
+	s.find("level", levelHeaders, (*column).isFlat)
+	s.find("level", "level lvl lv levels", isNumbers)
+	s.findPair("hp", hpHeaders)
+	s.find("hp", hpHeaders, isNumbers)
+	s.find("hp", hitDiceHeaders, isNumbers)
+	if level := s.roles["level"]; level != nil && isHitDice(level) {
+		s.take("hp", level, "each hit die is a d8")
+	}
+	for _, needed := range [][3]string{{"level", "level lvl cr", "levels or challenge ratings"}, {"hp", "hp health", "hit points"}} {
+		if err := s.findOnly(needed[0], "by a word of its header", hasWord(needed[1], isNumbers)); err != nil {
+			return err
+		}
+		if s.roles[needed[0]] == nil {
+			return fmt.Errorf("no column plainly holds %s: name one with --column %s=COLUMN%s", needed[2], needed[0], diag.Choices("", namesOf(s.free(isNumbers))))
+		}
+	}
+	s.findDefences()
+	s.find("reward", rewardHeaders, isNumbers)
+	if err := s.findOffence(); err != nil {
+		return err
+	}
+	if s.find("speed", "initiative init", (*column).isFlat); s.roles["ac"] == nil {
+		s.find("speed", speedHeaders, (*column).isFlat) // beside an armour class, speed is movement
+	}
+	if rank := s.column(audit.RankColumn(s.Bestiary, s.roles["level"].name)); rank != nil && !rank.used {
+		s.take("rank", rank, "by its header and its few values, each of which gets a curve")
+	}
+	return nil
+}
+
+func isHitDice(c *column) bool {
+	return c.isFlat() && slices.Contains(strings.Fields(hitDiceHeaders), strings.ReplaceAll(c.name, "_", ""))
+}
+
+func (s *sheet) findDefences() {
+	s.find("thac0", "thac0 thaco", (*column).isFlat)
+	s.find("to_hit", toHitHeaders, func(c *column) bool { return c.isFlat() && c.median() < 40 })
+	aims := s.roles["thac0"] != nil || s.roles["to_hit"] != nil
+	// Armour that starts near 0 and grows soaks up damage, whatever it is called.
+	s.find("ac", acHeaders, func(c *column) bool {
+		return c.isFlat() && (aims || c.median() >= 9 && c.median() < 60 || s.growth(c) < 0)
+	})
+	if aims {
+		s.find("ac", defenceHeaders, func(c *column) bool { return c.isFlat() && c.median() >= 8 && c.median() < 40 })
+	}
+	if s.roles["ac"] == nil {
+		s.find("defence", defenceHeaders+" "+acHeaders, (*column).isFlat)
+		s.find("accuracy", "accuracy acc hitchance hitrate hit", func(c *column) bool { return c.isFlat() && percentScale(c, c.median() >= 50) != 0 })
+		s.find("evasion", "evasion evade eva dodge evasionrate evadechance dodgechance", func(c *column) bool {
+			return c.isFlat() && percentScale(c, strings.HasSuffix(c.name, "rate") || strings.HasSuffix(c.name, "chance")) != 0
+		})
+	}
+}
+
+// percentScale returns what to divide a column by for chances, or 0 if it does not seem to hold any.
+func percentScale(c *column, outOf100 bool) float64 {
+	switch highest := slices.Max(c.means); {
+	case highest <= 1 && slices.ContainsFunc(c.means, func(x float64) bool { return 0 < x && x < 1 }):
+		return 1
+	case highest <= 100 && outOf100:
+		return 100
+	}
+	return 0
+}
+
+func (s *sheet) findOffence() error {
+	s.findPair("damage", damageHeaders+" "+attackHeaders)
+	s.find("damage", damageHeaders, (*column).isValued)
+	s.find("damage", attackHeaders+" attacks", (*column).isRolled)
+	if s.roles["ac"] == nil {
+		s.find("damage", attackHeaders+" strength str", (*column).isFlat)
+	}
+	if err := s.findOnly("damage", "by a word of its header", hasWord("damage dmg", func(c *column) bool { return c.isValued() && 3*c.filled > len(s.Records) })); err != nil {
+		return err
+	}
+	if err := s.findOnly("damage", "no other column holds dice", func(c *column) bool { return c.isRolled() && 2*c.filled > len(s.Records) }); err != nil {
+		return err
+	}
+	if s.roles["ac"] != nil && s.roles["thac0"] == nil {
+		s.find("to_hit", attackHeaders+" hit", func(c *column) bool { return c.isFlat() && c.median() < 40 })
+	}
+	if damage := s.roles["damage"]; damage != nil {
+		s.find("attacks", attacksHeaders, func(c *column) bool { return c.isFlat() && c.median() <= 10 })
+		if damage.runs == 0 {
+			s.find("damage_bonus", "damagebonus dmgbonus damagemod damagemodifier damroll", (*column).isFlat)
+		}
+	}
+	return nil
+}
+
+// growth is above 0 if a column tends to rise with level, and below 0 if it tends to fall.
+func (s *sheet) growth(c *column) (sum float64) {
+	level := s.roles["level"]
+	middle, midLevel := c.median(), level.median()
+	sign := func(x float64) float64 { return max(-1, min(1, 1e6*x)) }
+	for _, record := range s.Records {
+		x, hasLevel := meanOf(record, level)
+		if y, has := meanOf(record, c); has && hasLevel {
+			sum += sign(x-midLevel) * sign(y-middle)
+		}
+	}
+	return sum
+}
+
+// meanOf returns a record's average under a column, or a pair of them.
+func meanOf(record *bestiary.Record, c *column) (mean float64, ok bool) {
+	if c == nil || record.Field(c.name) == nil {
+		return 0, false
+	}
+	mean, err := audit.Mean(record.Field(c.name))
+	if high, has := meanOf(record, c.high); c.high != nil {
+		return (mean + high) / 2, has && err == nil
+	}
+	return mean, err == nil
+}
