@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -19,15 +20,22 @@ type Creature struct {
 	ruleset *Ruleset
 	origin  origin
 	rolled  map[string]float64 // the stats that were left to chance; the rest follow from the rules
-	sheet   *combat.Sheet
-	state   combat.State
+	sheet   *compile.Sheet
+	state   compile.State
 }
 
 // An origin is what a creature was made from.
 type origin struct {
-	Spawn   string   `json:"spawn,omitempty"`
-	Record  *Record  `json:"record,omitempty"`
-	Learned []string `json:"learned,omitempty"`
+	Spawn   string       `json:"spawn,omitempty"`
+	Record  *Record      `json:"record,omitempty"`
+	Learned []string     `json:"learned,omitempty"`
+	Groups  []membership `json:"groups,omitempty"` // those that give it resources or hooks
+	Reserve bool         `json:"reserve,omitempty"`
+}
+
+type membership struct {
+	Name  string `json:"name"`
+	First bool   `json:"first,omitempty"`
 }
 
 // A Record is a creature as the game's own data has it. The ruleset's bestiary section says what the fields mean.
@@ -86,16 +94,25 @@ func (r *Ruleset) SpawnGroup(side string, random rand.Source) ([]*Creature, erro
 		if err != nil {
 			return nil, err
 		}
-		c.origin.Spawn = c.String()
-		if strings.ContainsAny(c.Name(), "@+:") {
-			c.origin.Spawn = rules.LooseName(c.Name()) + strings.TrimPrefix(c.String(), c.Name())
-		}
-		if level := member.Stat(rules.Level); len(level.Changes) > 0 || level.Override != nil {
-			c.rolled[rules.Level] = c.Level() // or a trait that raises it would do so again
-		}
+		c.nameOrigin()
 		group = append(group, c)
 	}
 	return group, nil
+}
+
+// nameOrigin says how to make again a creature that was not spawned by name.
+func (c *Creature) nameOrigin() {
+	definition := c.sheet.Creature
+	c.origin.Spawn, c.origin.Reserve = c.String(), definition.Reserve
+	if strings.ContainsAny(c.Name(), "@+:") {
+		c.origin.Spawn = rules.LooseName(c.Name()) + strings.TrimPrefix(c.String(), c.Name())
+	}
+	if level := definition.Stat(rules.Level); len(level.Changes) > 0 || level.Override != nil {
+		c.rolled[rules.Level] = c.Level() // or a trait that raises it would do so again
+	}
+	for _, m := range definition.Groups {
+		c.origin.Groups = append(c.origin.Groups, membership{m.Group.Name, m.First})
+	}
 }
 
 func (r *Ruleset) spawn(from origin, env *formula.Env) (*Creature, error) {
@@ -107,7 +124,7 @@ func (r *Ruleset) spawn(from origin, env *formula.Env) (*Creature, error) {
 }
 
 func (r *Ruleset) settle(from origin, definition *rules.Creature, rolled map[string]float64, env *formula.Env) (*Creature, error) {
-	sheet, state, err := combat.Settle(r.rules, definition, rolled, env)
+	sheet, state, err := compile.Settle(r.rules, definition, rolled, env)
 	if err != nil {
 		return nil, exported(err)
 	}
@@ -129,6 +146,15 @@ func (r *Ruleset) define(from origin) (c *rules.Creature, err error) {
 		err = errorf("a record's variant starts with @, + or a colon, as in @12+elite:hp=300")
 	default:
 		c, err = r.rules.RecordCreature(from.Record.forRules(), spec)
+	}
+	for i := 0; err == nil && i < min(len(from.Groups), rules.MaxInheritance); i++ {
+		var group *rules.Group
+		if group, err = r.rules.Groups.Find("group", from.Groups[i].Name, diag.Span{}); err == nil {
+			c, err = c.Joining(rules.Membership{Group: group, First: from.Groups[i].First})
+		}
+	}
+	if err == nil && from.Reserve {
+		c = c.InReserve()
 	}
 	for i := 0; err == nil && i < len(from.Learned); i++ {
 		var action *rules.Action
@@ -248,11 +274,11 @@ func (c *Creature) Rest(rest string, random rand.Source) (*Creature, error) {
 	rested.state = c.state.Afterwards()
 	encounter, options := lineUp([]*Creature{&rested}, 1)
 	encounter.Stages[0].Rests = []*rules.Rest{definition}
-	plan, err := combat.Prepare(r, encounter, options)
+	plan, err := compile.Prepare(r, encounter, options)
 	if err != nil {
 		return nil, exported(err)
 	}
-	f := plan.NewFight(combat.Mode{Direct: true})
+	f := combat.NewFight(plan, combat.Mode{Direct: true})
 	if err := f.Gather(combat.Position{}); err != nil {
 		return nil, exported(err)
 	}

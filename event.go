@@ -8,7 +8,7 @@ type EventKind string
 
 // The kinds of event. Each reads on from "the Actor…".
 const (
-	Entered    EventKind = "entered"    // the fight, with Left hit points
+	Entered    EventKind = "entered"    // the fight, with Left hit points; by Cause, if it is summoned or was in reserve
 	Initiative EventKind = "initiative" // rolled Amount for this round
 	Changed    EventKind = "changed"    // its resource Name, by Amount, to Left
 	Skipped    EventKind = "skipped"    // its turn, because of the status Name
@@ -22,17 +22,27 @@ const (
 	Applied    EventKind = "applied"    // the status Name to Target, which now has Amount stacks for Left turns (-1: no limit)
 	Ended      EventKind = "ended"      // its status Name
 	Fell       EventKind = "fell"       // and is out
+	Declared   EventKind = "declared"   // the action Cause for this round, on Target if that is settled
+	Revived    EventKind = "revived"    // Target, who has Left hit points
+	Departed   EventKind = "left"       // the fight for good, with Left hit points
+	Became     EventKind = "became"     // the creature Name
+	Pushed     EventKind = "pushed"     // Target's next turn by Amount ticks
+	Cancelled  EventKind = "cancelled"  // had its hit on Target cancelled by a reaction
+	Lessened   EventKind = "lessened"   // had its hit on Target lessened by Amount
+	Redirected EventKind = "redirected" // had its hit turned onto Target
+	Rolled     EventKind = "rolled"     // and nothing came of it; only with [Fight.KeepRolls]
 )
 
 // An Event is one thing that happened in a fight.
 type Event struct {
 	Kind   EventKind `json:"kind"`
-	Round  int       `json:"round"`  // 0 before the first
-	Actor  int       `json:"actor"`  // a creature's index in the fight
-	Target int       `json:"target"` // likewise, or [Nobody]
+	Round  int       `json:"round"`          // 0 before the first
+	Tick   int       `json:"tick,omitempty"` // on a timeline
+	Actor  int       `json:"actor"`          // a creature's index in the fight
+	Target int       `json:"target"`         // likewise, or [Nobody]
 
 	Cause     string `json:"cause,omitempty"`      // the action or status at work
-	CauseKind string `json:"cause_kind,omitempty"` // "action", "reaction", "status" or "each_turn"
+	CauseKind string `json:"cause_kind,omitempty"` // "action", "reaction", "hook", "status", "each_turn" or "while_fallen"
 	Named     string `json:"named,omitempty"`      // the ability that was chosen, if a ladder then picked Cause
 	Name      string `json:"name,omitempty"`       // a status or a resource
 	Reason    string `json:"reason,omitempty"`     // "condition", "cost" or "cooldown"
@@ -57,6 +67,7 @@ type Roll struct {
 // set fills in a zero Event.
 func (e *Event) set(from *combat.Event, r *Ruleset) {
 	e.Kind, e.Round, e.Actor, e.Target = EventKind(from.Kind.String()), from.Round, from.Actor.Index, Nobody
+	e.Tick = from.Tick
 	e.Name, e.Amount, e.Left, e.Absorbed = from.Name, from.Amount, from.Left, from.Absorbed
 	if from.Target != nil {
 		e.Target = from.Target.Index

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // A Fight is two sides being played against each other. It is for one goroutine at a time.
 //
-// Its creatures go by their index, the left side's first, in the order they were given.
+// Its creatures go by their index, the left side's first, in the order they were given. Any who may be summoned come after both sides.
 // The events that a method returns are reused by the next call: copy them to keep them.
 // If a formula fails, as by dividing by zero, that call and every later one return the error.
 type Fight struct {
@@ -84,8 +86,8 @@ func checkSides(left, right int) error {
 }
 
 // lineUp returns what prepares a fight of the first left creatures against the others.
-func lineUp(creatures []*Creature, left int) (*rules.Encounter, combat.Options) {
-	var options combat.Options
+func lineUp(creatures []*Creature, left int) (*rules.Encounter, compile.Options) {
+	var options compile.Options
 	definitions := make([]*rules.Creature, len(creatures))
 	for i, c := range creatures {
 		definitions[i], options.States = c.sheet.Creature, append(options.States, c.state)
@@ -99,11 +101,11 @@ func lineUp(creatures []*Creature, left int) (*rules.Encounter, combat.Options) 
 func (r *Ruleset) gather(creatures []*Creature, left int, at combat.Position) (*Fight, error) {
 	encounter, options := lineUp(creatures, left)
 	options.Playable = true
-	plan, err := combat.Prepare(r.rules, encounter, options)
+	plan, err := compile.Prepare(r.rules, encounter, options)
 	if err != nil {
 		return nil, exported(err)
 	}
-	f := &Fight{ruleset: r, creatures: creatures, left: left, engine: plan.NewFight(combat.Mode{Record: true, Direct: r.direct})}
+	f := &Fight{ruleset: r, creatures: creatures, left: left, engine: combat.NewFight(plan, combat.Mode{Record: true, Direct: r.direct})}
 	f.events = make([]Event, 0, 8)
 	if err := f.engine.Gather(at); err != nil {
 		return nil, exported(err)
@@ -123,13 +125,13 @@ func (f *Fight) Outcome() Outcome { return outcomes[f.engine.Outcome] }
 // Round returns the round under way, or the one in which the fight ended. It is 0 before the first [Fight.Step].
 func (f *Fight) Round() int { return f.engine.Round() }
 
-// Sides returns how many creatures each side has, the fallen included.
+// Sides returns how many creatures each side was given, the fallen included.
 func (f *Fight) Sides() (left, right int) { return f.left, len(f.creatures) - f.left }
 
 // Current returns the creature that has an action to take. It is [Nobody] before the
 // first [Fight.Step], once the fight is over, and if [Fight.Resolve] has felled that creature.
 func (f *Fight) Current() int {
-	if f.engine.Outcome != combat.Ongoing || !f.engine.MidTurn() {
+	if f.engine.Outcome != combat.Ongoing || !f.engine.Choosing() {
 		return Nobody
 	}
 	return f.engine.Current()
@@ -138,17 +140,79 @@ func (f *Fight) Current() int {
 // Creature returns a creature as it stands now, ready for another fight. Once this one is over, it has only
 // its lasting statuses and no cooldowns. Like a slice, Creature panics if the index is out of range.
 func (f *Fight) Creature(index int) *Creature {
-	c := *f.creatures[index]
+	c := f.entrant(index)
 	if c.state = f.engine.State(index); f.engine.Outcome != combat.Ongoing {
 		c.state = c.state.Afterwards()
 	}
 	return &c
 }
 
+// entrant returns a creature as it came in, or was summoned.
+func (f *Fight) entrant(index int) Creature {
+	if index < len(f.creatures) {
+		return *f.creatures[index]
+	}
+	a := f.actor(index)
+	c := Creature{ruleset: f.ruleset, rolled: a.RolledIn(f.engine.Slot), sheet: a.Sheet}
+	if sheet, _, err := compile.Settle(f.ruleset.rules, a.Creature, c.rolled, &formula.Env{}); err == nil { // it compiled, so it settles
+		c.sheet = sheet
+	}
+	c.nameOrigin()
+	return c
+}
+
+func (f *Fight) actor(index int) *compile.Actor { return f.engine.Matchup().Actors[index] }
+
+func (f *Fight) name(index int) string {
+	if index < len(f.creatures) {
+		return f.creatures[index].String()
+	}
+	return f.actor(index).Member.Label
+}
+
+// Len returns how many creatures the fight has: both sides as they were given, and then any who may be summoned.
+func (f *Fight) Len() int { return len(f.engine.Matchup().Actors) }
+
+// A Presence is whether a creature is in a fight.
+type Presence string
+
+// The presences.
+const (
+	Standing Presence = "standing"
+	Fallen   Presence = "fallen"
+	Gone     Presence = "gone"   // it has left for good
+	Absent   Presence = "absent" // it is in reserve, or has not been summoned
+)
+
+// A Place is where a creature is in a fight.
+type Place struct {
+	Left     bool     `json:"left"` // it is of the left side
+	Presence Presence `json:"presence"`
+	Form     string   `json:"form,omitempty"` // the creature that it has become, if any, for the rest of this fight
+}
+
+// Place returns where a creature is. Like a slice, it panics if the index is out of range.
+func (f *Fight) Place(index int) Place {
+	a := f.actor(index)
+	p := Place{Left: a.Side == compile.Left, Presence: Fallen}
+	switch {
+	case f.engine.Standing(index):
+		p.Presence = Standing
+	case f.engine.Gone(index):
+		p.Presence = Gone
+	case !f.engine.Appeared(index):
+		p.Presence = Absent
+	}
+	if form := f.engine.Form(index); form != a.Sheet {
+		p.Form = form.Label()
+	}
+	return p
+}
+
 // HP is Creature(index).HP() without making a Creature.
 func (f *Fight) HP(index int) float64 { return f.engine.HP(index) }
 
-// Rewards rolls what the ruleset's rewards, such as experience and gold, pay for those of the right side that are out.
+// Rewards rolls what the ruleset's rewards, such as experience and gold, pay for those of the right side that are beaten.
 // In their formulas, self is creature 0.
 func (f *Fight) Rewards(random rand.Source) (map[string]float64, error) {
 	f.engine.Reseed(draw(random))

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -56,7 +56,7 @@ func (r *Ruleset) Odds(ctx context.Context, fight string, options OddsOptions) (
 	if err != nil {
 		return Odds{}, exported(err)
 	}
-	return r.solve(ctx, encounter, combat.Options{}, options)
+	return r.solve(ctx, encounter, compile.Options{}, options)
 }
 
 // OddsBetween solves the fight that [Ruleset.NewFight] would start: these individuals, with their wounds.
@@ -69,8 +69,8 @@ func (r *Ruleset) OddsBetween(ctx context.Context, left, right []*Creature, opti
 	return r.solve(ctx, encounter, start, options)
 }
 
-func (r *Ruleset) solve(ctx context.Context, encounter *rules.Encounter, start combat.Options, o OddsOptions) (Odds, error) {
-	plan, err := combat.Prepare(r.rules, encounter, start)
+func (r *Ruleset) solve(ctx context.Context, encounter *rules.Encounter, start compile.Options, o OddsOptions) (Odds, error) {
+	plan, err := compile.Prepare(r.rules, encounter, start)
 	if err != nil {
 		return Odds{}, exported(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 )
 
@@ -20,15 +21,16 @@ type Choice struct {
 // An action's own when, cost and cooldown count; the conditions and weights of the priority list do not.
 // An action whose when or cost is left to chance is listed, and may be [Wasted].
 func (f *Fight) Choices(index int) []Choice {
-	choices, offers := []Choice{}, f.engine.Offers(index)
-	for i := 0; i < len(offers) && f.engine.Outcome == combat.Ongoing && f.engine.Standing(index); i++ {
-		choice := Choice{Action: offers[i].Action.Name, All: offers[i].Action.HitsMany()}
-		for targets, _ := f.engine.Reach(&offers[i]); targets != 0; targets &= targets - 1 {
+	choices := []Choice{}
+	if f.engine.Outcome != combat.Ongoing || !f.engine.Standing(index) {
+		return choices
+	}
+	for _, c := range f.engine.Choices(nil, index) {
+		choice := Choice{Action: c.Offer.Action.Name, All: c.Offer.Action.HitsMany()}
+		for targets := c.Targets; targets != 0; targets &= targets - 1 {
 			choice.Targets = append(choice.Targets, bits.TrailingZeros64(targets))
 		}
-		if choice.Targets != nil {
-			choices = append(choices, choice)
-		}
+		choices = append(choices, choice)
 	}
 	return choices
 }
@@ -45,7 +47,7 @@ func (f *Fight) Step(random rand.Source) ([]Event, error) {
 }
 
 // Act is [Fight.Step] with one of the current creature's [Fight.Choices] in place of its priority list.
-// An action that is not among them is refused with [ErrUnusable].
+// An action that is not among them is refused with [ErrUnusable]. Under declared order, it is used when the creature's turn comes.
 func (f *Fight) Act(action string, target int, random rand.Source) ([]Event, error) {
 	offer, among, err := f.offer(f.Current(), action, target)
 	if err != nil {
@@ -62,9 +64,9 @@ func (f *Fight) Wait(random rand.Source) ([]Event, error) {
 	return f.perform(nil, 0, random)
 }
 
-func (f *Fight) perform(offer *combat.Offer, among uint64, random rand.Source) ([]Event, error) {
+func (f *Fight) perform(offer *compile.Offer, among uint64, random rand.Source) ([]Event, error) {
 	f.engine.Reseed(draw(random))
-	f.engine.Perform(offer, among)
+	f.engine.Take(combat.Choice{Offer: offer, Targets: among})
 	f.engine.Advance()
 	return f.report()
 }
@@ -78,12 +80,12 @@ func (f *Fight) Resolve(actor int, action string, target int, random rand.Source
 		return nil, err
 	}
 	f.engine.Reseed(draw(random))
-	f.engine.Interject(offer, among)
+	f.engine.Interject(combat.Choice{Offer: offer, Targets: among})
 	return f.report()
 }
 
 func (f *Fight) checkActor(actor int) error {
-	if uint(actor) < uint(len(f.creatures)) && f.engine.Outcome == combat.Ongoing && f.engine.Standing(actor) {
+	if uint(actor) < uint(f.Len()) && f.engine.Outcome == combat.Ongoing && f.engine.Standing(actor) {
 		return nil
 	}
 	return f.whyNot(actor)
@@ -97,18 +99,18 @@ func (f *Fight) whyNot(actor int) error {
 		return refuse("the fight is over")
 	case actor == Nobody:
 		return refuse("it is nobody's turn until the fight takes a step")
-	case actor < 0 || actor >= len(f.creatures):
+	case actor < 0 || actor >= f.Len():
 		return f.noCreature(actor)
 	}
-	return refuse("%s is out", f.creatures[actor])
+	return refuse("%s is out", f.name(actor))
 }
 
 func (f *Fight) noCreature(index int) error {
-	return refuse("there is no creature %d: this fight has 0 to %d", index, len(f.creatures)-1)
+	return refuse("there is no creature %d: this fight has 0 to %d", index, f.Len()-1)
 }
 
 // offer returns an actor's action, and the candidates that the choice of target leaves it.
-func (f *Fight) offer(actor int, action string, target int) (*combat.Offer, uint64, error) {
+func (f *Fight) offer(actor int, action string, target int) (*compile.Offer, uint64, error) {
 	if err := f.checkActor(actor); err != nil {
 		return nil, 0, err
 	}
@@ -119,38 +121,45 @@ func (f *Fight) offer(actor int, action string, target int) (*combat.Offer, uint
 	among, reason := f.engine.Reach(offer)
 	switch {
 	case among == 0:
-		return nil, 0, refuse("the %s of %s stops %s", reason, action, f.creatures[actor])
+		return nil, 0, refuse("the %s of %s stops %s", reason, action, f.name(actor))
 	case target == Nobody:
-	case target < 0 || target >= len(f.creatures):
+	case target < 0 || target >= f.Len():
 		return nil, 0, f.noCreature(target)
 	case among>>target&1 == 0:
-		return nil, 0, refuse("%s is not a target for %s now", f.creatures[target], action)
+		return nil, 0, refuse("%s is not a target for %s now", f.name(target), action)
 	case !offer.Action.HitsMany():
 		among = 1 << target
 	}
 	return offer, among, nil
 }
 
-func (f *Fight) findOffer(actor int, action string) *combat.Offer {
-	offers := f.engine.Offers(actor)
+// findOffer returns an action as the actor has it. Where it has it in several ways, a usable one comes first.
+func (f *Fight) findOffer(actor int, action string) (found *compile.Offer) {
+	offers := f.actor(actor).Offers
 	for i := range offers {
-		if offers[i].Action.Name == action {
-			return &offers[i]
+		if offers[i].Action.Name != action {
+			continue
 		}
+		if found != nil {
+			if among, _ := f.engine.Reach(found); among != 0 {
+				break
+			}
+		}
+		found = &offers[i]
 	}
-	return nil
+	return found
 }
 
 // offerLoosely is offer for an alias, or a name in another letter case.
-func (f *Fight) offerLoosely(actor int, action string, target int) (*combat.Offer, uint64, error) {
+func (f *Fight) offerLoosely(actor int, action string, target int) (*compile.Offer, uint64, error) {
 	if meant, ok := f.ruleset.rules.Actions.Get(action); ok && meant.Name != action {
 		return f.offer(actor, meant.Name, target)
 	}
 	var known []string
-	for _, offer := range f.engine.Offers(actor) {
+	for _, offer := range f.actor(actor).Offers {
 		known = append(known, offer.Action.Name)
 	}
-	return nil, 0, refuse("%s has no action %q%s", f.creatures[actor], action, diag.Choices(action, known))
+	return nil, 0, refuse("%s has no action %q%s", f.name(actor), action, diag.Choices(action, known))
 }
 
 func refuse(format string, args ...any) error {
@@ -162,7 +171,7 @@ func (f *Fight) report() ([]Event, error) {
 	recorded := f.engine.Events
 	f.events, f.engine.Events = f.events[:0], recorded[:0]
 	for i := range recorded {
-		if e := &recorded[i]; e.Kind != combat.Passed || len(e.Rolls) > 0 {
+		if e := &recorded[i]; !e.Idle() {
 			f.events = append(f.events, Event{})
 			f.events[len(f.events)-1].set(e, f.ruleset)
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -29,6 +30,9 @@ type savedFight struct {
 	Allowed     int             `json:"actions_allowed,omitempty"`
 	RightFirst  bool            `json:"right_wins_ties,omitempty"`
 	OutOfRounds bool            `json:"out_of_rounds,omitempty"`
+	Fled        bool            `json:"fled,omitempty"`
+	Phase       string          `json:"phase,omitempty"`
+	More        map[string]any  `json:"more,omitempty"` // declarations, the timeline, forms, and those who come and go
 }
 
 type savedCreature struct {
@@ -76,7 +80,8 @@ func (f *Fight) Save() ([]byte, error) {
 	at := f.engine.Position()
 	return json.Marshal(savedFight{
 		Format: saveFormat, Left: creatures[:f.left], Right: creatures[f.left:], Round: at.Round, Order: at.Order, Turn: at.Turn,
-		Taken: at.Taken, Allowed: at.Allowed, RightFirst: at.FirstSide == combat.Right, OutOfRounds: at.OutOfRounds,
+		Taken: at.Taken, Allowed: at.Allowed, RightFirst: at.FirstSide == compile.Right, OutOfRounds: at.OutOfRounds,
+		Fled: at.Fled, Phase: at.Phase, More: at.More,
 	})
 }
 
@@ -147,9 +152,12 @@ func (r *Ruleset) RestoreFight(save []byte) (*Fight, error) {
 		}
 		creatures = append(creatures, c)
 	}
-	at := combat.Position{Round: saved.Round, Order: saved.Order, Turn: saved.Turn, Taken: saved.Taken, Allowed: saved.Allowed, OutOfRounds: saved.OutOfRounds}
+	at := combat.Position{
+		Round: saved.Round, Order: saved.Order, Turn: saved.Turn, Taken: saved.Taken, Allowed: saved.Allowed, OutOfRounds: saved.OutOfRounds,
+		Fled: saved.Fled, Phase: saved.Phase, More: saved.More,
+	}
 	if saved.RightFirst {
-		at.FirstSide = combat.Right
+		at.FirstSide = compile.Right
 	}
 	return r.gather(creatures, len(saved.Left), at)
 }
@@ -204,8 +212,9 @@ func (r *Ruleset) restoreCreature(saved savedCreature) (*Creature, error) {
 		if _, has := c.state.Resources[name]; !has {
 			return nil, c.noResource(name)
 		}
-		if c.state.Resources[name] = saved.Resources[name]; saved.Resources[name] < 0 {
-			return nil, errorf("%s cannot have less than 0 %s", c.Name(), name)
+		c.state.Resources[name] = saved.Resources[name]
+		if least := definition.Resource(name).Min; saved.Resources[name] < least {
+			return nil, errorf("%s cannot have less than %s %s", c.Name(), formula.Format(least), name)
 		}
 	}
 	if err := r.restoreState(&c.state, saved); err != nil {
@@ -216,7 +225,7 @@ func (r *Ruleset) restoreCreature(saved savedCreature) (*Creature, error) {
 
 func wholeFrom(least, x float64) bool { return x >= least && x == math.Trunc(x) }
 
-func (r *Ruleset) restoreState(state *combat.State, saved savedCreature) error {
+func (r *Ruleset) restoreState(state *compile.State, saved savedCreature) error {
 	if state.HP = *saved.HP; !wholeFrom(0, state.HP) {
 		return fmt.Errorf("hp must be a whole number, 0 or more")
 	}
@@ -240,12 +249,12 @@ func (r *Ruleset) restoreState(state *combat.State, saved savedCreature) error {
 		}
 		state.Statuses = append(state.Statuses, affliction)
 	}
-	slices.SortFunc(state.Statuses, func(a, b combat.Affliction) int { return a.Status.Index - b.Status.Index })
+	slices.SortFunc(state.Statuses, func(a, b compile.Affliction) int { return a.Status.Index - b.Status.Index })
 	return nil
 }
 
-func (r *Ruleset) restoreStatus(saved savedStatus) (a combat.Affliction, err error) {
-	a = combat.Affliction{Stacks: saved.Stacks, Turns: saved.Turns, Shield: saved.Absorb}
+func (r *Ruleset) restoreStatus(saved savedStatus) (a compile.Affliction, err error) {
+	a = compile.Affliction{Stacks: saved.Stacks, Turns: saved.Turns, Shield: saved.Absorb}
 	if a.Status, err = r.rules.Statuses.Find("status", saved.Name, diag.Span{}); err != nil {
 		return a, err
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -43,7 +44,7 @@ func (g game) swaps(creature, ability string) map[string]float64 {
 	g.t.Helper()
 	action := must(g.Actions.Find("action", ability, diag.Span{}))(g.t)
 	slots := must(g.sheet(creature).Slots(g.Ruleset))(g.t)
-	at := slices.IndexFunc(slots, func(s combat.Slot) bool { return s.Action == action })
+	at := slices.IndexFunc(slots, func(s compile.Slot) bool { return s.Action == action })
 	if at < 0 {
 		g.t.Fatalf("%s does not use %s", creature, ability)
 	}

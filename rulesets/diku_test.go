@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -71,7 +71,7 @@ func TestDikuMobsFollowTheChart(t *testing.T) {
 			}
 		}
 	}
-	if _, err := combat.NewSheet(g.Ruleset, g.creature("mob@40")); err == nil || !strings.Contains(err.Error(), "covers level 0 to 39") {
+	if _, err := compile.NewSheet(g.Ruleset, g.creature("mob@40")); err == nil || !strings.Contains(err.Error(), "covers level 0 to 39") {
 		t.Errorf("level 40 gave %v", err)
 	}
 }

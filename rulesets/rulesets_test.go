@@ -52,7 +52,7 @@ func (g game) spawnAndFight(creature, foe string) {
 	if hp := must(sheet.Dist(sheet.Creature.Stat(rules.HP)))(g.t); hp.Min() < 1 {
 		g.t.Errorf("%s can spawn with %v hp", creature, hp.Min())
 	}
-	f := g.plan(creature + " vs " + foe).NewFight(combat.Mode{Direct: true})
+	f := combat.NewFight(g.plan(creature+" vs "+foe), combat.Mode{Direct: true})
 	for i := range uint64(3) {
 		f.Seed(odds.DefaultSeed, i)
 		if odds.PlayThrough(f); f.Err() != nil {
@@ -77,7 +77,7 @@ func TestEveryParamAndModeIsExplained(t *testing.T) {
 
 func TestLaddersAllocateNothingPerFight(t *testing.T) {
 	for name, fight := range map[string]string{"starter": "party vs crypt", "collide": "party vs AtmaWeapon"} {
-		f := load(t, name).at(20).plan(fight).NewFight(combat.Mode{})
+		f := combat.NewFight(load(t, name).at(20).plan(fight), combat.Mode{})
 		play := func() {
 			for i := range uint64(200) {
 				f.Seed(odds.DefaultSeed, i)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -67,16 +68,16 @@ func (g game) creature(text string) *rules.Creature {
 	return must(g.Creature(spec, g.casting))(g.t)
 }
 
-func (g game) sheet(creature string) *combat.Sheet {
+func (g game) sheet(creature string) *compile.Sheet {
 	g.t.Helper()
-	return must(combat.NewSheet(g.Ruleset, g.creature(creature)))(g.t)
+	return must(compile.NewSheet(g.Ruleset, g.creature(creature)))(g.t)
 }
 
 // eval returns the distribution of a formula. Either creature may be empty.
 func (g game) eval(text, self, target string) dist.Dist {
 	g.t.Helper()
 	e := must(formula.Parse(diag.NewSource("formula", text)))(g.t)
-	return must(combat.Evaluate(g.Ruleset, e, g.creature(self), g.creature(target)))(g.t)
+	return must(compile.Evaluate(g.Ruleset, e, g.creature(self), g.creature(target)))(g.t)
 }
 
 // value returns the mean of a formula that needs no creature.
@@ -91,11 +92,11 @@ func (g game) stat(creature, text string) float64 {
 	return g.eval(text, creature, "").Mean()
 }
 
-func (g game) plan(fight string) *combat.Plan {
+func (g game) plan(fight string) *compile.Plan {
 	g.t.Helper()
 	parsed := must(rules.ParseFight(diag.NewSource("fight", fight)))(g.t)
 	encounter := must(g.Encounter(parsed, g.casting))(g.t)
-	return must(combat.Prepare(g.Ruleset, encounter, combat.Options{}))(g.t)
+	return must(compile.Prepare(g.Ruleset, encounter, compile.Options{}))(g.t)
 }
 
 func (g game) solve(fight string, options odds.Options) *odds.Result {

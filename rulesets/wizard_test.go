@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 )
@@ -88,7 +89,7 @@ func TestWizardShadowPipPace(t *testing.T) {
 func TestWizardHoldsAtMostSevenPips(t *testing.T) {
 	held, most := map[string]float64{}, 0.0
 	load(t, "wizard").watch("storm@160:actions_per_turn=0:hp=1e9 vs mob@1:actions_per_turn=0", 1, func(e combat.Event) {
-		if e.Kind == combat.Changed && e.Actor.Side == combat.Left {
+		if e.Kind == combat.Changed && e.Actor.Side == compile.Left {
 			held[e.Name] = e.Left
 			most = max(most, held["pips"]+held["power_pips"])
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -78,7 +78,7 @@ func likeliestFirst(shares []Share) {
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(float32(b.P), float32(a.P)) })
 }
 
-func (b *StatBlock) listActions(r *rules.Ruleset, sheet *combat.Sheet) error {
+func (b *StatBlock) listActions(r *rules.Ruleset, sheet *compile.Sheet) error {
 	slots, err := sheet.Slots(r)
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (b *StatBlock) listActions(r *rules.Ruleset, sheet *combat.Sheet) error {
 				When:      conditionsOf(entry.When, option.When), Swaps: swapsOf(slot.Action, slot.Ladder, slot.Swaps),
 			}
 			if slot.List == "reactions" {
-				action.On = entry.On
+				action.On = entry.On.String()
 			}
 			b.Actions = append(b.Actions, action)
 			for _, ability := range action.Abilities {

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -93,7 +93,7 @@ func (s *Session) capAt(r *rules.Ruleset, f *formula.Function, request CapsReque
 	add := func(lineups []rules.Lineup, from int) {
 		for _, lineup := range lineups {
 			for _, c := range lineup.Creatures {
-				sheet, sheetErr := combat.NewSheet(r, c)
+				sheet, sheetErr := compile.NewSheet(r, c)
 				if err = cmp.Or(err, sheetErr); err == nil && !slices.Contains(cast.Creatures[from:], sheet.Label()) {
 					creatures, cast.Creatures = append(creatures, c), append(cast.Creatures, sheet.Label())
 				}
@@ -137,7 +137,7 @@ func argumentsIn(r *rules.Ruleset, f *formula.Function, self, target *rules.Crea
 		}
 		arguments[i].Value = 1
 		for _, source := range sources {
-			if d, err := combat.Evaluate(r, source, self, target); err == nil {
+			if d, err := compile.Evaluate(r, source, self, target); err == nil {
 				arguments[i].Value, arguments[i].Source = d.Mean(), source.String()
 				break
 			}

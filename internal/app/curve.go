@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 )
@@ -64,7 +64,7 @@ func (s *Session) Curve(ctx context.Context, request CurveRequest) (*CurveResult
 			if call.Args, err = argumentsOf(f, against, request.Vary, x); err != nil {
 				return nil, err
 			}
-			d, err := combat.Evaluate(r, call, nil, nil)
+			d, err := compile.Evaluate(r, call, nil, nil)
 			if err != nil {
 				return nil, err
 			}

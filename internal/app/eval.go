@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -67,7 +67,7 @@ func (s *Session) Eval(request EvalRequest) (*EvalResult, error) {
 	if err := needsCreatures(r, e, request); err != nil {
 		return nil, err
 	}
-	d, err := combat.Evaluate(r, e, creatures[0], creatures[1])
+	d, err := compile.Evaluate(r, e, creatures[0], creatures[1])
 	if err != nil {
 		return nil, err
 	}

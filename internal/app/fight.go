@@ -4,7 +4,7 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -63,7 +63,7 @@ func (s *Session) Fight(ctx context.Context, request FightRequest) (*FightResult
 }
 
 // prepare does what solving a fight and replaying one have in common.
-func (s *Session) prepare(setup Setup, solving Solving, sides Sides) (plan *combat.Plan, o odds.Options, names Names, err error) {
+func (s *Session) prepare(setup Setup, solving Solving, sides Sides) (plan *compile.Plan, o odds.Options, names Names, err error) {
 	if o, err = solving.Options(); err != nil {
 		return nil, o, names, err
 	}
@@ -78,7 +78,7 @@ func (s *Session) prepare(setup Setup, solving Solving, sides Sides) (plan *comb
 	return plan, o, names, err
 }
 
-func (s *Session) namesOf(plan *combat.Plan, sides Sides) (Names, error) {
+func (s *Session) namesOf(plan *compile.Plan, sides Sides) (Names, error) {
 	fight, err := ParseFight(sides.Fight, "")
 	if err != nil {
 		return Names{}, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 )
@@ -41,18 +42,19 @@ func (r *ReplayResult) Err() error { return r.err }
 
 // An Event is one thing that happened in a fight.
 type Event struct {
-	Kind      string  `json:"kind" enum:"entered,rested,initiative,changed,skipped,passed,waited,used,wasted,paid,hit,healed,applied,ended,fell"`
+	Kind      string  `json:"kind" enum:"entered,rested,initiative,changed,skipped,passed,waited,used,wasted,paid,hit,healed,applied,ended,fell,declared,revived,left,became,pushed,cancelled,lessened,redirected,rolled"`
 	Stage     int     `json:"stage" doc:"Counted from 1."`
 	Round     int     `json:"round" doc:"0 before the first."`
+	Tick      int     `json:"tick,omitempty" doc:"On a timeline."`
 	Actor     string  `json:"actor" doc:"A creature's label, which is unique within the stage."`
 	Side      string  `json:"side" enum:"left,right" doc:"The actor's."`
 	Target    string  `json:"target,omitempty"`
 	Cause     string  `json:"cause,omitempty" doc:"The action, status or rest at work."`
-	CauseKind string  `json:"cause_kind,omitempty" enum:"action,reaction,status,each_turn,rest"`
+	CauseKind string  `json:"cause_kind,omitempty" enum:"action,reaction,status,each_turn,rest,hook,while_fallen"`
 	Named     string  `json:"named,omitempty" doc:"The ability that a ladder swapped for the cause."`
-	Name      string  `json:"name,omitempty" doc:"The resource or status concerned."`
+	Name      string  `json:"name,omitempty" doc:"The resource or status concerned, or the creature that the actor became."`
 	Reason    string  `json:"reason,omitempty" doc:"Why an action was passed over or wasted."`
-	Amount    float64 `json:"amount" doc:"Of damage, healing, a resource, stacks or initiative."`
+	Amount    float64 `json:"amount" doc:"Of damage, healing, a resource, stacks, initiative or ticks."`
 	Absorbed  float64 `json:"absorbed,omitempty" doc:"The part of the damage that shields took."`
 	Left      float64 `json:"left" doc:"The hit points, resource or turns left afterwards. A status with turns below 0 does not run out."`
 	Rolls     []Roll  `json:"rolls" doc:"Those made since the event before."`
@@ -107,7 +109,7 @@ func (s *Session) Replay(ctx context.Context, request ReplayRequest) (*ReplayRes
 }
 
 // choose finds the number of the fight to replay.
-func (r *ReplayResult) choose(ctx context.Context, plan *combat.Plan, o odds.Options, which string) (err error) {
+func (r *ReplayResult) choose(ctx context.Context, plan *compile.Plan, o odds.Options, which string) (err error) {
 	if which != odds.Best && which != odds.Worst && which != odds.Median {
 		if r.Number, err = strconv.ParseInt(which, 10, 64); err != nil || r.Number < 1 {
 			return fmt.Errorf("cannot replay %q: give a fight's number, counted from 1, or best, worst or median", which)
@@ -129,7 +131,7 @@ func (r *ReplayResult) choose(ctx context.Context, plan *combat.Plan, o odds.Opt
 
 func eventOf(from combat.Event, labels []string, symbols *formula.Symbols) Event {
 	e := Event{
-		Kind: from.Kind.String(), Stage: from.Stage + 1, Round: from.Round,
+		Kind: from.Kind.String(), Stage: from.Stage + 1, Round: from.Round, Tick: from.Tick,
 		Actor: labels[from.Actor.Index], Side: sideNames[from.Actor.Side], Name: from.Name, Reason: from.Reason.String(),
 		Amount: from.Amount, Absorbed: from.Absorbed, Left: from.Left, Rolls: make([]Roll, len(from.Rolls)),
 	}

@@ -1,7 +1,7 @@
 package app
 
 import (
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -20,7 +20,7 @@ type Reward struct {
 }
 
 // NewRewards returns what a solved plan pays. With an error it still returns all that it could work out.
-func NewRewards(plan *combat.Plan, solved *odds.Result) ([]Reward, error) {
+func NewRewards(plan *compile.Plan, solved *odds.Result) ([]Reward, error) {
 	rewards := make([]Reward, len(plan.Rules.Rewards))
 	for _, m := range plan.Matchups {
 		pay, err := plan.Rewards(m)
@@ -51,10 +51,10 @@ func NewRewards(plan *combat.Plan, solved *odds.Result) ([]Reward, error) {
 	return rewards, errs.Err()
 }
 
-func nextLevel(plan *combat.Plan, reward *rules.Reward) (float64, error) {
+func nextLevel(plan *compile.Plan, reward *rules.Reward) (float64, error) {
 	mean := 0.0
 	for _, party := range plan.Parties {
-		d, err := combat.Evaluate(plan.Rules, reward.NextLevel, party.Stages[0][0].Members[0].Sheet.Creature, nil)
+		d, err := compile.Evaluate(plan.Rules, reward.NextLevel, party.Stages[0][0].Members[0].Sheet.Creature, nil)
 		if err != nil {
 			return 0, err
 		}

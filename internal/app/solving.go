@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -64,7 +64,7 @@ func ParseFight(text, rest string) (*rules.Fight, error) {
 }
 
 // Plan prepares a fight for the solvers. r is from [Session.Ruleset], and ties is "" for the ruleset's own.
-func (s *Session) Plan(r *rules.Ruleset, sides Sides, ties string) (*combat.Plan, error) {
+func (s *Session) Plan(r *rules.Ruleset, sides Sides, ties string) (*compile.Plan, error) {
 	fight, err := ParseFight(sides.Fight, sides.Rest)
 	if err != nil {
 		return nil, err
@@ -73,5 +73,5 @@ func (s *Session) Plan(r *rules.Ruleset, sides Sides, ties string) (*combat.Plan
 	if err != nil {
 		return nil, err
 	}
-	return combat.Prepare(r, encounter, combat.Options{Ties: ties})
+	return compile.Prepare(r, encounter, compile.Options{Ties: ties})
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -53,7 +53,7 @@ func (s *Session) Spawn(request SpawnRequest) (*SpawnResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := combat.NewSheet(r, c)
+	sheet, err := compile.NewSheet(r, c)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (s *Session) Spawn(request SpawnRequest) (*SpawnResult, error) {
 }
 
 // individual rolls a creature's stats, and returns a sheet with them fixed, so that its rolls and abilities follow from them.
-func individual(r *rules.Ruleset, sheet *combat.Sheet, seed uint64) (*combat.Sheet, error) {
+func individual(r *rules.Ruleset, sheet *compile.Sheet, seed uint64) (*compile.Sheet, error) {
 	rolled, err := sheet.Roll(dist.Stream(seed, 0))
 	if err != nil {
 		return nil, err
@@ -87,10 +87,10 @@ func individual(r *rules.Ruleset, sheet *combat.Sheet, seed uint64) (*combat.She
 			c.Stats[i].Override = formula.Number(value, diag.NewSource(stat.Name, formula.Format(value)).All())
 		}
 	}
-	return combat.NewSheet(r, &c)
+	return compile.NewSheet(r, &c)
 }
 
-func explain(r *rules.Ruleset, sheet *combat.Sheet, name string) (*Derivation, error) {
+func explain(r *rules.Ruleset, sheet *compile.Sheet, name string) (*Derivation, error) {
 	c := sheet.Creature
 	// A key without a value of its own has the stat's default.
 	for _, spelling := range []string{name, strings.ToLower(name), rules.BaseName(name)} {
@@ -105,7 +105,7 @@ func explain(r *rules.Ruleset, sheet *combat.Sheet, name string) (*Derivation, e
 	return nil, fmt.Errorf("%s has no stat %q to explain%s", c.Name, name, diag.Choices(name, c.StatNames()))
 }
 
-func derivationOf(r *rules.Ruleset, from *combat.Derivation) *Derivation {
+func derivationOf(r *rules.Ruleset, from *compile.Derivation) *Derivation {
 	d := &Derivation{Kind: from.Kind, Name: from.Name, Formula: from.Formula, Parts: []*Derivation{}}
 	if len(from.Value) > 0 {
 		d.Value = new(statOf(r, from.Value, ""))

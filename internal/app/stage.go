@@ -3,7 +3,7 @@ package app
 import (
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -62,13 +62,13 @@ const (
 	Right = "right"
 )
 
-var sideNames = [...]string{combat.Left: Left, combat.Right: Right}
+var sideNames = [...]string{compile.Left: Left, compile.Right: Right}
 
 // labelsOf returns the labels of a stage's members, with their sides added wherever both have the same.
-func labelsOf(stage *combat.Stage) []string {
+func labelsOf(stage *compile.Stage) []string {
 	labels := make([]string, len(stage.Members))
 	for i, member := range stage.Members {
-		mirrors := func(other *combat.Member) bool { return other.Side != member.Side && other.Label == member.Label }
+		mirrors := func(other *compile.Member) bool { return other.Side != member.Side && other.Label == member.Label }
 		if labels[i] = member.Label; slices.ContainsFunc(stage.Members, mirrors) {
 			labels[i] += " (" + sideNames[member.Side] + ")"
 		}
@@ -76,7 +76,7 @@ func labelsOf(stage *combat.Stage) []string {
 	return labels
 }
 
-func stagesOf(plan *combat.Plan, solved *odds.Result) ([]Stage, error) {
+func stagesOf(plan *compile.Plan, solved *odds.Result) ([]Stage, error) {
 	stages, blocks := make([]Stage, len(solved.Stages)), map[*rules.Creature]*StatBlock{}
 	for i, from := range solved.Stages {
 		stage := &stages[i]
@@ -108,7 +108,7 @@ func stagesOf(plan *combat.Plan, solved *odds.Result) ([]Stage, error) {
 			}
 			side.Creatures = append(side.Creatures, fighterOf(c, labels[c.Member.Index], blocks[sheet.Creature]))
 		}
-		stage.Left, stage.Right = &sides[combat.Left], &sides[combat.Right]
+		stage.Left, stage.Right = &sides[compile.Left], &sides[compile.Right]
 	}
 	return stages, nil
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -51,7 +51,7 @@ type Share struct {
 }
 
 // NewStatBlock describes the creature of a sheet, which was made under r.
-func NewStatBlock(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
+func NewStatBlock(r *rules.Ruleset, sheet *compile.Sheet) (*StatBlock, error) {
 	block, err := statsOnly(r, sheet)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func NewStatBlock(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
 }
 
 // statsOnly returns a stat block whose lists of actions are empty.
-func statsOnly(r *rules.Ruleset, sheet *combat.Sheet) (*StatBlock, error) {
+func statsOnly(r *rules.Ruleset, sheet *compile.Sheet) (*StatBlock, error) {
 	c := sheet.Creature
 	block := &StatBlock{
 		Name: c.Name, Label: sheet.Label(), Doc: c.Template.Doc,

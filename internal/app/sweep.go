@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/balance"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -108,7 +108,7 @@ func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult
 		return nil, err
 	}
 	rows, unpaid := make([]SweepRow, grid.Len()), make([]error, grid.Len())
-	survey, err := balance.Sweep(ctx, grid, options, func(cell int, plan *combat.Plan, result *odds.Result) (err error) {
+	survey, err := balance.Sweep(ctx, grid, options, func(cell int, plan *compile.Plan, result *odds.Result) (err error) {
 		rows[cell], err = newSweepRow(grid, cell, plan, result)
 		rows[cell].Rewards, unpaid[cell] = NewRewards(plan, result)
 		return err
@@ -128,7 +128,7 @@ func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult
 	return result, err
 }
 
-func newSweepRow(grid *balance.Grid, cell int, plan *combat.Plan, result *odds.Result) (SweepRow, error) {
+func newSweepRow(grid *balance.Grid, cell int, plan *compile.Plan, result *odds.Result) (SweepRow, error) {
 	first := plan.Stages[0].Members[0].Sheet
 	levels, err := first.Dist(first.Creature.Stat(rules.Level))
 	row := SweepRow{Level: levels.Mean(), At: grid.Place(cell), Odds: NewOdds(result)}

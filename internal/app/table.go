@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -75,10 +75,10 @@ func specBlock(r *rules.Ruleset, spec rules.Spec, casting rules.Casting) (*StatB
 	return NewStatBlock(r, sheet)
 }
 
-func specSheet(r *rules.Ruleset, spec rules.Spec, casting rules.Casting) (*combat.Sheet, error) {
+func specSheet(r *rules.Ruleset, spec rules.Spec, casting rules.Casting) (*compile.Sheet, error) {
 	c, err := r.Creature(spec, casting)
 	if err != nil {
 		return nil, err
 	}
-	return combat.NewSheet(r, c)
+	return compile.NewSheet(r, c)
 }

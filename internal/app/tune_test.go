@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/steelyard/steelyard/internal/textfile"
 	"github.com/steelyard/steelyard/internal/testenv"
+	"github.com/steelyard/steelyard/internal/textfile"
 	"github.com/steelyard/steelyard/rulesets"
 )
 

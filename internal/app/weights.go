@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/balance"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 )
 
@@ -96,7 +96,7 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 		Fight: strings.Join(strings.Fields(request.Fight), " "), Creature: w.Subject, Side: "left",
 		Method: w.Method, Unseen: w.Unseen, Base: newOutlook(w.Base), Stats: []StatWeight{}, Caveats: s.caveats(),
 	}
-	if w.Side == combat.Right {
+	if w.Side == compile.Right {
 		result.Side = "right"
 	}
 	if w.Method == odds.Sampled {

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/pool"
@@ -94,7 +94,7 @@ func (c *Challenger) movedTo(level float64) (lineups []rules.Lineup, sum float64
 		return nil, 0, err
 	}
 	for _, creature := range lineups[0].Creatures {
-		sheet, err := combat.NewSheet(c.rules, creature)
+		sheet, err := compile.NewSheet(c.rules, creature)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -107,8 +107,8 @@ func (c *Challenger) movedTo(level float64) (lineups []rules.Lineup, sum float64
 	return lineups, sum, nil
 }
 
-func (c *Challenger) prepare(side, foes []rules.Lineup) (*combat.Plan, error) {
-	return combat.Prepare(c.rules, &rules.Encounter{Left: side, Stages: []rules.Stage{{Lineups: foes}}}, combat.Options{Ties: c.Ties})
+func (c *Challenger) prepare(side, foes []rules.Lineup) (*compile.Plan, error) {
+	return compile.Prepare(c.rules, &rules.Encounter{Left: side, Stages: []rules.Stage{{Lineups: foes}}}, compile.Options{Ties: c.Ties})
 }
 
 // Odds solves the side's fight with foes, as the fight command does. Members without a level take the one given.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -99,7 +99,7 @@ func TestEffectiveLevelIsWhereTheFightsTurn(t *testing.T) {
 		for level := 0; level <= 39 && turn < 0; level++ {
 			fight := must(rules.ParseFight(diag.NewSource("", fmt.Sprintf("%s vs mob@%d", c.Record.ID, level))))(t)
 			encounter := must(r.Encounter(fight, rules.Casting{Find: b.Finder()}))(t)
-			plan := must(combat.Prepare(r, encounter, combat.Options{Ties: rules.TiesRandom}))(t)
+			plan := must(compile.Prepare(r, encounter, compile.Options{Ties: rules.TiesRandom}))(t)
 			if must(odds.Solve(t.Context(), plan, odds.Options{}))(t).Win < 0.5 {
 				turn = float64(level)
 			}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -26,7 +26,7 @@ func (y *yardstick) doubtOf(s *subject) *rules.Gap {
 				return nil
 			}), s.level)
 			if err != nil {
-				d, _ := combat.Evaluate(y.rules, doubt.When, c, nil)
+				d, _ := compile.Evaluate(y.rules, doubt.When, c, nil)
 				holds = d.Mean()
 			}
 			return holds > 0.5

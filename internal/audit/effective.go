@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -52,7 +52,7 @@ const sureEdge = 6.5
 func (r *ring) fight(left, right *rules.Creature) (edge, error) {
 	side := func(c *rules.Creature) []rules.Lineup { return []rules.Lineup{{P: 1, Creatures: []*rules.Creature{c}}} }
 	encounter := &rules.Encounter{Left: side(left), Stages: []rules.Stage{{Lineups: side(right)}}}
-	plan, err := combat.Prepare(r.rules, encounter, combat.Options{Ties: rules.TiesRandom})
+	plan, err := compile.Prepare(r.rules, encounter, compile.Options{Ties: rules.TiesRandom})
 	if err != nil {
 		return edge{}, err
 	}

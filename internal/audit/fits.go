@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/rulesets"
 )
@@ -40,7 +40,7 @@ func Reads(r *rules.Ruleset, records []*bestiary.Record) bool {
 	return slices.ContainsFunc(records[:min(tries, len(records))], func(record *bestiary.Record) bool {
 		creature, err := r.RecordCreature(record.ForRules(), rules.Spec{})
 		if err == nil {
-			_, err = combat.NewSheet(r, creature)
+			_, err = compile.NewSheet(r, creature)
 		}
 		return err == nil
 	})

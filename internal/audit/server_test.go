@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -45,7 +45,7 @@ func TestMobsAreAsTheirServersLoadThem(t *testing.T) {
 			}
 			record := b.Find(row["vnum"])[0]
 			creature := must(r.RecordCreature(record.ForRules(), rules.Spec{}))(t)
-			sheet := must(combat.NewSheet(r, creature))(t)
+			sheet := must(compile.NewSheet(r, creature))(t)
 			stat := func(name string) float64 { return must(sheet.Dist(creature.Stat(name)))(t).Mean() }
 			field := func(name string) float64 { mean, _ := levelOf(record, name); return mean }
 			got := map[string]float64{
@@ -87,7 +87,7 @@ func TestFightsGoAsOnTheServers(t *testing.T) {
 				continue
 			}
 			fight := must(rules.ParseFight(diag.NewSource("fight", row["fight"])))(t)
-			plan := must(combat.Prepare(r, must(r.Encounter(fight, rules.Casting{Find: b.Finder()}))(t), combat.Options{}))(t)
+			plan := must(compile.Prepare(r, must(r.Encounter(fight, rules.Casting{Find: b.Finder()}))(t), compile.Options{}))(t)
 			got, want := must(odds.Solve(t.Context(), plan, odds.Options{}))(t).Win, must(strconv.ParseFloat(row["win"], 64))(t)
 			if math.Abs(got-want) > 0.02 {
 				t.Errorf("%s %s (%s) is won %.4f of the time, want %.4f", world, row["fight"], row["covers"], got, want)

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -123,7 +123,7 @@ func (y *yardstick) subject(record *bestiary.Record) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := combat.NewSheet(y.rules, creature)
+	sheet, err := compile.NewSheet(y.rules, creature)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +138,7 @@ func (y *yardstick) subject(record *bestiary.Record) (*subject, error) {
 
 // settleStats replaces the formula of each stat that has one value by that value, since every
 // fight would work it out again. Hit points are left, being costly to list and seldom fixed.
-func settleStats(sheet *combat.Sheet) {
+func settleStats(sheet *compile.Sheet) {
 	for i := range sheet.Creature.Stats {
 		if stat := &sheet.Creature.Stats[i]; !stat.Roll && stat.Name != rules.HP && stat.Name != rules.MaxHP {
 			if d, err := sheet.Dist(stat); err == nil && len(d) == 1 {
@@ -229,7 +229,7 @@ func (s *scale) newStandard(level float64) (*standard, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := combat.NewSheet(s.rules, creature)
+	sheet, err := compile.NewSheet(s.rules, creature)
 	if err != nil {
 		return nil, err
 	}

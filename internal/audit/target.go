@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -26,7 +26,7 @@ func (y *yardstick) targetOf(field *rules.StandardField, creature *rules.Creatur
 	ends := [2]float64{t.mean, t.mean}
 	for i, e := range [...]*formula.Expr{field.Min, field.Max} {
 		if e != nil {
-			d, err := combat.Evaluate(y.rules, e, creature, nil)
+			d, err := compile.Evaluate(y.rules, e, creature, nil)
 			if err != nil {
 				return t, err
 			}

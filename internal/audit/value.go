@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -75,7 +75,7 @@ func fieldValue(field *bestiary.Field) (value, error) {
 
 // evaluate works out a formula on a creature. Dice that are spelt out keep their spelling, even 1d1+50.
 func evaluate(r *rules.Ruleset, e *formula.Expr, creature *rules.Creature) (value, error) {
-	whole, err := combat.Evaluate(r, e, creature, nil)
+	whole, err := compile.Evaluate(r, e, creature, nil)
 	if err != nil {
 		return value{}, err
 	}
@@ -86,7 +86,7 @@ func evaluate(r *rules.Ruleset, e *formula.Expr, creature *rules.Creature) (valu
 	var parts [3]int64
 	for i, part := range [...]*formula.Expr{count, sides, bonus} {
 		if part != nil {
-			d, err := combat.Evaluate(r, part, creature, nil)
+			d, err := compile.Evaluate(r, part, creature, nil)
 			parts[i], spelt = int64(formula.Floor(d.Min())), spelt && err == nil && len(d) == 1
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/reach"
@@ -87,7 +87,7 @@ func (b Bout) atLevels(levels []float64) []Bout {
 }
 
 // prepare compiles the fight under the old rules and the new.
-func (b Bout) prepare(casting rules.Casting) (plans [2]*combat.Plan, err error) {
+func (b Bout) prepare(casting rules.Casting) (plans [2]*compile.Plan, err error) {
 	if b.Level != nil {
 		casting = casting.AtLevel(*b.Level)
 	}

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/pool"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -20,10 +20,10 @@ type Trial struct {
 }
 
 // Prepare compiles the trial.
-func (t Trial) Prepare() (*combat.Plan, error) { return t.prepareWith() }
+func (t Trial) Prepare() (*compile.Plan, error) { return t.prepareWith() }
 
-func (t Trial) prepare(encounter *rules.Encounter) (*combat.Plan, error) {
-	return combat.Prepare(t.Rules, encounter, combat.Options{Ties: t.Ties})
+func (t Trial) prepare(encounter *rules.Encounter) (*compile.Plan, error) {
+	return compile.Prepare(t.Rules, encounter, compile.Options{Ties: t.Ties})
 }
 
 // Solve returns the trial's odds, as [odds.Solve] does.

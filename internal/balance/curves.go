@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 )
@@ -48,7 +48,7 @@ func (s *scales) gain(from, to *CurvePoint) (gain, noise float64) {
 		paired := readEndings(to.early, from.early)
 		gain, noise = paired.Win, 1.5*paired.WinMargin
 	}
-	if s.Side == combat.Right {
+	if s.Side == compile.Right {
 		return -gain, noise
 	}
 	return gain, noise
@@ -62,7 +62,7 @@ func (d *dial) worstFirst(points []CurvePoint) []CurvePoint {
 
 // glance is a quick look at one value. It returns nil if the rules refuse that.
 func (s *scales) glance(ctx context.Context, d *dial, value float64, o odds.Options) *CurvePoint {
-	point, err := s.solvePoint(ctx, d, value, o, func(plan *combat.Plan) ([]ending, error) {
+	point, err := s.solvePoint(ctx, d, value, o, func(plan *compile.Plan) ([]ending, error) {
 		return playEndings(ctx, plan, o.Seed, min(glanceFights, s.Fights))
 	})
 	if err != nil {
@@ -182,7 +182,7 @@ func (s *scales) stretches(d *dial) (found []Stretch) {
 // bestRise returns the point ahead that gains most for each step, if that is far more than the next step gains.
 func (s *scales) bestRise(d *dial) (best *CurvePoint, perStep float64) {
 	toward := 1.0
-	if s.Side == combat.Right {
+	if s.Side == compile.Right {
 		toward = -1
 	}
 	// Noise is half as much again as the 95% interval, for the many points. Away from a certainty there is none to speak of.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
@@ -54,12 +54,12 @@ func (d *dial) restats(value float64) []restat {
 	return []restat{setStat(d.who, d.Stat, d.at, value)}
 }
 
-func (d *dial) plan(value float64) (*combat.Plan, error) {
+func (d *dial) plan(value float64) (*compile.Plan, error) {
 	return d.trial.prepareWith(d.restats(value)...)
 }
 
 // closeUp is plan without the line-ups and stages that lack the creature, so that a rare one is in every fight.
-func (d *dial) closeUp(value float64) (*combat.Plan, error) {
+func (d *dial) closeUp(value float64) (*compile.Plan, error) {
 	encounter, err := d.trial.encounterWith(d.restats(value)...)
 	if err != nil {
 		return nil, err
@@ -218,8 +218,8 @@ func (d *dial) lowerIsBetter(ctx context.Context) bool {
 			return false
 		}
 	}
-	gain, margin := meanOf(ends[0], ends[1], func(e ending) float32 { return e.hp[combat.Left] - e.hp[combat.Right] })
-	if d.side == combat.Right {
+	gain, margin := meanOf(ends[0], ends[1], func(e ending) float32 { return e.hp[compile.Left] - e.hp[compile.Right] })
+	if d.side == compile.Right {
 		gain = -gain
 	}
 	return gain > 1.5*margin
@@ -262,7 +262,7 @@ func (d *dial) findCap(ctx context.Context) {
 
 // newDial reads a stat of c as it stands. It returns nil for one that is a kind's value and no number.
 func newDial(t Trial, c *rules.Creature, stat *rules.Stat) (*dial, error) {
-	sheet, err := combat.NewSheet(t.Rules, c)
+	sheet, err := compile.NewSheet(t.Rules, c)
 	if err != nil {
 		return nil, err
 	}

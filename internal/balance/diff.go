@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/reach"
@@ -232,7 +232,7 @@ func (f *FightShift) solve(ctx context.Context, t *twins, pairs int, o odds.Opti
 
 // twins are a bout's fights under the old rules and the new, on the same seeds.
 type twins struct {
-	plans   [2]*combat.Plan
+	plans   [2]*compile.Plan
 	seed    uint64
 	endings [2][]ending
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
@@ -171,7 +171,7 @@ func (c *CaseResult) solve(ctx context.Context, trial Trial, o odds.Options, unt
 	if err != nil {
 		return err
 	}
-	fullHP := map[*combat.Sheet]float64{}
+	fullHP := map[*compile.Sheet]float64{}
 	for _, reading := range c.Readings {
 		o.Detail = o.Detail || needsDetail(reading.Band)
 		if reading.Band.Measure == rules.MeasureHPLeft {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -29,7 +29,7 @@ func needsDetail(band rules.Band) bool {
 }
 
 // readFight takes a measure of a result. Its count of fights is 0 if it is exact, and so are all counts made from that.
-func (r *Reading) readFight(result *odds.Result, fullHP map[*combat.Sheet]float64) {
+func (r *Reading) readFight(result *odds.Result, fullHP map[*compile.Sheet]float64) {
 	fights := float64(result.Fights)
 	switch r.Band.Measure {
 	case rules.MeasureWin:
@@ -65,7 +65,7 @@ func chanceOf(share, count float64) (value, least, most float64) {
 func casualty(result *odds.Result) float64 {
 	total := 0.0
 	for i, stage := range result.Stages {
-		fell := stage.Reached * stage.Casualty[combat.Left]
+		fell := stage.Reached * stage.Casualty[compile.Left]
 		if i < len(result.Stages)-1 {
 			fell = min(fell, stage.Loss+stage.Draw)
 		}
@@ -79,8 +79,8 @@ func largestHit(result *odds.Result) (largest float64) {
 	for _, stage := range result.Stages {
 		for _, c := range stage.Creatures {
 			for _, action := range c.Actions {
-				isBorne := action.Cause.Kind == combat.CauseStatus || action.Cause.Kind == combat.CauseEachTurn
-				if isBorne == (c.Member.Side == combat.Left) {
+				isBorne := action.Cause.Kind == compile.CauseStatus || action.Cause.Kind == compile.CauseEachTurn
+				if isBorne == (c.Member.Side == compile.Left) {
 					largest = max(largest, action.LargestHit)
 				}
 			}
@@ -101,7 +101,7 @@ func (r *Reading) readWorstStage(result *odds.Result) {
 			continue
 		}
 		for _, c := range stage.Creatures {
-			if c.Member.Side == combat.Left {
+			if c.Member.Side == compile.Left {
 				raise(chanceOf(c.FallsInRoundOne, count*c.Present))
 			}
 		}
@@ -109,10 +109,10 @@ func (r *Reading) readWorstStage(result *odds.Result) {
 }
 
 // partyHP returns the mean max_hp of everyone who may be on the left at the end.
-func partyHP(plan *combat.Plan) (map[*combat.Sheet]float64, error) {
-	full := map[*combat.Sheet]float64{}
+func partyHP(plan *compile.Plan) (map[*compile.Sheet]float64, error) {
+	full := map[*compile.Sheet]float64{}
 	for _, member := range plan.Stages[len(plan.Stages)-1].Members {
-		if member.Side == combat.Left {
+		if member.Side == compile.Left {
 			hp, err := formula.OrSampled(member.Sheet.Dist(member.Sheet.Creature.Stat(rules.MaxHP)))
 			if err != nil {
 				return nil, err
@@ -124,9 +124,9 @@ func partyHP(plan *combat.Plan) (map[*combat.Sheet]float64, error) {
 }
 
 // readHPLeft divides the party's mean hit points after a win by its mean max_hp. With no wins it is 0.
-func (r *Reading) readHPLeft(result *odds.Result, fullHP map[*combat.Sheet]float64) {
+func (r *Reading) readHPLeft(result *odds.Result, fullHP map[*compile.Sheet]float64) {
 	last := result.Stages[len(result.Stages)-1]
-	full, left := 0.0, last.HPLeft[combat.Left]
+	full, left := 0.0, last.HPLeft[compile.Left]
 	for _, c := range last.Creatures {
 		full += c.Present * fullHP[c.Member.Sheet]
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 )
 
@@ -44,7 +45,7 @@ type Outlook struct {
 func outlookOf(r *odds.Result) Outlook {
 	o := Outlook{Score: Score{r.Win, r.Margin, r.Rounds, r.RoundsMargin}}
 	for _, stage := range r.Stages {
-		o.HPLeft, o.FoeHPLeft = r.Win*stage.HPLeft[combat.Left].Mean(), o.FoeHPLeft+float64(stage.Loss*stage.HPLeft[combat.Right].Mean())
+		o.HPLeft, o.FoeHPLeft = r.Win*stage.HPLeft[compile.Left].Mean(), o.FoeHPLeft+float64(stage.Loss*stage.HPLeft[compile.Right].Mean())
 	}
 	return o
 }
@@ -78,10 +79,10 @@ func endingOf(f *combat.Fight, rounds int) ending {
 }
 
 // playUntil plays the numbered fights of a seed after endings until there are enough. Two plans that are played so share their luck, fight by fight.
-func playUntil(ctx context.Context, plan *combat.Plan, seed uint64, endings []ending, enough func(played int, wins float64) bool) ([]ending, error) {
+func playUntil(ctx context.Context, plan *compile.Plan, seed uint64, endings []ending, enough func(played int, wins float64) bool) ([]ending, error) {
 	var stop atomic.Bool
 	defer context.AfterFunc(ctx, func() { stop.Store(true) })()
-	f := plan.NewFight(combat.Mode{Stop: &stop})
+	f := combat.NewFight(plan, combat.Mode{Stop: &stop})
 	for wins := 0.0; len(endings) == 0 || !enough(len(endings), wins); {
 		f.Seed(seed, uint64(len(endings)))
 		rounds := odds.PlayThrough(f)
@@ -94,13 +95,13 @@ func playUntil(ctx context.Context, plan *combat.Plan, seed uint64, endings []en
 	return endings, nil
 }
 
-func playEndings(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
+func playEndings(ctx context.Context, plan *compile.Plan, seed uint64, count int) ([]ending, error) {
 	return playUntil(ctx, plan, seed, nil, func(played int, _ float64) bool { return played >= count })
 }
 
 // playEnough is playEndings, but stops once a lopsided chance to win is known as closely as count fights
 // would know an even one. Past half way it plays them all, so that they can be paired.
-func playEnough(ctx context.Context, plan *combat.Plan, seed uint64, count int) ([]ending, error) {
+func playEnough(ctx context.Context, plan *compile.Plan, seed uint64, count int) ([]ending, error) {
 	return playUntil(ctx, plan, seed, nil, func(played int, wins float64) bool {
 		win := wins / float64(played)
 		return played >= count || played <= count/2 && float64(played) >= float64(count)*max(0.1, 4*win*(1-win))
@@ -126,8 +127,8 @@ func meanOf(endings, before []ending, measure func(ending) float32) (mean, margi
 func readEndings(endings, before []ending) (r Outlook) {
 	r.Win, r.WinMargin = meanOf(endings, before, func(e ending) float32 { return e.won })
 	r.Rounds, r.RoundsMargin = meanOf(endings, before, func(e ending) float32 { return e.rounds })
-	r.HPLeft, r.HPLeftMargin = meanOf(endings, before, func(e ending) float32 { return e.won * e.hp[combat.Left] })
-	r.FoeHPLeft, _ = meanOf(endings, before, func(e ending) float32 { return e.lost * e.hp[combat.Right] })
+	r.HPLeft, r.HPLeftMargin = meanOf(endings, before, func(e ending) float32 { return e.won * e.hp[compile.Left] })
+	r.FoeHPLeft, _ = meanOf(endings, before, func(e ending) float32 { return e.lost * e.hp[compile.Right] })
 	// Even if no fight differs, one might have: this is the Wilson interval's allowance for that.
 	r.WinMargin = math.Hypot(r.WinMargin, normal95*normal95/2/float64(len(endings)))
 	return r
@@ -138,9 +139,9 @@ func readEndings(endings, before []ending) (r Outlook) {
 type fingerprint uint64
 
 // takeFingerprint plays fights until they have held a given number of events, and finishes the last.
-func takeFingerprint(ctx context.Context, plan *combat.Plan, seed uint64, events int) (fingerprint, error) {
+func takeFingerprint(ctx context.Context, plan *compile.Plan, seed uint64, events int) (fingerprint, error) {
 	var hash fingerprint
-	f := plan.NewFight(combat.Mode{Record: true})
+	f := combat.NewFight(plan, combat.Mode{Record: true})
 	for index := uint64(0); events > 0; index++ {
 		f.Seed(seed, index)
 		for f.Start(); ; {
@@ -178,7 +179,7 @@ func (f *fingerprint) addEvents(events []combat.Event) {
 }
 
 // exactly returns the exact result of a plan, or nil if o asks for sampling or would fall back on it.
-func exactly(ctx context.Context, plan *combat.Plan, o odds.Options) (*odds.Result, error) {
+func exactly(ctx context.Context, plan *compile.Plan, o odds.Options) (*odds.Result, error) {
 	if o.Method == odds.Sampled {
 		return nil, nil
 	}

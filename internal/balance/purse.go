@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -60,7 +60,7 @@ func (p Purse) price(action *rules.Action, cost *formula.Expr) float64 {
 	if changes {
 		return 0
 	}
-	prices, err := combat.Evaluate(p.rules, cost, self, nil)
+	prices, err := compile.Evaluate(p.rules, cost, self, nil)
 	if err != nil {
 		return 0
 	}
@@ -74,7 +74,7 @@ func (p Purse) most(name string) float64 {
 		return 0
 	}
 	highest := func(stat *rules.Stat) float64 {
-		if sheet, err := combat.NewSheet(p.rules, p.creature); err == nil && stat != nil {
+		if sheet, err := compile.NewSheet(p.rules, p.creature); err == nil && stat != nil {
 			if values, err := sheet.Dist(stat); err == nil {
 				return values.Max()
 			}

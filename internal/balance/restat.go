@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -38,9 +38,9 @@ func shiftStat(who, stat string, at diag.Span, by float64) restat {
 
 // lineupsOf returns the line-ups of each side, with the right's over all stages. They share their creatures with e.
 func lineupsOf(e *rules.Encounter) [2][]rules.Lineup {
-	sides := [2][]rules.Lineup{combat.Left: e.Left}
+	sides := [2][]rules.Lineup{compile.Left: e.Left}
 	for _, stage := range e.Stages {
-		sides[combat.Right] = append(sides[combat.Right], stage.Lineups...)
+		sides[compile.Right] = append(sides[compile.Right], stage.Lineups...)
 	}
 	return sides
 }
@@ -104,7 +104,7 @@ func (t Trial) encounterWith(restats ...restat) (*rules.Encounter, error) {
 }
 
 // prepareWith is [Trial.Prepare] with some stats changed.
-func (t Trial) prepareWith(restats ...restat) (*combat.Plan, error) {
+func (t Trial) prepareWith(restats ...restat) (*compile.Plan, error) {
 	encounter, err := t.encounterWith(restats...)
 	if err != nil {
 		return nil, err
@@ -128,7 +128,7 @@ func keepOnly(e *rules.Encounter, who string) {
 		}
 		return lineups
 	}
-	if side == combat.Left {
+	if side == compile.Left {
 		e.Left = keep(e.Left)
 		return
 	}

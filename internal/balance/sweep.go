@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -204,7 +204,7 @@ func (g *Grid) point(cell int) (*point, error) {
 }
 
 // prepare returns no plan for a cell whose gap takes a foe to a level that it cannot have.
-func (g *Grid) prepare(cell int) (*combat.Plan, error) {
+func (g *Grid) prepare(cell int) (*compile.Plan, error) {
 	p, err := g.point(cell)
 	if err != nil {
 		return nil, err
@@ -221,14 +221,14 @@ func (g *Grid) prepare(cell int) (*combat.Plan, error) {
 }
 
 // hasUnderlevelledFoe reports whether one on the right is below the levels that it is meant for, or else below 1.
-func hasUnderlevelledFoe(plan *combat.Plan) bool {
+func hasUnderlevelledFoe(plan *compile.Plan) bool {
 	for _, stage := range plan.Stages {
 		for _, m := range stage.Members {
 			c, lowest := m.Sheet.Creature, 1.0
 			if c.Template.Levels != nil {
 				lowest = min(lowest, c.Template.Levels.Low)
 			}
-			if levels, err := m.Sheet.Dist(c.Stat(rules.Level)); m.Side == combat.Right && err == nil && levels.Min() < lowest {
+			if levels, err := m.Sheet.Dist(c.Stat(rules.Level)); m.Side == compile.Right && err == nil && levels.Min() < lowest {
 				return true
 			}
 		}
@@ -251,7 +251,7 @@ type Survey struct {
 
 // Sweep solves every cell and hands it to visit, which may be called from several goroutines at once.
 // If ctx ends first, it returns ctx's error together with the cells that were finished.
-func Sweep(ctx context.Context, g *Grid, o odds.Options, visit func(cell int, plan *combat.Plan, result *odds.Result) error) (*Survey, error) {
+func Sweep(ctx context.Context, g *Grid, o odds.Options, visit func(cell int, plan *compile.Plan, result *odds.Result) error) (*Survey, error) {
 	s := &Survey{Grid: g, Scores: make([]*Score, g.Len())}
 	skipped := make([]bool, g.Len())
 	solve := func(cell int, o odds.Options) (string, error) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -77,7 +77,7 @@ func runSweep(ctx context.Context, r *rules.Ruleset, s SweepOptions, o odds.Opti
 	if err != nil {
 		return nil, err
 	}
-	return Sweep(ctx, g, o, func(int, *combat.Plan, *odds.Result) error { return nil })
+	return Sweep(ctx, g, o, func(int, *compile.Plan, *odds.Result) error { return nil })
 }
 
 func TestSweepsMatchArithmetic(t *testing.T) {

@@ -1,7 +1,7 @@
 package balance
 
 import (
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -59,7 +59,7 @@ func (c *CaseResult) evaluate(r *rules.Ruleset, casting rules.Casting) error {
 	var mixed dist.Builder
 	for _, self := range selves {
 		for _, target := range targets {
-			values, err := formula.OrSampled(combat.Evaluate(r, casting.Bind(c.Goal.Value), self.creature, target.creature))
+			values, err := formula.OrSampled(compile.Evaluate(r, casting.Bind(c.Goal.Value), self.creature, target.creature))
 			if err != nil {
 				return err
 			}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
@@ -110,7 +110,7 @@ type scales struct {
 	twins []ending // the fight as it stands, if it is sampled
 }
 
-func (s *scales) chooseDials(t Trial, plan *combat.Plan, w WeightsOptions, seed uint64) error {
+func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed uint64) error {
 	encounter, err := t.Rules.Encounter(t.Fight, t.Casting)
 	if err != nil {
 		return err
@@ -128,7 +128,7 @@ func (s *scales) chooseDials(t Trial, plan *combat.Plan, w WeightsOptions, seed 
 			}
 		}
 	}
-	sheet, err := combat.NewSheet(t.Rules, c)
+	sheet, err := compile.NewSheet(t.Rules, c)
 	if err != nil {
 		return err
 	}
@@ -202,12 +202,12 @@ func parseDial(t Trial, c *rules.Creature, text string, asked bool) (*dial, erro
 }
 
 // scaleOf returns the largest that a stat is for anyone in the fight, which is what one of 0 is measured by.
-func scaleOf(plan *combat.Plan, name string) float64 {
+func scaleOf(plan *compile.Plan, name string) float64 {
 	scale := 0.0
 	for _, stage := range plan.Stages {
 		for _, m := range stage.Members {
 			if stat := m.Sheet.Creature.Stat(name); stat != nil {
-				if sheet, err := combat.NewSheet(plan.Rules, m.Sheet.Creature); err == nil {
+				if sheet, err := compile.NewSheet(plan.Rules, m.Sheet.Creature); err == nil {
 					values, _ := formula.OrSampled(sheet.Dist(stat))
 					scale = max(scale, math.Abs(values.Mean()))
 				}
@@ -218,7 +218,7 @@ func scaleOf(plan *combat.Plan, name string) float64 {
 }
 
 // weighBase solves the fight as it stands. If that must be sampled, so is every point, on the same seeds.
-func (s *scales) weighBase(ctx context.Context, plan *combat.Plan, o odds.Options) error {
+func (s *scales) weighBase(ctx context.Context, plan *compile.Plan, o odds.Options) error {
 	r, err := exactly(ctx, plan, o)
 	switch {
 	case err != nil:
@@ -330,7 +330,7 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 		point.Value = value
 		return point, nil
 	}
-	return s.solvePoint(ctx, d, value, o, func(plan *combat.Plan) ([]ending, error) {
+	return s.solvePoint(ctx, d, value, o, func(plan *compile.Plan) ([]ending, error) {
 		if o.Fights > 0 || d.Idle || d.isPastCap(value) || value == formula.Tidy(d.Value+d.Step) {
 			return playEndings(ctx, plan, o.Seed, s.Fights)
 		}
@@ -339,7 +339,7 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 }
 
 // solvePoint is exact if it and the fight as it stands can be. Otherwise it reads what play plays.
-func (s *scales) solvePoint(ctx context.Context, d *dial, value float64, o odds.Options, play func(*combat.Plan) ([]ending, error)) (CurvePoint, error) {
+func (s *scales) solvePoint(ctx context.Context, d *dial, value float64, o odds.Options, play func(*compile.Plan) ([]ending, error)) (CurvePoint, error) {
 	plan, err := d.plan(value)
 	if err != nil {
 		return CurvePoint{}, err
@@ -383,7 +383,7 @@ func (s *scales) rank() {
 			if p.Value == formula.Tidy(d.Value+d.Step) {
 				d.Worth = p.Change
 			}
-			if won = won && isSettled(&p.Score) && (p.Win > 0.5) == (s.Side == combat.Left); won && !d.Idle {
+			if won = won && isSettled(&p.Score) && (p.Win > 0.5) == (s.Side == compile.Left); won && !d.Idle {
 				d.WonAt = &p.Value
 			}
 		}
@@ -397,7 +397,7 @@ func (s *scales) rank() {
 	comfort := func(w *Weight) float64 {
 		sooner := -w.Worth.Rounds * math.Copysign(1, s.Base.Win-0.5) // or for those who lose, later
 		gain := (w.Worth.HPLeft-w.Worth.FoeHPLeft)/max(1, s.Base.HPLeft+s.Base.FoeHPLeft) + sooner/max(1, s.Base.Rounds)
-		if s.Side == combat.Right {
+		if s.Side == compile.Right {
 			return -gain
 		}
 		return gain

@@ -1,17 +1,15 @@
-// Package combat plays fights. It holds the one turn function, [Fight.Step].
+// Package combat plays the fights of a compiled plan. It holds the one turn function, [Fight.Step].
 //
-// [Prepare] compiles an encounter into a [Plan]. Each creature becomes a [Sheet], its stats folded
-// to constants or to variables that are rolled at spawn. Each of its actions is then folded against
-// each possible target, so that what is left to do in a fight is small, and is often one draw from
-// a table of outcomes (roll.go).
+// A [Fight] is a flat array of slots and a cursor that says how far the round has got. Ways of playing differ in three things only:
 //
-// A [Fight] is a plan being played: a flat array of variables, whose turn it is, and a source of
-// chance. With a seeded stream it plays one fight. With a [dist.Walk] it takes every branch, and
-// with [Fight.Save] and [Fight.Load] that is all a solver needs.
+//   - the source of chance: a seeded stream plays one fight, and a [dist.Walk] takes every branch;
+//   - the chooser: priority lists, a [Chooser], or a game that calls [Fight.Take];
+//   - the observer: nobody, [Counts], or [Event] lists.
 //
-// The rules themselves are in turn.go (a round and a turn), act.go (choosing and using an
-// action), land.go (what effects do) and stage.go (spawning, and resting between fights).
-// A game steps into a turn through player.go, and keeps creatures between fights through snapshot.go.
+// With [Fight.Save] and [Fight.Load], that is all a solver needs.
 //
-// A Plan is immutable and safe to share; a Fight is for one goroutine.
+// turn.go is the turn. Who goes next is in order.go, declared.go and timeline.go; choosing in choose.go and aim.go;
+// resolving in use.go, land.go, status.go and presence.go; and the moments between them in answer.go.
+//
+// A Fight is for one goroutine.
 package combat

@@ -1,13 +1,16 @@
 package combat
 
-import "github.com/steelyard/steelyard/internal/formula"
+import (
+	"github.com/steelyard/steelyard/internal/compile"
+	"github.com/steelyard/steelyard/internal/formula"
+)
 
 // An EventKind says what happened, and so which fields of an [Event] count.
 type EventKind uint8
 
 // The kinds of event. Every one has an Actor.
 const (
-	Entered          EventKind = iota // the fight, with Left hit points
+	Entered          EventKind = iota // the fight, with Left hit points; by Cause, if it is summoned or was in reserve
 	Rested                            // Cause is the rest
 	RolledInitiative                  // Amount
 	Changed                           // its resource Name, by Amount, to Left
@@ -22,12 +25,25 @@ const (
 	Applied                           // the status Name to Target: Amount stacks, for Left turns or, below 0, for good
 	Ended                             // its status Name
 	Fell
+	Declared   // Cause, on Target if that is settled
+	Revived    // Target, with Left hit points
+	Departed   // the fight, with Left hit points
+	Became     // the creature Name
+	Pushed     // Target's next turn by Amount ticks
+	Cancelled  // had its hit on Target cancelled
+	Lessened   // had its hit on Target lessened by Amount
+	Redirected // had its hit turned onto Target
+	Rolled     // and nothing came of it; only if rolls are traced
 )
 
 var eventNames = [...]string{
 	"entered", "rested", "initiative", "changed", "skipped", "passed", "waited", "used", "wasted", "paid",
 	"hit", "healed", "applied", "ended", "fell",
+	"declared", "revived", "left", "became", "pushed", "cancelled", "lessened", "redirected", "rolled",
 }
+
+// EventNames returns the name of every kind.
+func EventNames() []string { return eventNames[:] }
 
 func (k EventKind) String() string { return eventNames[k] }
 
@@ -53,8 +69,9 @@ type Event struct {
 	Kind          EventKind
 	Reason        Reason
 	Stage, Round  int // Round is 0 before the first
-	Actor, Target *Member
-	Cause, Named  *Cause
+	Tick          int // on a timeline
+	Actor, Target *compile.Member
+	Cause, Named  *compile.Cause
 	Name          string
 
 	Amount, Left, Absorbed float64
@@ -62,8 +79,11 @@ type Event struct {
 	Rolls                  []formula.Roll // those made since the event before, if they are traced
 }
 
-func (f *Fight) record(e Event) {
-	e.Stage, e.Round = f.m.Stage, f.round
-	e.Rolls, f.env.Trace = f.env.Trace, nil
-	f.Events = append(f.Events, e)
+// Idle reports whether an event is only of use to counts, and has nothing to show in a log.
+func (e *Event) Idle() bool {
+	if len(e.Rolls) > 0 {
+		return false
+	}
+	byItself := e.Cause != nil && e.Cause.Kind != compile.CauseAction && e.Cause.Kind != compile.CauseReaction
+	return e.Kind == Passed || byItself && (e.Kind == Hit || e.Kind == Healed) && e.Amount == 0 || e.Kind == Used && e.Cause.InPlace
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync/atomic"
 
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -29,8 +30,12 @@ var ErrStopped = errors.New("the fight was stopped")
 
 // A Mode says how a Fight is played. The zero Mode is the fastest.
 type Mode struct {
-	Record bool       // keep Events
-	Trace  bool       // keep Events, with their rolls
+	Chooser Chooser // plays the left side in place of its lists; the plan must be Playable
+
+	Count  bool // keep Counts
+	Record bool // keep Events
+	Trace  bool // keep Events, with their rolls
+
 	Walk   *dist.Walk // takes every branch, in place of a seeded stream
 	Work   int        // for a walk, the budget for enumerating one roll; 0 for [formula.FullWork]
 	Direct bool       // roll every die rather than draw from tables; it is what tables are tested against
@@ -42,51 +47,56 @@ type Fight struct {
 	Outcome Outcome
 	Events  []Event // since the caller last emptied it
 	Work    int     // outcomes enumerated for a walk, for solvers' budgets
+	Opener  int     // the side that got the fight's first turn, if that was since the last Start or Load; otherwise -1
 
-	env        formula.Env
-	quiet      bool // no events, no walk: only the result matters
-	recording  bool
-	uneventful bool // nobody records or reacts to a hit
-	m          *Matchup
-	alive      uint64
-	afflicted  uint64  // everyone who bears a status, and perhaps some who no longer do
-	decided    bool    // a side is out
-	order      []uint8 // of this round
-	turn       int     // index in order
-	taken      int     // actions so far this turn
-	allowed    int     // actions this turn; 0 until it has begun
-	round      int
-	firstSide  int // the side that wins ties
+	// The state is the cursor, the order, and the matchup's live slots in env.
+	cursor
+	env   formula.Env
+	m     *compile.Matchup
+	order []uint8
+	round int
 
-	plan   *Plan
-	mode   Mode
-	second dist.Rand // for dice that a log shows
-	drawn  *table    // what the latest slow draw came from, if anything
+	presence // follows from the state
+
+	plan      *compile.Plan
+	mode      Mode
+	quiet     bool // draws come straight from tables, and make no events
+	recording bool
+	unheeded  bool // nobody answers a whole action or a fall
+	counts    *Counts
+	scratches []scratchCount // by landing
+	drawn     *compile.Table // what the latest draw came from, if anything
+	second    dist.Rand      // for dice that a log shows
+	roller    *compile.Actor // who made the rolls that no event has yet taken
+
+	answering
 
 	// Room to work in.
 	ownOrder    [rules.MaxCreatures]uint8
 	initiatives [rules.MaxCreatures]float64
-	suffered    [rules.MaxCreatures]float64 // damage from the action under way, for reactions
-	attacked    uint64
-	blows       []blow
+	blows       []blow    // a stack, since actions are used within actions
+	numbers     []float64 // likewise
 	weights     []float64
 	reach       []uint64
-	prices      []float64
 	key         []byte
-	enumerated  map[*roll]map[string]*table
+	enumerated  map[*compile.Roll]map[string]*compile.Table
 	kept        int
 }
 
 // NewFight returns a fight that is ready for [Fight.Start].
-func (p *Plan) NewFight(mode Mode) *Fight {
-	// Spare room at the end keeps one worker's variables off another's cache line.
+func NewFight(p *compile.Plan, mode Mode) *Fight {
+	// Spare room at the end keeps one worker's slots off another's cache line.
 	const padding = 16
 	mode.Work = cmp.Or(mode.Work, formula.FullWork)
-	return &Fight{
+	f := &Fight{
 		plan: p, mode: mode, recording: mode.Record || mode.Trace,
 		quiet: !mode.Record && !mode.Trace && !mode.Direct && mode.Walk == nil,
-		env:   formula.Env{Vars: make([]float64, p.vars, p.vars+padding), Walk: mode.Walk, Tracing: mode.Trace},
+		env:   formula.Env{Vars: make([]float64, p.Slots, p.Slots+padding), Walk: mode.Walk, Tracing: mode.Trace},
 	}
+	if mode.Count {
+		f.counts, f.scratches = NewCounts(p), make([]scratchCount, len(p.Landings), len(p.Landings)+padding)
+	}
+	return f
 }
 
 // Seed chooses the stream for fight number index of a seed.
@@ -97,8 +107,8 @@ func (f *Fight) Seed(seed, index uint64) {
 
 // Play takes steps until the fight is over.
 func (f *Fight) Play() {
-	if f.quiet {
-		f.sprint()
+	if f.quiet && f.m.Plain && f.mode.Chooser == nil {
+		f.playRoutinely()
 	}
 	for f.Outcome == Ongoing {
 		f.Step()
@@ -109,32 +119,39 @@ func (f *Fight) Play() {
 func (f *Fight) Err() error { return f.env.Err }
 
 // Matchup returns who is fighting.
-func (f *Fight) Matchup() *Matchup { return f.m }
+func (f *Fight) Matchup() *compile.Matchup { return f.m }
 
 // Round returns the round under way, or the one in which the fight ended.
 func (f *Fight) Round() int { return f.round }
 
-// Current returns the index in the matchup of the creature whose turn it is.
+// Current returns the index in the matchup of the creature whose turn it is, or who is declaring.
 func (f *Fight) Current() int { return int(f.order[f.turn]) }
 
-// MidTurn reports whether the current creature has begun its turn and has an action left.
-func (f *Fight) MidTurn() bool { return f.allowed > 0 }
+func (f *Fight) current() *compile.Actor { return f.m.Actors[f.order[f.turn]] }
+
+// Slot returns the value of one of the plan's slots, such as a resource's.
+func (f *Fight) Slot(slot int) float64 { return f.env.Vars[slot] }
 
 // HP returns the hit points of a creature, by its index in the matchup.
-func (f *Fight) HP(creature int) float64 { return f.env.Vars[f.m.actors[creature].hp] }
+func (f *Fight) HP(creature int) float64 { return f.env.Vars[f.m.Actors[creature].HP] }
 
-// Resource returns how much a creature has of one of its [Member.Resources].
+// Resource returns how much a creature has of one of its member's Resources.
 func (f *Fight) Resource(creature, resource int) float64 {
-	return f.env.Vars[f.m.actors[creature].resources[resource]]
+	return f.env.Vars[f.m.Actors[creature].Resources[resource].Slot]
 }
 
-// settle ends the fight if a formula has failed or a side is out. doing says when, for an error.
-func (f *Fight) settle(a *actor, doing string) {
-	left, right := f.alive&f.m.sides[Left] != 0, f.alive&f.m.sides[Right] != 0
-	switch {
+// Fled reports whether a fight that is over ended because somebody left it standing.
+func (f *Fight) Fled() bool { return f.flight }
+
+// over reports whether a side is out or a formula has failed.
+func (f *Fight) over() bool { return f.decided || f.env.Err != nil }
+
+// settle gives a fight that is over its outcome. a, which may be nil, and doing say when, for an error.
+func (f *Fight) settle(a *compile.Actor, doing string) {
+	switch left, right := !f.isOut(compile.Left), !f.isOut(compile.Right); {
 	case f.env.Err != nil:
 		if a != nil && f.Outcome != Failed && !errors.Is(f.env.Err, formula.ErrTooManyOutcomes) {
-			f.env.Err = diag.Note(f.env.Err, "while %s was %s", a.member.Label, doing)
+			f.env.Err = diag.Note(f.env.Err, "while %s was %s", a.Member.Label, doing)
 		}
 		f.Outcome = Failed
 	case left && right:
@@ -145,4 +162,20 @@ func (f *Fight) settle(a *actor, doing string) {
 	default:
 		f.Outcome = BothOut
 	}
+}
+
+// limit fails the fight if a count is past the most that it can be.
+func (f *Fight) limit(at diag.Span, count float64, most int) {
+	if count > float64(most) {
+		f.env.Fail(at.Errorf("this came to %s, and the limit is %d", formula.Format(count), most))
+	}
+}
+
+// failLoop fails a fight whose rules have gone round too often. A walk gets there even where a loop
+// is all but sure to end, and then it is only the exact method that fails.
+func (f *Fight) failLoop(err error) {
+	if f.env.Walk != nil && f.env.Walk.P < 1e-6 {
+		err = formula.ErrTooManyOutcomes
+	}
+	f.env.Fail(err)
 }

@@ -1,175 +1,181 @@
 package combat
 
-import "github.com/steelyard/steelyard/internal/formula"
+import (
+	"github.com/steelyard/steelyard/internal/compile"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
+)
 
-// land applies the outputs of a landing's roll. by is the creature whose action or turn it is.
-func (f *Fight) land(by *actor, l *landing, outputs []float64) {
-	target, damage := l.target, outputs[0]
-	hp := &f.env.Vars[target.hp]
-	lost := damage
-	if damage >= 0 && *hp > damage && !target.guarded && f.uneventful {
-		*hp -= damage
-	} else {
-		lost = f.hit(by, target, damage, l.harms, l.cause)
-	}
-	for i := range l.effects {
-		e := &l.effects[i]
-		if amount := outputs[e.output]; amount != 0 && f.alive&e.on.bit != 0 {
-			f.affect(by, e, outputs[e.output:], lost, l.cause)
-		}
-	}
+// landHook rolls and lands effects on a itself.
+func (f *Fight) landHook(a *compile.Actor, l *compile.Landing) {
+	outputs := f.draw(l.Roll)
+	f.land(a, l, outputs[0], outputs)
 }
 
-// hit does damage, which may be none or negative, and returns the hit points that the target lost.
-func (f *Fight) hit(by, target *actor, damage float64, harms bool, cause *Cause) float64 {
-	if f.alive&target.bit == 0 {
-		return 0
+// land applies a landing's damage and its other outputs, and returns the damage that got through shields.
+// by is the creature whose action or turn it is.
+func (f *Fight) land(by *compile.Actor, l *compile.Landing, damage float64, outputs []float64) (through float64) {
+	for i := range l.Before {
+		if e := &l.Before[i]; outputs[e.Output] != 0 {
+			f.affect(by, e, outputs[e.Output:], 0, l.Cause)
+		}
 	}
-	largest := -1.0
-	if f.drawn != nil {
-		largest = f.drawn.largest
+	lost := 0.0
+	if l.Harms || !f.unheeded {
+		through, lost = f.hit(by, l.Target, damage, l.Harms, l.Cause)
 	}
-	if f.m.reactions && by.side != target.side {
-		f.attacked |= target.bit
+	for i := range l.Effects {
+		if e := &l.Effects[i]; outputs[e.Output] != 0 && (f.alive&e.On.Bit != 0 || e.Absent) {
+			f.affect(by, e, outputs[e.Output:], lost, l.Cause)
+		}
+	}
+	if len(f.env.Trace) > 0 {
+		f.record(Event{Kind: Rolled, Actor: by.Member, Target: l.Target.Member, Cause: l.Cause})
+	}
+	if len(f.queue) > 0 && f.depth == 0 {
+		f.answerQueue()
+	}
+	return through
+}
+
+// hit does damage, which may be none or negative. It returns what got through shields, and the hit points that the target lost.
+func (f *Fight) hit(by, target *compile.Actor, damage float64, harms bool, cause *compile.Cause) (through, lost float64) {
+	if f.alive&target.Bit == 0 {
+		return 0, 0
+	}
+	guarded := damage > 0 && target.Guarded
+	if through = max(0, damage); guarded {
+		through = f.absorb(target, damage)
+	}
+	if !f.unheeded {
+		f.suffer(target, by, through, cause)
 	}
 	if damage < 0 {
 		f.heal(by, target, -damage, cause)
-		return 0
+		return 0, 0
 	}
-	through := damage
-	if target.guarded && damage > 0 {
-		through = f.absorb(target, damage)
-	}
-	hp := &f.env.Vars[target.hp]
-	lost := min(through, *hp)
+	hp := &f.env.Vars[target.HP]
+	lost = min(through, *hp)
 	*hp -= lost
-	if by.side != target.side && f.m.reactions {
-		f.suffered[target.index] += through
+	if harms && (f.counts != nil || f.recording) {
+		f.noteHit(by, target, cause, damage, damage-through)
 	}
-	if f.recording && harms {
-		f.record(Event{Kind: Hit, Actor: by.member, Target: target.member, Cause: cause, Amount: damage, Absorbed: damage - through, Left: *hp, Largest: largest})
-	}
-	if target.guarded && damage > 0 {
+	if guarded {
 		f.endSpent(target)
 	}
-	if *hp <= 0 {
+	if *hp <= 0 && f.alive&target.Bit != 0 {
 		f.fall(target)
 	}
-	return lost
+	return through, lost
 }
 
-// absorb returns what is left of damage after a's shields, which soak it up in the order the ruleset defines them.
-func (f *Fight) absorb(a *actor, damage float64) float64 {
-	for i := range a.borne {
-		shield := &f.env.Vars[a.borne[i].shield]
-		soaked := min(damage, *shield)
-		*shield, damage = *shield-soaked, damage-soaked
-	}
-	return damage
-}
-
-// endSpent ends the statuses that damage ends, and shields that have nothing left.
-func (f *Fight) endSpent(a *actor) {
-	for i := range a.borne {
-		b := &a.borne[i]
-		if f.env.Vars[b.present] != 0 && (b.endsOn&endsOnDamageTaken != 0 || b.status.Absorb != nil && f.env.Vars[b.shield] == 0) {
-			f.endStatus(a, &b.bearing)
-		}
-	}
-}
-
-func (f *Fight) fall(a *actor) {
-	f.alive &^= a.bit
-	f.decided = f.decided || f.alive&f.m.sides[a.side] == 0
-	for _, slot := range a.cleared {
-		f.env.Vars[slot] = 0
-	}
-	if f.recording {
-		f.record(Event{Kind: Fell, Actor: a.member})
-	}
-}
-
-func (f *Fight) affect(by *actor, e *effect, outputs []float64, lost float64, cause *Cause) {
-	switch amount := outputs[0]; e.kind {
-	case healEffect:
-		f.heal(by, e.on, amount, cause)
-	case drainEffect:
+// affect applies one effect, whose output is not 0. lost is what the landing's target lost to its damage.
+func (f *Fight) affect(by *compile.Actor, e *compile.Effect, outputs []float64, lost float64, cause *compile.Cause) {
+	switch amount := outputs[0]; e.Kind {
+	case compile.Heal:
+		f.heal(by, e.On, amount, cause)
+	case compile.Raise:
+		f.raise(by, e.On, amount, cause)
+	case compile.Drain:
 		if drained := formula.Floor(float64(lost * amount)); drained > 0 {
-			f.heal(by, e.on, drained, cause)
+			f.heal(by, e.On, drained, cause)
 		}
-	case damageEffect:
+	case compile.Damage:
 		f.drawn = nil
-		f.hit(by, e.on, amount, true, cause)
-	case changeEffect:
-		f.change(e.on, e.resource, e.slot, amount, f.eval(&e.max), cause)
-	case removeEffect:
-		if f.env.Vars[e.bearing.present] != 0 {
-			f.endStatus(e.on, e.bearing)
+		f.hit(by, e.On, amount, true, cause)
+	case compile.Change:
+		f.change(e.On, &e.Cap, amount, cause)
+	case compile.Remove:
+		if f.env.Vars[e.Status.Present] != 0 {
+			f.endStatus(e.On, e.Status)
 		}
-	case applyEffect:
+	case compile.Apply:
 		f.applyStatus(by, e, outputs, cause)
+	case compile.Revive:
+		f.revive(by, e.On, 1, cause)
+	case compile.Enter:
+		if f.reserve&e.On.Bit != 0 {
+			f.bringIn(e.On, cause)
+		}
+	case compile.Leave:
+		f.leave(e.On, cause)
+	case compile.Push:
+		f.push(by, e, amount, cause)
+	case compile.Become:
+		f.become(e.On, e.Form, cause)
+	case compile.Summon:
+		f.summon(e.Pool, cause)
+	case compile.Cancel:
+		f.verdict.cancelled = true
+	case compile.Lessen:
+		f.verdict.lessened += amount
+	case compile.Redirect:
+		f.verdict.redirect = e.On
 	}
 }
 
-func (f *Fight) heal(by, target *actor, amount float64, cause *Cause) {
-	hp := &f.env.Vars[target.hp]
-	gained := max(0, min(amount, f.eval(&target.maxHP)-*hp))
+func (f *Fight) heal(by, target *compile.Actor, amount float64, cause *compile.Cause) {
+	hp := &f.env.Vars[target.HP]
+	gained := max(0, min(amount, f.eval(&target.MaxHP)-*hp))
 	*hp += gained
-	if f.recording {
-		f.record(Event{Kind: Healed, Actor: by.member, Target: target.member, Cause: cause, Amount: gained, Left: *hp})
+	f.noteHealing(by, target, cause, gained)
+}
+
+// raise is healing that gets up one who has fallen.
+func (f *Fight) raise(by, target *compile.Actor, amount float64, cause *compile.Cause) {
+	if f.alive&target.Bit != 0 {
+		f.heal(by, target, amount, cause)
+	} else if hp := min(amount, f.eval(&target.MaxHP)); hp > 0 {
+		f.revive(by, target, hp, cause)
 	}
 }
 
-// change adds to a resource, within 0 and its max. One that is already over its max is not cut back.
-func (f *Fight) change(a *actor, name string, slot int, amount, most float64, cause *Cause) {
-	before := f.env.Vars[slot]
-	after := before + amount
-	if after > most && amount > 0 {
-		after = max(before, most)
-	} else if after < 0 {
-		after = 0
-	}
-	f.env.Vars[slot] = after
-	if f.recording && after != before {
-		f.record(Event{Kind: Changed, Actor: a.member, Cause: cause, Name: name, Amount: after - before, Left: after})
-	}
-}
-
-func (f *Fight) applyStatus(by *actor, e *effect, outputs []float64, cause *Cause) {
-	b, vars := e.bearing, f.env.Vars
-	stacks, turns, shield := outputs[0], outputs[1], outputs[2]
-	if turns == 0 {
-		return
-	}
-	f.afflicted |= e.on.bit
-	vars[b.present], vars[b.turns], vars[b.shield] = 1, turns, shield
-	vars[b.stacks] = max(vars[b.stacks], min(e.max.value, vars[b.stacks]+stacks))
-	for i, slot := range b.sources {
-		vars[slot] = outputs[3+i]
-	}
-	if f.recording {
-		f.record(Event{Kind: Applied, Actor: by.member, Target: e.on.member, Cause: cause, Name: b.status.Name, Amount: vars[b.stacks], Left: turns})
-	}
-}
-
-func (f *Fight) endStatuses(a *actor, on ending) {
-	if a.endsOn&on == 0 {
-		return
-	}
-	for i := range a.borne {
-		if b := &a.borne[i]; b.endsOn&on != 0 && f.env.Vars[b.present] != 0 {
-			f.endStatus(a, &b.bearing)
+// gain adds to a's resources what each turn brings.
+func (f *Fight) gain(a *compile.Actor) {
+	for i := range a.Gains {
+		g := &a.Gains[i]
+		if held := &f.env.Vars[g.Slot]; g.Steady && !f.recording && len(a.Capping) == 0 {
+			*held = max(*held, min(*held+g.Amount.Value, g.Max.Value))
+		} else {
+			f.change(a, &g.Cap, f.eval(&g.Amount), nil)
 		}
 	}
 }
 
-func (f *Fight) endStatus(a *actor, b *bearing) {
-	vars := f.env.Vars
-	vars[b.present], vars[b.stacks], vars[b.turns], vars[b.shield] = 0, 0, 0, 0
-	for _, slot := range b.sources {
-		vars[slot] = 0
+// change adds to a resource, within its min and its max. One that is already over its max is not cut back.
+func (f *Fight) change(a *compile.Actor, r *compile.Cap, amount float64, cause *compile.Cause) {
+	before := f.env.Vars[r.Slot]
+	after := before + amount
+	if most := f.eval(&r.Max); after > most && amount > 0 {
+		after = max(before, most)
+	} else if after < r.Min {
+		after = r.Min
 	}
-	if f.recording {
-		f.record(Event{Kind: Ended, Actor: a.member, Name: b.status.Name})
+	f.set(a, r, after, cause)
+	for _, s := range a.Capping { // the status may go by this resource
+		if f.env.Vars[s.Present] != 0 {
+			f.cutBack(a, s.Caps)
+		}
+	}
+}
+
+func (f *Fight) set(a *compile.Actor, r *compile.Cap, value float64, cause *compile.Cause) {
+	before := f.env.Vars[r.Slot]
+	f.env.Vars[r.Slot] = value
+	if f.recording && value != before {
+		f.record(Event{Kind: Changed, Actor: a.Member, Cause: cause, Name: r.Name, Amount: value - before, Left: value})
+	}
+}
+
+// cutBack brings hp or resources down to a max that has been lowered.
+func (f *Fight) cutBack(a *compile.Actor, caps []compile.Cap) {
+	for i := range caps {
+		r := &caps[i]
+		if most := max(r.Min, f.eval(&r.Max)); f.env.Vars[r.Slot] > most {
+			f.set(a, r, most, nil)
+			if r.Name == rules.HP && most == 0 && f.alive&a.Bit != 0 {
+				f.fall(a)
+			}
+		}
 	}
 }

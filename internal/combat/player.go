@@ -2,41 +2,161 @@ package combat
 
 import (
 	"math/bits"
-	"slices"
 
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// This file lets a game stand in for a priority list. It takes [Fight.Step] apart at the
-// point where an action is chosen, and otherwise does what Step does.
+// This file lets a game or a search stand in for a priority list. The plan must be Playable.
 
-// An Offer is an action that a player may choose: one that is in the creature's list, freed from the list's conditions.
-type Offer struct {
-	Action *rules.Action
-	actor  *actor
-	option option
+// A Choice is an offer and those of its [Fight.Reach] that it is to be used on. The zero Choice is to wait.
+type Choice struct {
+	Offer   *compile.Offer
+	Targets uint64
 }
 
-func (c *compiler) offers(a *actor) (offers []Offer) {
-	for _, entry := range a.Creature.Actions {
-		for _, listed := range entry.Options {
-			if slices.ContainsFunc(offers, func(o Offer) bool { return o.Action == listed.Action }) {
-				continue
+// A Chooser picks for the current creature, or reports that its list should. It must leave the fight as it is, but may call [Fight.Below].
+type Chooser func(f *Fight) (c Choice, chosen bool)
+
+// Choosing reports whether the fight stands at a choice of the current creature's. It can be saved there, and go on by [Fight.Take] or [Fight.Step].
+func (f *Fight) Choosing() bool {
+	return f.Outcome == Ongoing && (f.phase == acting || f.phase == declaring) && !f.compelled(f.current())
+}
+
+// Proceed is [Fight.Step] for a fight that does not stand at a choice, but stops if it comes to one.
+func (f *Fight) Proceed() {
+	if f.phase == starting {
+		f.startTurn(f.current())
+	} else {
+		f.Step()
+	}
+}
+
+// Advance opens a gathered fight if need be, and goes on until somebody has a choice or it is over.
+func (f *Fight) Advance() {
+	if f.round == 0 && f.Outcome == Ongoing {
+		for _, a := range f.m.Actors {
+			f.arrive(a, "entering")
+		}
+		f.open()
+	}
+	for f.Outcome == Ongoing && !f.Choosing() {
+		f.Proceed()
+	}
+}
+
+// Take is [Fight.Step] for a fight that stands at a choice, with that choice made.
+func (f *Fight) Take(c Choice) {
+	a := f.current()
+	f.rollsBy(a)
+	f.act(a, f.obey(a, c))
+}
+
+// obey rolls whatever conditions of a choice were left to chance.
+func (f *Fight) obey(a *compile.Actor, c Choice) choice {
+	if c.Offer == nil {
+		return f.wait(a)
+	}
+	o := &c.Offer.Option
+	if !o.Always {
+		c.Targets &= f.candidates(a, o, anyone)
+	}
+	if c.Targets == 0 {
+		return f.waste(a, o.Move, nil, ReasonCondition)
+	}
+	if o.Move.Many {
+		return choice{option: o, candidates: c.Targets, focus: anyone}
+	}
+	return choice{option: o, candidates: c.Targets, focus: c.Targets}
+}
+
+// Choices appends each action that a creature can use now, once, with all whom it can be used on.
+func (f *Fight) Choices(choices []Choice, creature int) []Choice {
+	offers, first := f.m.Actors[creature].Offers, len(choices)
+offers:
+	for i := range offers {
+		for _, earlier := range choices[first:] {
+			if earlier.Offer.Action == offers[i].Action {
+				continue offers
 			}
-			listed.When, listed.Weight = nil, nil
-			compiled, _ := c.option(a, listed, nil, scene{self: a, own: true}, true)
-			offers = append(offers, Offer{listed.Action, a, compiled})
+		}
+		if targets, _ := f.Reach(&offers[i]); targets != 0 {
+			choices = append(choices, Choice{&offers[i], targets})
 		}
 	}
-	return offers
+	return choices
 }
 
-// Offers returns a creature's offers, if the plan was prepared with [Options.Playable].
-func (f *Fight) Offers(creature int) []Offer { return f.m.actors[creature].offers }
+// Reach returns whom an offer can be used on now, as bits, or why there is nobody. It rolls and
+// changes nothing: a condition that is left to chance, or that fails, is met only when the offer is taken.
+func (f *Fight) Reach(o *compile.Offer) (uint64, Reason) {
+	switch {
+	case !o.Open(f.env.Vars):
+		return 0, ReasonCondition
+	case o.Option.Always:
+		return o.Option.Move.Pool & f.alive, ReasonCondition
+	}
+	targets, reason := f.reachOf(o)
+	if f.env.Err != nil {
+		f.env.Err, targets = nil, f.reachable(o.Option.Move)
+	}
+	return targets, reason
+}
 
-// Standing reports whether a creature is still in the fight.
-func (f *Fight) Standing(creature int) bool { return f.alive>>creature&1 != 0 }
+func (f *Fight) reachOf(o *compile.Offer) (uint64, Reason) {
+	m := o.Option.Move
+	targets := f.reachable(m)
+	switch {
+	case f.cooling(m):
+		return 0, ReasonCooldown
+	case !m.LateCost && o.Option.Ladder == nil && !f.canPay(o.Actor, m):
+		return 0, ReasonCost
+	case f.exhausted(m):
+		return 0, ReasonCondition
+	}
+	for _, condition := range o.Option.Conditions {
+		for rest := targets; rest != 0; rest &= rest - 1 {
+			i, test := bits.TrailingZeros64(rest), &condition.Once
+			if condition.Each != nil {
+				test = &condition.Each[i]
+			}
+			if test.Kind != compile.Rolled && f.eval(test) == 0 {
+				targets &^= 1 << i
+			}
+		}
+	}
+	return targets, ReasonCondition
+}
+
+// Interject uses a choice outside the order of turns: no time passes, and it counts as nobody's action.
+func (f *Fight) Interject(c Choice) {
+	a, vars := c.Offer.Actor, f.env.Vars
+	pace := vars[f.m.Pace]
+	vars[f.plan.TurnActions], f.sequels = 0, 0
+	f.rollsBy(a)
+	if status := f.heldBy(a); status != nil {
+		f.note(Event{Kind: Skipped, Actor: a.Member, Name: status.Name})
+	} else if chosen := f.obey(a, c); chosen.option != nil {
+		f.perform(a, chosen)
+		f.answerAftermath()
+	}
+	f.rollsBy(nil)
+	vars[f.plan.TurnActions], vars[f.m.Pace] = float64(f.taken), pace
+	switch {
+	case f.over():
+		f.taken, f.allowed, f.phase = 0, 0, starting
+		f.settle(a, "acting")
+	case f.round == 0 || f.phase == waiting || f.Standing(f.Current()):
+	case f.phase == declaring:
+		f.endDeclaring()
+	default:
+		f.endTurn(f.current())
+	}
+}
+
+// Below draws a whole number from 0 to n-1 from the fight's own source of chance.
+func (f *Fight) Below(n int) int { return f.env.Below(n) }
 
 // Reseed sets the stream from 64 random bits.
 func (f *Fight) Reseed(random uint64) { f.env.Rand, f.second = dist.Rand(random), dist.Rand(^random) }
@@ -44,106 +164,11 @@ func (f *Fight) Reseed(random uint64) { f.env.Rand, f.second = dist.Rand(random)
 // Trace says whether a fight that records keeps the rolls behind its events. It changes no outcome.
 func (f *Fight) Trace(on bool) { f.env.Tracing = on }
 
-// Reach returns whom an offer can be used on now, as bits, or why there is nobody. It rolls and
-// changes nothing: a condition that is left to chance, or that fails, is for [Fight.Perform] to meet.
-func (f *Fight) Reach(o *Offer) (uint64, Reason) {
-	if o.option.always {
-		return o.option.move.pool & f.alive, ReasonCondition
+// RollRewards rolls each of the ruleset's rewards for the enemies that are beaten.
+func (f *Fight) RollRewards() ([]float64, error) {
+	var beaten []*rules.Creature
+	for rest := f.Beaten(); rest != 0; rest &= rest - 1 {
+		beaten = append(beaten, f.Form(bits.TrailingZeros64(rest)).Creature)
 	}
-	targets, reason := f.reachOf(o)
-	if f.env.Err != nil {
-		f.env.Err, targets = nil, o.option.move.pool&f.alive
-	}
-	return targets, reason
-}
-
-func (f *Fight) reachOf(o *Offer) (uint64, Reason) {
-	m := o.option.move
-	targets := m.pool & f.alive
-	switch {
-	case f.cooling(m):
-		return 0, ReasonCooldown
-	case !m.lateCost && o.option.ladder == nil && !f.price(o.actor, m):
-		return 0, ReasonCost
-	}
-	for rest := targets; rest != 0 && m.when != nil; rest &= rest - 1 {
-		i, test := bits.TrailingZeros64(rest), &m.when.once
-		if m.when.each != nil {
-			test = &m.when.each[i]
-		}
-		if test.kind != rolledScalar && f.eval(test) == 0 {
-			targets &^= 1 << i
-		}
-	}
-	return targets, ReasonCondition
-}
-
-// Perform uses an offer on some of its [Fight.Reach] as the current creature's action. With no offer, it waits.
-func (f *Fight) Perform(o *Offer, among uint64) {
-	a := f.m.actors[f.Current()]
-	if o == nil {
-		f.record(Event{Kind: Waited, Actor: a.member})
-	} else {
-		f.obey(a, &o.option, among)
-	}
-	f.afterAction(a)
-}
-
-func (f *Fight) obey(a *actor, o *option, among uint64) {
-	if !o.always {
-		if among &= f.candidates(a, o, anyone); among == 0 {
-			f.record(Event{Kind: Wasted, Actor: a.member, Cause: o.move.cause, Reason: ReasonCondition})
-			return
-		}
-	}
-	switch {
-	case o.ladder == nil:
-		f.use(a, o.move, among, nil)
-	case o.move.many:
-		f.climb(a, o, among, anyone)
-	default:
-		f.climb(a, o, among, among)
-	}
-	if f.m.reactions {
-		f.react(a)
-	}
-}
-
-// Interject is [Fight.Perform] outside the order of turns: no time passes, and it counts as nobody's action.
-func (f *Fight) Interject(o *Offer, among uint64) {
-	a := o.actor
-	f.env.Vars[f.plan.turnActions] = 0
-	if status := f.held(a); status != nil {
-		f.record(Event{Kind: Skipped, Actor: a.member, Name: status.Name})
-	} else {
-		f.obey(a, &o.option, among)
-	}
-	f.env.Vars[f.plan.turnActions] = float64(f.taken)
-	if f.decided || f.env.Err != nil {
-		f.taken, f.allowed = 0, 0
-		f.settle(a, "acting")
-	} else if f.round > 0 && !f.Standing(f.Current()) {
-		f.endTurn(f.m.actors[f.Current()])
-	}
-}
-
-// Advance opens a gathered fight if need be, and goes on until somebody has an action to choose or it is over.
-func (f *Fight) Advance() {
-	if f.round == 0 && f.Outcome == Ongoing {
-		for _, a := range f.m.actors {
-			f.arrive(a, "entering")
-		}
-		f.open()
-	}
-	for f.Outcome == Ongoing && f.allowed == 0 {
-		f.beginTurn(f.m.actors[f.Current()])
-	}
-}
-
-// TakeRests gives a gathered creature of the left side the rests of its stage.
-func (f *Fight) TakeRests(creature int) {
-	a := f.m.actors[creature]
-	for i := range a.rests {
-		f.rest(a, &a.rests[i])
-	}
+	return f.plan.RewardsFor(f.m, beaten, func(d dist.Dist) float64 { return d.Percentile(1 - f.env.Rand.Float64()) })
 }

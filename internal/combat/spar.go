@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
 )
@@ -12,8 +13,8 @@ type Build struct {
 }
 
 // Builds lists the ways that a creature of the matchup can spawn, as far as they matter to the fight.
-func (f *Fight) Builds(m *Matchup, creature int) ([]Build, error) {
-	joint, err := m.actors[creature].spawn.roll.program.Enumerate(f.env.Vars, f.mode.Work)
+func (f *Fight) Builds(m *compile.Matchup, creature int) ([]Build, error) {
+	joint, err := m.Actors[creature].Spawn.Roll.Program.Enumerate(f.env.Vars, f.mode.Work)
 	if err != nil {
 		return nil, err
 	}
@@ -40,17 +41,17 @@ func (f *Fight) Builds(m *Matchup, creature int) ([]Build, error) {
 const Untiring = 1 << 50
 
 // Spar starts a duel between two builds that cannot fall, for a solver to watch single turns.
-func (f *Fight) Spar(m *Matchup, builds [2]Build) {
+func (f *Fight) Spar(m *compile.Matchup, builds [2]Build) {
 	f.env.Err = nil
 	f.enter(m)
-	for i, a := range m.actors {
-		for _, slot := range a.cleared {
+	for i, a := range m.Actors {
+		for _, slot := range a.Cleared {
 			f.env.Vars[slot] = 0
 		}
-		for j, slot := range a.spawn.slots {
+		for j, slot := range a.Spawn.Slots {
 			f.env.Vars[slot] = builds[i].values[j]
 		}
-		f.env.Vars[a.hp], f.alive = Untiring, f.alive|a.bit
+		f.env.Vars[a.HP], f.alive = Untiring, f.alive|a.Bit
 	}
 }
 
@@ -58,17 +59,20 @@ func (f *Fight) Spar(m *Matchup, builds [2]Build) {
 func (f *Fight) Open() { f.open() }
 
 // A Progress is how far a creature is into its turn. The zero Progress is the start.
-type Progress struct{ taken, allowed int }
+type Progress struct{ taken, allowed uint8 }
 
 // Progress returns how far the current turn has got. After a turn's last step it is zero again.
 func (f *Fight) Progress() Progress { return Progress{f.taken, f.allowed} }
 
 // Resume makes it one sparring creature's turn, at the given point, with the other's still to come.
 func (f *Fight) Resume(creature int, at Progress) {
-	f.order[0], f.order[1] = uint8(creature), uint8(1-creature)
+	f.order = append(f.ownOrder[:0], uint8(creature), uint8(1-creature))
 	f.round, f.taken, f.allowed = 1, at.taken, at.allowed
-	f.env.Vars[f.plan.turnActions] = float64(at.taken)
+	if at.allowed > 0 {
+		f.phase = acting
+	}
+	f.env.Vars[f.plan.TurnActions] = float64(at.taken)
 }
 
-// Resource returns what the build starts with of one of its [Member.Resources].
+// Resource returns what the build starts with of one of its member's Resources.
 func (b Build) Resource(index int) float64 { return b.values[1+index] }

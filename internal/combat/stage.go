@@ -1,12 +1,16 @@
 package combat
 
+import (
+	"github.com/steelyard/steelyard/internal/compile"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
 // Start spawns both sides for the plan's first fight.
 func (f *Fight) Start() {
 	f.env.Err = nil
-	party := f.plan.Parties[f.among(f.plan.partyChances)]
-	f.enter(party.Stages[0][f.among(party.chances[0])])
-	f.spawn(Left)
-	f.spawn(Right)
+	party := f.plan.Parties[f.among(f.plan.PartyChances)]
+	f.enter(party.Stages[0][f.among(party.Chances[0])])
+	f.spawn(f.m.Actors)
 	f.open()
 }
 
@@ -16,19 +20,18 @@ func (f *Fight) HasNextStage() bool { return f.Outcome == Win && f.m.Stage+1 < l
 // NextStage rests the party and starts the run's next fight. Hit points, resources and lasting statuses carry over.
 func (f *Fight) NextStage() {
 	party, stage := f.m.Party, f.m.Stage+1
-	f.enter(party.Stages[stage][f.among(party.chances[stage])])
-	for _, a := range f.m.actors[:len(party.bodies)] {
-		for _, slot := range a.cooling {
+	f.enter(party.Stages[stage][f.among(party.Chances[stage])])
+	for _, a := range f.m.Actors[:len(party.Bodies)] {
+		for _, slot := range a.Cooling {
 			f.env.Vars[slot] = 0
 		}
+		f.notice(a)
 		f.dropStatuses(a, false)
-		f.noteStanding(a)
-		for i := range a.rests {
-			f.rest(a, &a.rests[i])
-		}
+		f.cutBack(a, a.Caps)
+		f.TakeRests(a.Index)
 		f.arrive(a, "resting")
 	}
-	f.spawn(Right)
+	f.spawn(f.m.Actors[len(party.Bodies):])
 	f.open()
 }
 
@@ -39,85 +42,105 @@ func (f *Fight) among(chances []float64) int {
 	return f.env.Pick(chances, 1)
 }
 
-func (f *Fight) enter(m *Matchup) {
-	f.m, f.uneventful = m, !f.recording && !m.reactions
-	f.Outcome, f.alive, f.afflicted, f.decided = Ongoing, 0, 0, false
-	f.round, f.turn, f.taken, f.allowed, f.firstSide = 0, 0, 0, 0, Left
-	f.env.Vars[f.plan.round], f.env.Vars[f.plan.turnActions] = 0, 0
-	f.order = f.ownOrder[:len(m.actors)]
+// reset readies the fight for a matchup, whose slots are still to be set.
+func (f *Fight) reset(m *compile.Matchup) {
+	f.m, f.unheeded = m, m.Moments&(rules.Attacked|rules.Damaged|rules.Falling) == 0
+	f.Outcome, f.Opener, f.cursor, f.presence, f.order = Ongoing, -1, cursor{}, presence{}, m.BySide
+	f.round, f.env.Vars[f.plan.Round], f.env.Vars[f.plan.TurnActions] = 0, 0, 0
 }
 
-func (f *Fight) spawn(side int) {
-	for _, a := range f.m.actors {
-		if a.side == side {
-			for _, slot := range a.cleared {
+func (f *Fight) enter(m *compile.Matchup) {
+	f.reset(m)
+	for i := range m.Marks {
+		f.env.Vars[m.Marks[i].Slot] = m.Marks[i].Start
+	}
+}
+
+func (f *Fight) spawn(actors []*compile.Actor) {
+	for _, a := range actors {
+		for _, slot := range a.Cleared {
+			f.env.Vars[slot] = 0
+		}
+		if a.Index < f.m.Listed {
+			f.assign(&a.Spawn)
+		} else {
+			for _, slot := range a.Spawn.Slots {
 				f.env.Vars[slot] = 0
 			}
-			f.assign(a.spawn)
-			f.arrive(a, "spawning")
 		}
+		f.arrive(a, "spawning")
 	}
 }
 
-func (f *Fight) noteStanding(a *actor) {
-	if f.alive &^= a.bit; f.env.Vars[a.hp] > 0 {
-		f.alive |= a.bit
-	}
-	for i := range a.borne {
-		if f.env.Vars[a.borne[i].present] != 0 {
-			f.afflicted |= a.bit
-		}
-	}
-}
-
-func (f *Fight) arrive(a *actor, doing string) {
-	if f.noteStanding(a); f.env.Err != nil {
+func (f *Fight) arrive(a *compile.Actor, doing string) {
+	f.notice(a)
+	if f.env.Err != nil {
 		f.settle(a, doing)
 	}
-	if f.recording {
-		f.record(Event{Kind: Entered, Actor: a.member, Left: f.env.Vars[a.hp]})
+	if f.recording && f.away&a.Bit == 0 {
+		f.record(Event{Kind: Entered, Actor: a.Member, Left: f.env.Vars[a.HP]})
 	}
+	f.env.Trace = nil // a reserve's rolls are nobody's yet
 }
 
-func (f *Fight) dropStatuses(a *actor, lastingToo bool) {
-	for i := range a.borne {
-		if b := &a.borne[i]; f.env.Vars[b.present] != 0 && (lastingToo || !b.status.Lasting) {
-			f.endStatus(a, &b.bearing)
+func (f *Fight) dropStatuses(a *compile.Actor, lastingToo bool) {
+	for i := range a.Statuses {
+		if s := &a.Statuses[i]; f.env.Vars[s.Present] != 0 && (lastingToo || !s.Status.Lasting) {
+			f.endStatus(a, s)
 		}
 	}
 }
 
-func (f *Fight) rest(a *actor, r *rest) {
-	fallen := f.alive&a.bit == 0
-	if fallen && f.eval(&r.revive) == 0 {
+// TakeRests gives a creature of the left side the rests of its stage.
+func (f *Fight) TakeRests(creature int) {
+	a := f.m.Actors[creature]
+	f.depth++ // nobody answers what happens between fights
+	for i := range a.Rests {
+		f.rest(a, &a.Rests[i])
+	}
+	f.depth--
+	f.queue, f.attacked, f.falls, f.hurt = f.queue[:0], 0, 0, 0
+}
+
+func (f *Fight) rest(a *compile.Actor, r *compile.Rest) {
+	hp := &f.env.Vars[a.HP]
+	if *hp <= 0 && f.eval(&r.Revive) == 0 {
 		return
 	}
-	if f.recording {
-		f.record(Event{Kind: Rested, Actor: a.member, Cause: r.cause})
-	}
-	if fallen {
-		f.alive, f.env.Vars[a.hp] = f.alive|a.bit, 1
-	}
-	if r.restore.roll != nil {
+	f.note(Event{Kind: Rested, Actor: a.Member, Cause: r.Cause})
+	*hp, f.alive = max(1, *hp), f.alive|a.Bit
+	if r.Restore.Roll != nil {
 		f.dropStatuses(a, true)
-		f.assign(r.restore)
-	} else if r.landing != nil {
-		f.land(a, r.landing, f.draw(r.landing.roll))
+		f.assign(&r.Restore)
+	} else if r.Landing != nil {
+		f.landHook(a, r.Landing)
 	}
-	f.noteStanding(a)
+	f.notice(a)
 }
 
 // open starts the first round, unless a side is out from the start.
 func (f *Fight) open() {
-	f.decided = false
-	if f.settle(nil, ""); f.Outcome != Ongoing {
+	f.judge()
+	if !f.over() {
+		f.begin()
+	}
+	if f.over() {
+		f.settle(nil, "")
 		return
 	}
-	if f.plan.randomTies {
-		f.firstSide = f.env.Below(2)
+	f.nextRound()
+}
+
+func (f *Fight) begin() {
+	if f.plan.RandomTies {
+		f.firstSide = uint8(f.env.Below(2))
 	}
-	if order := f.m.orders[f.firstSide]; order != nil {
-		f.order = order
+	for i := 0; f.m.Timeline && i < len(f.m.Actors); i++ {
+		if a := f.m.Actors[i]; f.scheduled()&a.Bit != 0 {
+			f.rollsBy(a)
+			f.schedule(a)
+		}
 	}
-	f.beginRound()
+	f.reachMoment(rules.FightStart, nil)
+	f.rollsBy(nil)
 }

@@ -1,22 +1,35 @@
 package combat
 
+import "unsafe"
+
+// cursorWords is a cursor as numbers. The line after it does not compile unless they fill it exactly.
+type cursorWords [unsafe.Sizeof(cursor{}) / 4]uint32
+
+var _ = [1]struct{}{}[unsafe.Sizeof(cursor{})%4]
+
+type alignedCursor struct {
+	_ [0]uint32
+	cursor
+}
+
 // Save appends the fight's state to buffer. Fights with equal states have the same future,
 // the limit on rounds aside: the round is part of a state only if a formula reads it.
 // All states of one matchup have the same length.
 func (f *Fight) Save(buffer []float64) []float64 {
-	ongoing := f.Outcome == Ongoing
-	cursor := f.m.Index<<3 | int(f.Outcome)
-	if ongoing {
-		buffer = append(buffer, float64(cursor), float64(f.turn<<16|f.taken<<8|f.allowed<<1|f.firstSide))
-	} else {
-		buffer = append(buffer, float64(cursor), 0)
+	at := alignedCursor{cursor: f.cursor}
+	if f.Outcome != Ongoing {
+		at.cursor = cursor{flight: f.flight}
 	}
-	for _, slot := range f.m.live {
+	buffer = append(buffer, float64(f.m.Index<<3|int(f.Outcome)))
+	for _, word := range (*cursorWords)(unsafe.Pointer(&at)) {
+		buffer = append(buffer, float64(word))
+	}
+	for _, slot := range f.m.Live {
 		buffer = append(buffer, f.env.Vars[slot])
 	}
-	if f.m.orders[Left] == nil {
+	if f.m.Fixed[0] == nil {
 		for i, actor := range f.order {
-			if !ongoing || i < f.turn {
+			if f.Outcome != Ongoing || i < int(f.turn) || f.phase == waiting {
 				actor = 0 // who has already gone makes no difference
 			}
 			buffer = append(buffer, float64(actor))
@@ -27,25 +40,48 @@ func (f *Fight) Save(buffer []float64) []float64 {
 
 // Load restores a state that any fight of the same plan saved.
 func (f *Fight) Load(state []float64) {
-	cursor, turn := int(state[0]), int(state[1])
-	m := f.plan.Matchups[cursor>>3]
-	f.enter(m)
-	f.Outcome, f.env.Err = Outcome(cursor&7), nil
-	f.turn, f.taken, f.allowed, f.firstSide = turn>>16, turn>>8&0xff, turn>>1&0x7f, turn&1
-	vars := f.env.Vars
-	vars[f.plan.round], vars[f.plan.turnActions] = 1, float64(f.taken)
-	for i, slot := range m.live {
-		vars[slot] = state[2+i]
+	head := int(state[0])
+	m := f.plan.Matchups[head>>3]
+	f.reset(m)
+	var at alignedCursor
+	words := (*cursorWords)(unsafe.Pointer(&at))
+	for i := range words {
+		words[i] = uint32(state[1+i])
 	}
-	f.round = int(vars[f.plan.round])
-	if order := m.orders[f.firstSide]; order != nil {
-		f.order = order
-	} else {
-		for i, actor := range state[2+len(m.live):] {
+	f.Outcome, f.env.Err, f.cursor, state = Outcome(head&7), nil, at.cursor, state[1+len(words):]
+	vars := f.env.Vars
+	vars[f.plan.Round], vars[f.plan.TurnActions] = 1, float64(f.taken)
+	for i, slot := range m.Live {
+		vars[slot] = state[i]
+	}
+	f.round = int(vars[f.plan.Round])
+	switch {
+	case f.phase == declaring:
+	case m.Fixed[0] != nil:
+		f.order = m.Fixed[f.firstSide]
+	default:
+		f.order = f.ownOrder[:len(m.Actors)]
+		for i, actor := range state[len(m.Live):] {
 			f.order[i] = uint8(actor)
 		}
 	}
-	for _, a := range m.actors {
-		f.noteStanding(a)
+	for _, a := range m.Actors {
+		f.notice(a)
+	}
+	f.judge()
+}
+
+// CopyFrom puts f in the state of another fight of the same plan, its round included. Its source of chance stays its own.
+func (f *Fight) CopyFrom(other *Fight) {
+	f.reset(other.m)
+	f.Outcome, f.Opener, f.cursor, f.presence, f.round, f.env.Err = other.Outcome, other.Opener, other.cursor, other.presence, other.round, other.env.Err
+	f.order = append(f.ownOrder[:0], other.order...)
+	vars := f.env.Vars
+	vars[f.plan.Round], vars[f.plan.TurnActions] = float64(f.round), float64(f.taken)
+	for _, slot := range f.m.Live {
+		vars[slot] = other.env.Vars[slot]
 	}
 }
+
+// Opened reports whether anybody has yet been given a turn.
+func (f *Fight) Opened() bool { return f.opened }

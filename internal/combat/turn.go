@@ -3,194 +3,194 @@ package combat
 import (
 	"math/bits"
 
-	"github.com/steelyard/steelyard/internal/diag"
-	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// Limits on one turn. docs/limits.md states them for users.
+// A phase says what the fight does next.
+type phase uint8
+
 const (
-	MaxActionsPerTurn = 100
-	MaxRepeats        = 100
+	starting  phase = iota // the current creature's turn
+	acting                 // it chooses an action, and uses it
+	declaring              // it chooses an action for later in the round
+	following              // it uses an action that it declared
+	waiting                // time passes, in a round of a timeline that has no turn left
 )
 
-// Step is the turn function. It plays one action of the current creature's turn, with whatever
-// comes before its first or after its last, and moves on to whoever is next.
-func (f *Fight) Step() {
-	a := f.m.actors[f.order[f.turn]]
-	if f.allowed == 0 && !f.beginTurn(a) {
-		return
-	}
-	if !f.useFirst(a, a.actions) && f.recording {
-		f.record(Event{Kind: Waited, Actor: a.member})
-	}
-	f.afterAction(a)
+// A cursor is how far a round has got. It is saved as its bytes, so a new field is part of the state.
+type cursor struct {
+	phase          phase
+	turn           uint8 // the current creature's index in the order
+	taken, allowed uint8 // actions in this turn, or declarations
+	firstSide      uint8 // wins ties
+	opened         bool  // somebody has had a turn
+	reorder        bool  // a turn was brought forward to this tick
+	flight         bool  // a side is out because somebody left
 }
 
-// beginTurn reports whether a gets to act. If it does not, its turn has been ended.
-func (f *Fight) beginTurn(a *actor) bool {
-	if (f.afflicted|f.m.tended)&a.bit != 0 && !f.keepUp(a) {
+// Step is the turn function. It plays one action, with whatever comes before a turn's first or after
+// its last, and moves on to whoever is next. It passes the end of at most one round.
+func (f *Fight) Step() {
+	a := f.current()
+	switch f.phase {
+	case waiting:
+		f.nextTick()
+		return
+	case starting:
+		acts := f.startTurn(a)
+		if !acts {
+			return
+		}
+	}
+	f.act(a, f.choose(a))
+}
+
+// startTurn reports whether a gets to act. If it does not, its turn has been ended.
+func (f *Fight) startTurn(a *compile.Actor) bool {
+	if f.alive&a.Bit == 0 {
+		f.runTurnHooks(a, a.WhileFallen, false)
+		if f.alive&a.Bit == 0 || f.over() {
+			f.passOn(a)
+			return false
+		}
+	}
+	able := true
+	if (f.afflicted|f.m.Tended)&a.Bit != 0 || f.m.Moments&rules.TurnStart != 0 {
+		able = f.upkeep(a)
+	}
+	if able {
+		f.phase, f.allowed = f.actionsOf(a)
+	}
+	if f.allowed == 0 {
 		f.endTurn(a)
 		return false
 	}
-	allowed := f.eval(&a.perTurn)
-	if allowed == 0 || allowed > MaxActionsPerTurn {
-		f.limit(a.Creature.Stat(rules.ActionsPerTurn).Span, allowed, MaxActionsPerTurn)
-		f.endTurn(a)
-		return false
-	}
-	f.allowed = int(allowed)
 	return true
 }
 
-func (f *Fight) limit(at diag.Span, count float64, most int) {
-	if count > float64(most) {
-		f.env.Fail(at.Errorf("this came to %s, and the limit is %d", formula.Format(count), most))
+// upkeep does what starts a turn, and reports whether a is still able to act.
+func (f *Fight) upkeep(a *compile.Actor) bool {
+	f.rollsBy(a)
+	f.gain(a)
+	for _, slot := range a.Cooling {
+		f.env.Vars[slot] = max(0, f.env.Vars[slot]-1)
 	}
+	if len(a.EachTurn) > 0 {
+		f.runTurnHooks(a, a.EachTurn, true)
+	}
+	f.reachMoment(rules.TurnStart, a)
+	if f.afflicted&a.Bit != 0 {
+		f.tickStatuses(a, rules.TurnStart)
+		if status := f.heldBy(a); status != nil {
+			f.note(Event{Kind: Skipped, Actor: a.Member, Name: status.Name})
+			return false
+		}
+	}
+	return f.canGoOn(a)
 }
 
-// keepUp does what starts a turn, and reports whether a is still able to act.
-func (f *Fight) keepUp(a *actor) bool {
-	vars := f.env.Vars
-	for i := range a.gains {
-		g := &a.gains[i]
-		if held := vars[g.slot]; g.steady && !f.recording {
-			vars[g.slot] = max(held, min(held+g.amount.value, g.max.value))
-		} else {
-			f.change(a, g.name, g.slot, f.eval(&g.amount), f.eval(&g.max), nil)
-		}
+// act uses a choice, or notes it for later. After a turn's last action, it uses bonus actions and ends the turn.
+func (f *Fight) act(a *compile.Actor, c choice) {
+	if f.phase == declaring {
+		f.declare(a, c)
+		return
 	}
-	for _, slot := range a.cooling {
-		vars[slot] = max(0, vars[slot]-1)
+	if c.option != nil {
+		f.resolve(a, c, false)
 	}
-	for _, byEnemy := range a.eachTurn {
-		if hook := byEnemy[bits.TrailingZeros64(f.alive&f.m.sides[1-a.side])]; hook != nil && f.alive&a.bit != 0 {
-			f.land(a, hook, f.draw(hook.roll))
-		}
-	}
-	if f.afflicted&a.bit == 0 {
-		return f.alive&a.bit != 0
-	}
-	for i := range a.borne {
-		if b := &a.borne[i]; vars[b.present] != 0 {
-			if vars[b.turns] > 0 {
-				vars[b.turns]--
-			}
-			if b.tick != nil {
-				f.land(a, b.tick, f.draw(b.tick.roll))
-			}
-		}
-	}
-	if status := f.held(a); status != nil {
-		if f.recording {
-			f.record(Event{Kind: Skipped, Actor: a.member, Name: status.Name})
-		}
-		return false
-	}
-	return f.alive&a.bit != 0
-}
-
-// held returns the status that stops a from acting, if any.
-func (f *Fight) held(a *actor) *rules.Status {
-	for i := range a.borne {
-		if b := &a.borne[i]; f.env.Vars[b.present] != 0 && f.eval(&b.skip) != 0 {
-			return b.status
-		}
-	}
-	return nil
-}
-
-func (f *Fight) canGoOn(a *actor) bool { return f.alive&a.bit != 0 && !f.decided && f.env.Err == nil }
-
-// afterAction counts an action, and after the turn's last, uses bonus actions and ends the turn.
-func (f *Fight) afterAction(a *actor) {
 	f.taken++
-	if f.taken < f.allowed || len(a.bonus) > 0 {
-		f.env.Vars[f.plan.turnActions] = float64(f.taken)
-		if f.taken < f.allowed && f.canGoOn(a) && f.held(a) == nil {
+	if f.taken < f.allowed || len(a.Bonus) > 0 {
+		f.env.Vars[f.plan.TurnActions] = float64(f.taken)
+		if f.taken < f.allowed && f.canAct(a) {
 			return
 		}
-		for i := range a.bonus {
-			if f.canGoOn(a) && f.held(a) == nil {
-				f.useFirst(a, a.bonus[i:i+1])
-			}
-		}
+		f.useBonusActions(a)
 	}
 	f.endTurn(a)
 }
 
-func (f *Fight) endTurn(a *actor) {
-	vars := f.env.Vars
-	f.taken, f.allowed, vars[f.plan.turnActions] = 0, 0, 0
-	f.afflicted &^= a.bit
-	for i := range a.borne {
-		if b := &a.borne[i]; vars[b.present] != 0 && vars[b.turns] == 0 {
-			f.endStatus(a, &b.bearing)
-		} else if vars[b.present] != 0 {
-			f.afflicted |= a.bit
-		}
+// resolve uses an action, and lets everyone answer it.
+func (f *Fight) resolve(a *compile.Actor, c choice, bonus bool) {
+	if f.m.Timeline && !bonus {
+		f.env.Vars[f.m.Pace] = 1
 	}
-	if f.decided || f.env.Err != nil {
+	f.sequels = 0
+	f.perform(a, c)
+	if f.m.Moments != 0 {
+		f.answerAftermath()
+		f.reachMoment(rules.ActionEnd, a)
+	}
+}
+
+func (f *Fight) endTurn(a *compile.Actor) {
+	f.taken, f.allowed, f.env.Vars[f.plan.TurnActions] = 0, 0, 0
+	if f.afflicted&a.Bit != 0 || f.m.Moments&rules.TurnEnd != 0 {
+		f.close(rules.TurnEnd, a, a.Bit)
+	}
+	f.passOn(a)
+}
+
+// passOn settles a fight that is over, or else moves on from a to whoever is next.
+func (f *Fight) passOn(a *compile.Actor) {
+	f.phase = starting
+	if f.m.Declared {
+		f.forgetDeclarations(a, 0)
+	} else if f.m.Timeline {
+		f.reschedule(a)
+	}
+	f.rollsBy(nil)
+	if f.over() {
 		f.settle(a, "taking its turn")
 		return
 	}
-	f.nextTurn()
+	f.nextTurn(int(f.turn) + 1)
 }
 
-func (f *Fight) nextTurn() {
-	for turn := f.turn + 1; turn < len(f.order); turn++ {
-		if f.alive>>(f.order[turn]&63)&1 != 0 {
-			f.turn = turn
-			return
+// actionsOf returns how a comes by its actions this turn, and how many it has.
+func (f *Fight) actionsOf(a *compile.Actor) (phase, uint8) {
+	if pending := f.env.Vars[a.Pending]; f.m.Declared && pending != compile.ChoosesLate {
+		return following, uint8(pending)
+	}
+	return acting, f.rollActionCount(a, compile.MaxActionsPerTurn)
+}
+
+func (f *Fight) rollActionCount(a *compile.Actor, most int) uint8 {
+	f.rollsBy(a)
+	count := f.eval(&a.PerTurn)
+	if count > float64(most) {
+		f.limit(a.Creature.Stat(rules.ActionsPerTurn).Span, count, most)
+		return 0
+	}
+	return uint8(count)
+}
+
+func (f *Fight) useBonusActions(a *compile.Actor) {
+	for i := range a.Bonus {
+		if !a.Bonus[i].Open(f.env.Vars) || !f.canAct(a) {
+			continue
+		}
+		if c := f.firstUsable(a, a.Bonus[i:i+1]); c.option != nil {
+			f.resolve(a, c, true)
 		}
 	}
-	f.beginRound()
 }
 
-func (f *Fight) beginRound() {
-	f.turn = 0
-	if f.round >= f.plan.maxRounds {
-		f.Outcome = OutOfRounds
-		return
-	}
-	f.round++
-	f.env.Vars[f.plan.round] = float64(f.round)
-	if f.m.orders[Left] == nil {
-		f.rollInitiative()
-	}
-	for f.alive>>(f.order[f.turn]&63)&1 == 0 {
-		f.turn++
-	}
-	if f.round%64 == 0 && f.mode.Stop != nil && f.mode.Stop.Load() {
-		f.env.Err, f.Outcome = ErrStopped, Failed
-	}
-}
-
-func (f *Fight) rollInitiative() {
-	for i, a := range f.m.actors {
-		f.initiatives[i] = 0
-		if f.alive&a.bit != 0 {
-			f.initiatives[i] = f.eval(&a.initiative)
-			if f.recording && a.initiative.kind == rolledScalar {
-				f.record(Event{Kind: RolledInitiative, Actor: a.member, Amount: f.initiatives[i]})
-			}
-			f.settle(a, "rolling initiative")
+// runTurnHooks runs each_turn for as long as a stands, or while_fallen for as long as it lies there.
+func (f *Fight) runTurnHooks(a *compile.Actor, hooks []compile.TurnHook, standing bool) {
+	f.rollsBy(a)
+	for i := range hooks {
+		enemies := f.alive & f.m.Sides[1-a.Side]
+		if enemies == 0 || f.away&a.Bit != 0 || (f.alive&a.Bit != 0) != standing || !hooks[i].Open(f.env.Vars) {
+			continue
+		}
+		if l := hooks[i].ByEnemy[bits.TrailingZeros64(enemies)]; l != nil {
+			f.landHook(a, l)
 		}
 	}
-	f.m.sortByInitiative(f.order, f.initiatives[:], f.firstSide)
+	f.answerAftermath()
 }
 
-// sortByInitiative fills order, highest first. Ties go to firstSide, and then to listed order.
-func (m *Matchup) sortByInitiative(order []uint8, initiatives []float64, firstSide int) {
-	for i, a := range m.actors {
-		at := i
-		for ; at > 0; at-- {
-			ahead := order[at-1]
-			if initiatives[ahead] > initiatives[i] || initiatives[ahead] == initiatives[i] && (a.side != firstSide || m.actors[ahead].side == firstSide) {
-				break
-			}
-			order[at] = ahead
-		}
-		order[at] = uint8(i)
-	}
-}
+func (f *Fight) canGoOn(a *compile.Actor) bool { return f.alive&a.Bit != 0 && !f.over() }
+
+func (f *Fight) canAct(a *compile.Actor) bool { return f.canGoOn(a) && f.heldBy(a) == nil }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -31,7 +32,7 @@ func loadOverCommon(t *testing.T, text string) *rules.Ruleset {
 	return r
 }
 
-func prepareText(r *rules.Ruleset, text string) (*Plan, error) {
+func prepareText(r *rules.Ruleset, text string) (*compile.Plan, error) {
 	fight, err := rules.ParseFight(diag.NewSource("fight", text))
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func prepareText(r *rules.Ruleset, text string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Prepare(r, encounter, Options{})
+	return compile.Prepare(r, encounter, compile.Options{})
 }
 
 // story plays a fight without chance in it, and tells each round in a line: what was used,
@@ -51,12 +52,12 @@ func story(t *testing.T, r *rules.Ruleset, text string) string {
 	if err != nil {
 		return "error: " + diag.Flatten(err)[0].Message
 	}
-	f := plan.NewFight(Mode{Record: true})
+	f := NewFight(plan, Mode{Record: true})
 	f.Start()
 	for f.Play(); f.HasNextStage(); f.Play() {
 		f.NextStage()
 	}
-	name := func(m *Member) string { return strings.Replace(m.Label, "@1", "", 1) }
+	name := func(m *compile.Member) string { return strings.Replace(m.Label, "@1", "", 1) }
 	var told strings.Builder
 	round := 1
 	for _, e := range f.Events {
@@ -143,7 +144,7 @@ traits:
 			t.Fatal(err)
 		}
 		e, _ := formula.Parse(diag.NewSource("", c.formula))
-		if d, err := Evaluate(r, e, creature, nil); err != nil || math.Abs(d.Mean()-c.want) > 1e-12 {
+		if d, err := compile.Evaluate(r, e, creature, nil); err != nil || math.Abs(d.Mean()-c.want) > 1e-12 {
 			t.Errorf("%s of %s is %v (%v), want %v", c.formula, c.creature, d.Mean(), err, c.want)
 		}
 	}

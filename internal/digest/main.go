@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
@@ -117,7 +117,7 @@ func solve(hash io.Writer, r *rules.Ruleset, m matchup) (wins float64, err error
 	if err != nil {
 		return 0, err
 	}
-	plan, err := combat.Prepare(r, encounter, combat.Options{})
+	plan, err := compile.Prepare(r, encounter, compile.Options{})
 	if err != nil {
 		return 0, err
 	}

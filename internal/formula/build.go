@@ -19,7 +19,7 @@ type Builder struct {
 	defined           map[int]Step
 	scratch           []float64
 	vars              int
-	depth             int
+	depth, averaging  int
 	built, builtAtTop int
 }
 
@@ -46,6 +46,9 @@ func (b *Builder) NewVar() int {
 
 // Vars returns how many variables the nodes built so far need.
 func (b *Builder) Vars() int { return b.vars }
+
+// Averaging reports whether what is being built is inside a mean.
+func (b *Builder) Averaging() bool { return b.averaging > 0 }
 
 // Let evaluates value once, however often body uses it.
 func (b *Builder) Let(value *Node, body func(value *Node) (*Node, error)) (*Node, error) {
@@ -156,7 +159,12 @@ func (b *Builder) CheckNumber(e *Expr, n *Node) error {
 }
 
 func (b *Builder) operation(o op, e *Expr, scope Scope) (*Node, error) {
+	outer := b.averaging
+	if o == opMean {
+		b.averaging++
+	}
 	args, err := b.all(make([]*Node, 0, 3), e.Args, scope)
+	b.averaging = outer
 	if err != nil {
 		return nil, err
 	}
@@ -209,6 +217,8 @@ func (b *Builder) call(e *Expr, scope Scope) (*Node, error) {
 		return b.branch(scope, e.Args[0], e.Args[1], e.Args[2], func(n *Node) *Node { return n })
 	case o == opPick:
 		return b.pick(e, scope)
+	case o == opAggregate:
+		return b.aggregate(e, scope)
 	case function == nil:
 		return b.operation(o, e, scope)
 	}

@@ -89,26 +89,38 @@ type Names map[string]bool
 type Vocabulary struct {
 	Bare  []Names                          // names that stand alone
 	Roots map[string]func(ref *Expr) error // checks for dotted names, by their first part
+	Sides []string                         // the words that count and its like can go over; nil outside a fight
 	Hint  func(ref *Expr) string           // optional advice for a name that is not known
 }
 
 // Check returns every unknown name, wrong call and unrolled chance in e, in branches taken or not.
 func (g *Globals) Check(e *Expr, v Vocabulary) error {
 	var errs diag.List
-	e.Walk(func(e *Expr) {
-		switch e.op {
-		case opRef:
-			errs.Add(g.checkRef(e, v))
-		case opCall:
-			_, o, err := g.callee(e)
-			if errs.Add(err); err == nil && o == opIf {
-				g.checkConditions(&errs, v, e.Args[0])
-			}
-		case opAnd, opOr, opNot:
-			g.checkConditions(&errs, v, e.Args...)
-		}
-	})
+	if e != nil {
+		g.check(&errs, e, v)
+	}
 	return errs.Err()
+}
+
+func (g *Globals) check(errs *diag.List, e *Expr, v Vocabulary) {
+	switch e.op {
+	case opRef:
+		errs.Add(g.checkRef(e, v))
+	case opCall:
+		_, o, err := g.callee(e)
+		if errs.Add(err); o == opIf {
+			g.checkConditions(errs, v, e.Args[0])
+		}
+		if g.IsAggregate(e) {
+			g.checkAggregate(errs, e, v)
+			return
+		}
+	case opAnd, opOr, opNot:
+		g.checkConditions(errs, v, e.Args...)
+	}
+	for _, arg := range e.Args {
+		g.check(errs, arg, v)
+	}
 }
 
 func (g *Globals) checkRef(ref *Expr, v Vocabulary) error {

@@ -169,6 +169,12 @@ func Positive(x *Node) *Node { return arithmetic(opGreater, nil, x, zero) }
 // Min returns the lesser of x and y.
 func Min(x, y *Node) *Node { return arithmetic(opMin, nil, x, y) }
 
+// Max returns the greater of x and y.
+func Max(x, y *Node) *Node { return arithmetic(opMax, nil, x, y) }
+
+// Not returns 1 where x is 0.
+func Not(x *Node) *Node { return arithmetic(opNot, nil, x) }
+
 // Trunc returns x rounded toward zero.
 func Trunc(x *Node) *Node { return arithmetic(opTrunc, nil, x) }
 

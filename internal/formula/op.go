@@ -20,6 +20,7 @@ const (
 	opOr
 	opClamp
 	opMean
+	opAggregate
 
 	// Only in a Node.
 	opVar
@@ -83,6 +84,10 @@ var builtins = map[string]builtin{
 	"max":     {opMax, 1, many, "max(a, b, …)"},
 	"clamp":   {opClamp, 3, 3, "clamp(x, low, high)"},
 	"mean":    {opMean, 1, 1, "mean(x)"},
+	"count":   {opAggregate, 1, 2, "count(allies) or count(allies, member.hp < 10)"},
+	"sum":     {opAggregate, 2, 3, "sum(allies, member.hp), and a condition if need be"},
+	"lowest":  {opAggregate, 2, 3, "lowest(allies, member.hp), and a condition if need be"},
+	"highest": {opAggregate, 2, 3, "highest(allies, member.hp), and a condition if need be"},
 	"abs":     {opAbs, 1, 1, "abs(x)"},
 	"mod":     {opMod, 2, 2, "mod(x, divisor)"},
 	"sqrt":    {opSqrt, 1, 1, "sqrt(x)"},

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/balance"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -47,7 +47,7 @@ func unaffordable(r *rules.Ruleset, s species) []Warning {
 }
 
 // shortOf says why most uses of a slot cannot be paid for, or returns "".
-func shortOf(p balance.Purse, slot combat.Slot) (why string) {
+func shortOf(p balance.Purse, slot compile.Slot) (why string) {
 	if slot.Ladder == nil {
 		return p.ShortOf(slot.Action)
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/balance"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -62,7 +62,7 @@ func (s species) uneven(at int) bool {
 			return true
 		}
 	}
-	return !slices.EqualFunc(from.slots, to.slots, func(a, b combat.Slot) bool { return a.Share == b.Share && slices.Equal(a.Swaps, b.Swaps) })
+	return !slices.EqualFunc(from.slots, to.slots, func(a, b compile.Slot) bool { return a.Share == b.Share && slices.Equal(a.Swaps, b.Swaps) })
 }
 
 // fight plays more and more fights for as long as the higher level may be the weaker.

@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/balance"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
@@ -44,7 +44,7 @@ type specimen struct {
 	level    float64
 	creature *rules.Creature
 	stats    []float64 // the mean of each
-	slots    []combat.Slot
+	slots    []compile.Slot
 }
 
 // A species is one of the ruleset's creatures, by rising level.
@@ -93,7 +93,7 @@ func spawn(r *rules.Ruleset, t *rules.Template, level float64) (*specimen, error
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := combat.NewSheet(r, c)
+	sheet, err := compile.NewSheet(r, c)
 	if err != nil {
 		return nil, err
 	}
@@ -135,13 +135,13 @@ func (s *specimen) neutral() *rules.Creature {
 }
 
 // stage prepares a fight of at most some rounds, in which a coin decides who is first.
-func stage(r *rules.Ruleset, rounds int, left *rules.Creature, right ...*rules.Creature) (*combat.Plan, error) {
+func stage(r *rules.Ruleset, rounds int, left *rules.Creature, right ...*rules.Creature) (*compile.Plan, error) {
 	short := *r
 	short.MaxRounds = min(r.MaxRounds, rounds)
-	return combat.Prepare(&short, &rules.Encounter{
+	return compile.Prepare(&short, &rules.Encounter{
 		Left:   []rules.Lineup{{P: 1, Creatures: []*rules.Creature{left}}},
 		Stages: []rules.Stage{{Lineups: []rules.Lineup{{P: 1, Creatures: right}}}},
-	}, combat.Options{Ties: rules.TiesRandom})
+	}, compile.Options{Ties: rules.TiesRandom})
 }
 
 func unusedParams(r *rules.Ruleset) []Warning {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -63,7 +64,7 @@ func casterOf(ladder *rules.Ladder, all []species) *specimen {
 			continue
 		}
 		middle := s.specimens[len(s.specimens)/2]
-		if slices.ContainsFunc(middle.slots, func(slot combat.Slot) bool { return slot.Ladder == ladder }) {
+		if slices.ContainsFunc(middle.slots, func(slot compile.Slot) bool { return slot.Ladder == ladder }) {
 			return middle
 		}
 	}
@@ -129,7 +130,7 @@ func (f *firingRange) fire(action *rules.Action, dummies int, hp float64) *force
 		return result
 	}
 	var damage, healing, used float64
-	fight := plan.NewFight(combat.Mode{Record: true})
+	fight := combat.NewFight(plan, combat.Mode{Record: true})
 	for i := range uint64(uses) {
 		fight.Seed(f.seed, i)
 		fight.Start()
@@ -138,9 +139,9 @@ func (f *firingRange) fire(action *rules.Action, dummies int, hp float64) *force
 			switch {
 			case e.Kind == combat.Used:
 				used++
-			case e.Kind == combat.Hit && e.Cause.Kind == combat.CauseAction && e.Target.Side == combat.Right:
+			case e.Kind == combat.Hit && e.Cause.Kind == compile.CauseAction && e.Target.Side == compile.Right:
 				damage += e.Amount
-			case e.Kind == combat.Healed && e.Target.Side == combat.Left:
+			case e.Kind == combat.Healed && e.Target.Side == compile.Left:
 				healing += e.Amount
 			case e.Kind == combat.Applied:
 				result.others = true

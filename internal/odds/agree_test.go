@@ -9,19 +9,20 @@ import (
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
 )
 
 // bruteForce solves a plan with no tables, no graph and no cut-offs: it rolls every die
 // separately, and carries every state through every step until the fight is over.
-func bruteForce(t failer, plan *combat.Plan) (win, loss, rounds float64) {
+func bruteForce(t failer, plan *compile.Plan) (win, loss, rounds float64) {
 	type state struct {
 		values []float64
 		round  int
 	}
 	var walk dist.Walk
-	f := plan.NewFight(combat.Mode{Walk: &walk, Direct: true})
+	f := combat.NewFight(plan, combat.Mode{Walk: &walk, Direct: true})
 	states, chances := map[string]state{}, map[string]float64{}
 	branch := func(p float64, round int, run func() (newRounds int)) {
 		for walk.Start(); walk.Next(); {
@@ -166,7 +167,7 @@ func TestEveryWayOfPlayingMakesTheSameDraws(t *testing.T) {
 			text = loosen(text)
 		}
 		plan := prepare(t, loadText(t, text), fight)
-		fast, stepped, traced := plan.NewFight(combat.Mode{}), plan.NewFight(combat.Mode{}), plan.NewFight(combat.Mode{Trace: true})
+		fast, stepped, traced := combat.NewFight(plan, combat.Mode{}), combat.NewFight(plan, combat.Mode{}), combat.NewFight(plan, combat.Mode{Trace: true})
 		for index := range uint64(25) {
 			for _, f := range []*combat.Fight{fast, stepped, traced} {
 				f.Seed(1, index)

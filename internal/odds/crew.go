@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/pool"
 )
@@ -18,10 +19,10 @@ type crew struct {
 	progress func(done int64)
 }
 
-func newCrew(plan *combat.Plan, o Options, record bool) *crew {
+func newCrew(plan *compile.Plan, o Options, count bool) *crew {
 	c := &crew{seed: o.Seed, fights: make([]*combat.Fight, o.workers())}
 	for i := range c.fights {
-		c.fights[i] = plan.NewFight(combat.Mode{Record: record, Stop: &c.stop})
+		c.fights[i] = combat.NewFight(plan, combat.Mode{Count: count, Stop: &c.stop})
 	}
 	return c
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -59,7 +59,7 @@ func loadAndFight(ctx context.Context, input string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := combat.Prepare(r, encounter, combat.Options{})
+	plan, err := compile.Prepare(r, encounter, compile.Options{})
 	if err != nil {
 		return err
 	}

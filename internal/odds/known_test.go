@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -47,11 +47,11 @@ func loadText(t failer, text string) *rules.Ruleset {
 	return must(rules.Load("test.yaml", rules.Options{Read: read}))(t)
 }
 
-func prepare(t failer, r *rules.Ruleset, text string) *combat.Plan {
+func prepare(t failer, r *rules.Ruleset, text string) *compile.Plan {
 	t.Helper()
 	fight := must(rules.ParseFight(diag.NewSource("fight", text)))(t)
 	encounter := must(r.Encounter(fight, rules.Casting{}))(t)
-	return must(combat.Prepare(r, encounter, combat.Options{}))(t)
+	return must(compile.Prepare(r, encounter, compile.Options{}))(t)
 }
 
 // The answers were worked out independently of Steelyard.

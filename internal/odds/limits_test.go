@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -68,7 +68,7 @@ func attempt(tb testing.TB, text, fight string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := combat.Prepare(r, encounter, combat.Options{})
+	plan, err := compile.Prepare(r, encounter, compile.Options{})
 	if err == nil {
 		_, err = Solve(tb.Context(), plan, Options{Fights: 1000})
 	}

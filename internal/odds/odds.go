@@ -17,7 +17,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 )
@@ -104,7 +104,7 @@ func (o Options) workers() int { return cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 
 // Solve returns the odds of a plan. If ctx ends first, it returns ctx's error together with
 // what is known so far, marked as partial, or with nil if nothing is.
-func Solve(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) {
+func Solve(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) {
 	if err := cmp.Or(o.Check(), ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func Solve(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) {
 }
 
 // withReplay looks for a sampled fight that fails as an exact solver did, since that one can be replayed.
-func withReplay(ctx context.Context, plan *combat.Plan, o Options, exactErr error) error {
+func withReplay(ctx context.Context, plan *compile.Plan, o Options, exactErr error) error {
 	_, err := sample(ctx, plan, Options{Seed: o.Seed, Fights: firstWave, Workers: o.Workers})
 	return cmp.Or(err, exactErr)
 }

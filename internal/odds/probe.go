@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
 )
@@ -11,9 +12,9 @@ import (
 // mayFit guesses, from a few played fights, whether the states solver is worth starting.
 // If few states ever come up twice, there are far more than were seen; Chao's estimator
 // says how many at least.
-func mayFit(plan *combat.Plan, limit budget) bool {
+func mayFit(plan *compile.Plan, limit budget) bool {
 	const fewestToJudge = 8
-	states, f := newStateSet(), plan.NewFight(combat.Mode{})
+	states, f := newStateSet(), combat.NewFight(plan, combat.Mode{})
 	var visits []int32
 	var buffer []float64
 	fights, steps := 0, limit.paths/100
@@ -48,11 +49,11 @@ func mayFit(plan *combat.Plan, limit budget) bool {
 }
 
 // branching returns how many ways a step can go, on average over a few of the states.
-func branching(plan *combat.Plan, states *stateSet, limit budget) float64 {
+func branching(plan *compile.Plan, states *stateSet, limit budget) float64 {
 	const tried = 16
 	var walk dist.Walk
 	var buffer []float64
-	f, paths := plan.NewFight(combat.Mode{Walk: &walk, Work: limit.perRoll()}), 0
+	f, paths := combat.NewFight(plan, combat.Mode{Walk: &walk, Work: limit.perRoll()}), 0
 	for i := 0; i < tried && states.len() > 0; i++ {
 		buffer = states.get(int32((2*i+1)*states.len()/(2*tried)), buffer[:0])
 		for walk.Start(); walk.Next() && paths < limit.paths/100; paths++ {

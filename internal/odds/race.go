@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 )
 
 // A race solves duels in which every turn is alike, by comparing the two sides' times to kill.
 type race struct {
 	ctx        context.Context
-	plan       *combat.Plan
+	plan       *compile.Plan
 	tally      *tally
 	left       budget
 	walk       dist.Walk
@@ -23,14 +24,14 @@ type race struct {
 const raceSpeed = 5
 
 // solveRace gives ErrTooLarge for a plan that is no race, as for one past the budget.
-func solveRace(ctx context.Context, plan *combat.Plan, detail bool, limit budget, memory *Memory) (*Result, error) {
+func solveRace(ctx context.Context, plan *compile.Plan, detail bool, limit budget, memory *Memory) (*Result, error) {
 	for _, m := range plan.Matchups {
 		if !m.Stateless || len(m.Members) != 2 || len(m.Party.Stages) != 1 || m.Members[0].Side == m.Members[1].Side {
 			return nil, ErrTooLarge
 		}
 	}
 	r := &race{ctx: ctx, plan: plan, memory: memory, tally: newTally(plan, detail), left: budget{paths: limit.paths / 4, flow: limit.flow * raceSpeed}}
-	r.fight = plan.NewFight(combat.Mode{Walk: &r.walk, Work: limit.perRoll(), Record: detail})
+	r.fight = combat.NewFight(plan, combat.Mode{Walk: &r.walk, Work: limit.perRoll(), Record: detail})
 	for _, m := range plan.Matchups {
 		if err := r.matchup(m); err != nil {
 			return nil, exactError(err)
@@ -42,7 +43,7 @@ func solveRace(ctx context.Context, plan *combat.Plan, detail bool, limit budget
 }
 
 // matchup runs a race for each pair of builds, such as each strength that a side can be rolled with.
-func (r *race) matchup(m *combat.Matchup) error {
+func (r *race) matchup(m *compile.Matchup) error {
 	var builds [2][]combat.Build
 	for side := range builds {
 		var err error
@@ -59,8 +60,8 @@ func (r *race) matchup(m *combat.Matchup) error {
 	if r.left.paths -= pathsPerPair * len(builds[0]) * len(builds[1]); r.left.paths < 0 {
 		return ErrTooLarge
 	}
-	for _, left := range builds[combat.Left] {
-		for _, right := range builds[combat.Right] {
+	for _, left := range builds[compile.Left] {
+		for _, right := range builds[compile.Right] {
 			if err := r.duel(m, [2]combat.Build{left, right}); err != nil {
 				return err
 			}
@@ -71,7 +72,7 @@ func (r *race) matchup(m *combat.Matchup) error {
 
 // A duel is one race. Its arrays are by side.
 type duel struct {
-	*combat.Matchup
+	*compile.Matchup
 	builds [2]combat.Build
 	chance float64
 	first  [2]float64 // the chance of going first in a round
@@ -80,7 +81,7 @@ type duel struct {
 	rounds int       // how many were worked out
 }
 
-func (r *race) duel(m *combat.Matchup, builds [2]combat.Build) error {
+func (r *race) duel(m *compile.Matchup, builds [2]combat.Build) error {
 	d := &duel{Matchup: m, builds: builds, chance: m.Party.P * m.P * builds[0].HP.Total() * builds[1].HP.Total()}
 	if d.chance == 0 {
 		return nil
@@ -101,7 +102,7 @@ func (r *race) duel(m *combat.Matchup, builds [2]combat.Build) error {
 			d.clocks[1-side].remember(r.memory)
 		}
 	}
-	r.tally.enter(m, d.chance, d.first[combat.Left])
+	r.tally.enter(m, d.chance, d.first[compile.Left])
 	if err := r.run(d); err != nil || !r.tally.detail {
 		return err
 	}
@@ -110,7 +111,7 @@ func (r *race) duel(m *combat.Matchup, builds [2]combat.Build) error {
 
 // run takes both clocks through the rounds together, and stops when either side is surely out.
 func (r *race) run(d *duel) error {
-	left, right := d.clocks[combat.Left], d.clocks[combat.Right]
+	left, right := d.clocks[compile.Left], d.clocks[compile.Right]
 	for round := 1; ; round++ {
 		if !left.tick() || !right.tick() {
 			return ErrTooLarge
@@ -118,8 +119,8 @@ func (r *race) run(d *duel) error {
 		d.rounds = round
 		// Order matters only if both would strike the last blow in the same round.
 		both := left.falls(round) * right.falls(round)
-		r.tally.end(d.Matchup, combat.Win, round, d.chance*(right.falls(round)*left.standing[round]+both*d.first[combat.Left]))
-		r.tally.end(d.Matchup, combat.Loss, round, d.chance*(left.falls(round)*right.standing[round]+both*d.first[combat.Right]))
+		r.tally.end(d.Matchup, combat.Win, round, d.chance*(right.falls(round)*left.standing[round]+both*d.first[compile.Left]))
+		r.tally.end(d.Matchup, combat.Loss, round, d.chance*(left.falls(round)*right.standing[round]+both*d.first[compile.Right]))
 		switch going := left.standing[round] * right.standing[round]; {
 		case round == r.plan.Rules.MaxRounds:
 			r.tally.end(d.Matchup, combat.OutOfRounds, round, d.chance*going)
@@ -157,10 +158,10 @@ func (r *race) describe(d *duel) error {
 			winner.resourcesLeft[i] += won * d.builds[side].Resource(i)
 		}
 		for _, o := range hpLeft {
-			stage.hpLeft[side][coarse(o.Value)] += d.chance * o.P
+			stage.hpLeft[side].add(o.Value, d.chance*o.P)
 		}
 		loser.fell, stage.casualty[1-side] = loser.fell+won, stage.casualty[1-side]+won
-		loser.fellInRoundOne += d.chance * foe.falls(1) * acts[0]
+		r.tally.counts.FellInRoundOne[0][d.Members[1-side].Index] += d.chance * foe.falls(1) * acts[0]
 		r.tallyTurn(d, &d.turns[side], foe, dealt)
 	}
 	return nil
@@ -180,7 +181,7 @@ func (r *race) tallyTurn(d *duel, t *turn, foe *clock, dealt []float64) {
 				weight += earlier.P * standing[damage]
 			}
 			if weight > 0 {
-				r.tally.event(&e.Event, d.chance*e.p*weight, 0)
+				r.tally.counts.Event(&e.Event, d.chance*e.p*weight, 0)
 			}
 		}
 	}

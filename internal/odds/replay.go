@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 )
 
@@ -24,8 +25,8 @@ type Replay struct {
 const MaxReplayEvents = 500_000
 
 // Play replays fight number (counted from 1) of a seed, making the same draws as the sampler does.
-func Play(ctx context.Context, plan *combat.Plan, seed uint64, number int64) (*Replay, error) {
-	f, r := plan.NewFight(combat.Mode{Trace: true}), &Replay{Number: number}
+func Play(ctx context.Context, plan *compile.Plan, seed uint64, number int64) (*Replay, error) {
+	f, r := combat.NewFight(plan, combat.Mode{Trace: true}), &Replay{Number: number}
 	f.Seed(seed, uint64(number-1))
 	for f.Start(); ; f.NextStage() {
 		for ; f.Outcome == combat.Ongoing; f.Step() {
@@ -40,7 +41,7 @@ func Play(ctx context.Context, plan *combat.Plan, seed uint64, number int64) (*R
 			break
 		}
 	}
-	r.Events = slices.DeleteFunc(f.Events, func(e combat.Event) bool { return e.Kind == combat.Passed && len(e.Rolls) == 0 })
+	r.Events = slices.DeleteFunc(f.Events, func(e combat.Event) bool { return e.Idle() })
 	r.Outcome, r.Err = f.Outcome, f.Err()
 	return r, nil
 }
@@ -65,11 +66,11 @@ func standingOf(f *combat.Fight) standing {
 	for i, member := range f.Matchup().Members {
 		hp[member.Side] += f.HP(i)
 	}
-	return standing{f.Matchup().Stage, outcomeRanks[f.Outcome], coarse(hp[combat.Left]) - coarse(hp[combat.Right])}
+	return standing{f.Matchup().Stage, outcomeRanks[f.Outcome], coarse(hp[compile.Left]) - coarse(hp[compile.Right])}
 }
 
 // Find returns the number of the best, worst or median of the first o.Fights fights of o.Seed.
-func Find(ctx context.Context, plan *combat.Plan, o Options, which string) (int64, error) {
+func Find(ctx context.Context, plan *compile.Plan, o Options, which string) (int64, error) {
 	if choices := []string{Best, Worst, Median}; !slices.Contains(choices, which) {
 		return 0, fmt.Errorf("replay takes a fight's number or a word, and %q is neither%s", which, diag.Choices(which, choices))
 	}

@@ -1,11 +1,11 @@
 package odds
 
 import (
-	"maps"
 	"math"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 )
 
@@ -16,6 +16,7 @@ type Result struct {
 
 	Win, Loss, Draw float64
 	OutOfRounds     float64 // the part of Draw that is max_rounds passing
+	Flight          Flight
 	Rounds          float64 // the mean, summed over a run's fights
 
 	Unresolved   float64 // exact: the probability left over
@@ -27,6 +28,9 @@ type Result struct {
 	Stages      []Stage
 	MatchupWins []float64 // for each of the plan's matchups, the chance that it comes up and is won
 }
+
+// Flight is the parts of a win, a loss and a draw in which the fight ended because somebody left it standing.
+type Flight struct{ Win, Loss, Draw float64 }
 
 // A Stage is one fight of a run, or the only one.
 type Stage struct {
@@ -45,10 +49,11 @@ type Stage struct {
 
 // A Creature is how one member of a stage fares, given that it is there.
 type Creature struct {
-	Member          *combat.Member
+	Member          *compile.Member
 	Present         float64
 	Falls           float64 // the chance that it is out at the end
 	FallsInRoundOne float64
+	Flees           float64   // the chance that it leaves standing
 	HPLeft          float64   // the mean, given that its side wins
 	ResourcesLeft   []float64 // likewise, in the order of Member.Resources
 	Actions         []Action
@@ -56,7 +61,7 @@ type Creature struct {
 
 // An Action is what one of a creature's actions, or a status or hook on it, does in an average fight.
 type Action struct {
-	Cause           *combat.Cause
+	Cause           *compile.Cause
 	Uses, Wasted    float64
 	Attempts, Hits  float64 // times that it was rolled for damage against a target, and did some
 	Damage, Healing float64 // damage is as rolled, overkill included; healing is as received
@@ -98,10 +103,11 @@ func (t *tally) result(solver string, total float64) *Result {
 	r := &Result{Method: Exact, Solver: solver}
 	for i := range t.stages {
 		s := &t.stages[i]
-		stage := s.result(t.plan.Stages[i], total, t.detail, solver == Sampled)
+		stage := t.stageResult(i, total, solver == Sampled)
 		r.Stages = append(r.Stages, stage)
 		r.Win, r.Loss, r.Draw = stage.Win, r.Loss+stage.Loss, r.Draw+stage.Draw
 		r.OutOfRounds += chance(s.outcomes[combat.OutOfRounds], total)
+		r.Flight = Flight{chance(s.fled[combat.Win], total), r.Flight.Loss + chance(s.fled[combat.Loss], total), r.Flight.Draw + chance(s.fled[combat.BothOut], total)}
 		r.Rounds += float64(stage.Rounds.Mean() * stage.Reached)
 	}
 	for _, wins := range t.matchupWins {
@@ -110,68 +116,74 @@ func (t *tally) result(solver string, total float64) *Result {
 	return r
 }
 
-func (s *stageTally) result(stage *combat.Stage, total float64, detail, sampled bool) Stage {
+func (t *tally) stageResult(index int, total float64, sampled bool) Stage {
+	s, stage := &t.stages[index], t.plan.Stages[index]
 	r := Stage{
 		Name: stage.Name, Reached: chance(s.reached, total),
 		Win: chance(s.outcomes[combat.Win], total), Loss: chance(s.outcomes[combat.Loss], total),
 		Draw:        chance(s.outcomes[combat.BothOut]+s.outcomes[combat.OutOfRounds], total),
 		FirstStrike: chance(s.leftFirst, s.reached), Rounds: dist.FromWeights(0, s.rounds).Scale(ratio(1, s.reached)),
 	}
-	if !detail {
+	if !t.detail {
 		return r
 	}
-	for side, hp := range s.hpLeft {
-		for _, value := range slices.Sorted(maps.Keys(hp)) {
-			r.HPLeft[side] = append(r.HPLeft[side], dist.Outcome{Value: value, P: hp[value]})
-		}
+	for side := range s.hpLeft {
+		r.HPLeft[side] = s.hpLeft[side].dist()
 		r.HPLeft[side] = r.HPLeft[side].Scale(ratio(1, r.HPLeft[side].Total()))
 		r.Casualty[side] = chance(s.casualty[side], s.reached)
 	}
 	for i, m := range s.members {
 		c := Creature{
 			Member: stage.Members[i], Present: chance(m.present, s.reached), HPLeft: ratio(m.hpLeft, m.won),
-			Falls: chance(m.fell, m.present), FallsInRoundOne: chance(m.fellInRoundOne, m.present),
+			Falls: chance(m.fell, m.present), FallsInRoundOne: chance(t.counts.FellInRoundOne[index][i], m.present), Flees: chance(m.fled, m.present),
 		}
 		for _, left := range m.resourcesLeft {
 			c.ResourcesLeft = append(c.ResourcesLeft, ratio(left, m.won))
 		}
 		r.Creatures = append(r.Creatures, c)
 	}
-	for i, cause := range stage.Causes {
-		c, m := &s.causes[i], &s.members[cause.Member.Index]
-		if cause.Kind == combat.CauseRest || !cause.Listed && c.uses+c.wasted+c.attempts+c.healing == 0 {
+	acted := make([]bool, len(stage.Members))
+	for _, cause := range stage.Causes {
+		c := &t.counts.Causes[cause.Index]
+		if slices.Max(c.Passed[:]) > 0 || cause.Kind == compile.CauseAction && c.Uses > 0 {
+			acted[cause.Member.Index] = true
+		}
+	}
+	for _, cause := range stage.Causes {
+		c, m := &t.counts.Causes[cause.Index], &s.members[cause.Member.Index]
+		if cause.Kind == compile.CauseRest || !cause.Listed && c.Uses+c.Wasted+c.Attempts+c.Healing == 0 {
 			continue
 		}
 		creature := &r.Creatures[cause.Member.Index]
 		creature.Actions = append(creature.Actions, Action{
-			Cause: cause, Uses: ratio(c.uses, m.present), Wasted: ratio(c.wasted, m.present),
-			Attempts: ratio(c.attempts, m.present), Hits: ratio(c.hits, m.present),
-			Damage: ratio(c.damage, m.present), Healing: ratio(c.healing, m.present),
-			LargestHit: c.largest, LargestIsSeen: sampled && c.unbounded, Unused: c.unused(cause, m),
+			Cause: cause, Uses: ratio(c.Uses, m.present), Wasted: ratio(c.Wasted, m.present),
+			Attempts: ratio(c.Attempts, m.present), Hits: ratio(c.Hits, m.present),
+			Damage: ratio(c.Damage, m.present), Healing: ratio(c.Healing, m.present),
+			LargestHit: c.Largest, LargestIsSeen: sampled && c.Unbounded, Unused: whyUnused(c, cause, m.present > 0, acted[cause.Member.Index]),
 		})
 	}
 	return r
 }
 
-func (c *causeTally) unused(cause *combat.Cause, m *memberTally) string {
+func whyUnused(c *combat.Count, cause *compile.Cause, present, acted bool) string {
 	commonest := combat.NoReason
-	for reason, count := range c.passed {
-		if count > c.passed[commonest] {
+	for reason, count := range c.Passed {
+		if count > c.Passed[commonest] {
 			commonest = combat.Reason(reason)
 		}
 	}
 	switch {
-	case !cause.Listed || c.uses+c.swapped > 0 || m.present == 0:
+	case !cause.Listed || c.Uses+c.Swapped > 0 || !present:
 		return ""
 	case cause.Never:
 		return combat.ReasonCondition.String()
-	case c.passed[combat.ReasonNotPicked] > 0:
+	case c.Passed[combat.ReasonNotPicked] > 0:
 		return combat.ReasonNotPicked.String()
 	case commonest != combat.NoReason:
 		return commonest.String()
-	case cause.Kind == combat.CauseReaction:
+	case cause.Kind == compile.CauseReaction:
 		return UnusedUntriggered
-	case !m.acted:
+	case !acted:
 		return UnusedNoTurn
 	}
 	return UnusedShadowed

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 )
 
 // firstWave is the fewest fights on which sampling decides to stop.
@@ -20,7 +21,7 @@ type sampler struct {
 
 // sample plays waves of fights. Their sizes depend only on the results so far, so the
 // result is the same for any number of workers.
-func sample(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) {
+func sample(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) {
 	c := newCrew(plan, o, o.Detail)
 	samplers := make([]sampler, len(c.fights))
 	for i := range samplers {
@@ -37,6 +38,9 @@ func sample(ctx context.Context, plan *combat.Plan, o Options) (*Result, error) 
 			end = o.Fights
 		}
 		err := c.each(ctx, done, end, func(worker int, f *combat.Fight, _ int64) { samplers[worker].play(f) })
+		for i := 0; o.Detail && i < len(samplers); i++ {
+			samplers[i].counts = c.fights[i].Counts()
+		}
 		r := sampledResult(plan, samplers, o.Detail)
 		if err != nil {
 			if ctx.Err() == nil || r == nil {
@@ -63,18 +67,15 @@ func needed(share, margin float64) int64 {
 func (s *sampler) play(f *combat.Fight) {
 	rounds := 0
 	for f.Start(); ; f.NextStage() {
-		leftFirst := leftIsFirst(f)
-		if !s.detail {
-			f.Play()
-		}
-		for s.countEvents(f); f.Outcome == combat.Ongoing; s.countEvents(f) {
-			f.Step()
-		}
+		f.Play()
 		if f.Outcome == combat.Failed {
 			return
 		}
-		s.enter(f.Matchup(), 1, leftFirst)
+		s.enter(f.Matchup(), 1, leftIsFirst(f))
 		s.end(f.Matchup(), f.Outcome, f.Round(), 1)
+		if f.Fled() {
+			s.flee(f.Matchup(), f.Outcome, 1)
+		}
 		if s.detail {
 			s.aftermath(f, 1)
 		}
@@ -85,19 +86,8 @@ func (s *sampler) play(f *combat.Fight) {
 	}
 }
 
-func (s *sampler) countEvents(f *combat.Fight) {
-	for i := range f.Events {
-		inRoundOne := 0.0
-		if f.Events[i].Round == 1 {
-			inRoundOne = 1
-		}
-		s.event(&f.Events[i], 1, inRoundOne)
-	}
-	f.Events = f.Events[:0]
-}
-
 // sampledResult returns nil if no fight has been finished.
-func sampledResult(plan *combat.Plan, samplers []sampler, detail bool) *Result {
+func sampledResult(plan *compile.Plan, samplers []sampler, detail bool) *Result {
 	all := sampler{tally: newTally(plan, detail)}
 	for i := range samplers {
 		all.add(samplers[i].tally)

@@ -23,7 +23,7 @@ func TestWorkersDoNotChangeTheResult(t *testing.T) {
 }
 
 func TestFightsAllocateNothing(t *testing.T) {
-	f := prepare(t, loadFile(t, partyFile), partyFight).NewFight(combat.Mode{})
+	f := combat.NewFight(prepare(t, loadFile(t, partyFile), partyFight), combat.Mode{})
 	index := uint64(0)
 	play := func() {
 		index++

@@ -2,9 +2,11 @@ package odds
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 )
 
@@ -21,7 +23,7 @@ const maxPacked = 128 << 20
 // A stateSolver solves a plan one stage at a time.
 type stateSolver struct {
 	ctx        context.Context
-	plan       *combat.Plan
+	plan       *compile.Plan
 	tally      *tally
 	left       budget
 	walk       dist.Walk
@@ -36,14 +38,20 @@ type graph struct {
 	nodes []node
 	edges []edge
 
+	// opens has, for each state from before the first turn, the chance that its step gives that turn to the left side.
+	opens map[int32]float64
+
 	// mass is the probability in each state: at 2*id for this round, and at 2*id+1 for the next.
 	mass   []float64
 	queues [2][]int32 // the states that hold some, likewise
 }
 
+func newGraph() *graph { return &graph{stateSet: newStateSet(), opens: map[int32]float64{}} }
+
 type node struct {
 	first, end int32 // its edges
 	expanded   bool
+	fled       bool
 	outcome    combat.Outcome
 	matchup    int32
 	visits     float64 // the expected number of times that the fight is in this state
@@ -55,10 +63,10 @@ type edge struct {
 	p  float64
 }
 
-func solveStates(ctx context.Context, plan *combat.Plan, detail bool, limit budget) (*Result, error) {
+func solveStates(ctx context.Context, plan *compile.Plan, detail bool, limit budget) (*Result, error) {
 	s := &stateSolver{ctx: ctx, plan: plan, tally: newTally(plan, detail), left: limit}
-	s.fight = plan.NewFight(combat.Mode{Walk: &s.walk, Work: limit.perRoll()})
-	g := &graph{stateSet: newStateSet()}
+	s.fight = combat.NewFight(plan, combat.Mode{Walk: &s.walk, Work: limit.perRoll()})
+	g := newGraph()
 	err := s.open(g, 1, s.fight.Start)
 	for stage := 0; err == nil; stage++ {
 		if err = s.push(g); err == nil && detail {
@@ -94,7 +102,7 @@ func (s *stateSolver) branch(g *graph, run func()) (int32, error) {
 	s.to = f.Save(s.to[:0])
 	id, added := g.add(s.to)
 	if added {
-		g.nodes = append(g.nodes, node{outcome: f.Outcome, matchup: int32(f.Matchup().Index)})
+		g.nodes = append(g.nodes, node{outcome: f.Outcome, fled: f.Fled(), matchup: int32(f.Matchup().Index)})
 		g.mass = append(g.mass, 0, 0)
 	}
 	return id, nil
@@ -119,14 +127,14 @@ func (s *stateSolver) open(g *graph, chance float64, start func()) error {
 		if s.fight.Outcome == combat.Ongoing {
 			g.give(2*id, p)
 		} else {
-			s.finish(g, id, 0, p)
+			s.finish(g, id, s.fight.Round(), p)
 		}
 	}
 	return nil
 }
 
 func (s *stateSolver) nextStage(g *graph) (*graph, error) {
-	next := &graph{stateSet: newStateSet()}
+	next := newGraph()
 	for id, n := range g.nodes {
 		if n.outcome != combat.Win || n.visits == 0 {
 			continue
@@ -160,6 +168,9 @@ func (s *stateSolver) expand(g *graph, id int32) error {
 		if err != nil {
 			return err
 		}
+		if f.Opener == compile.Left {
+			g.opens[id] += s.walk.P
+		}
 		if to *= 2; f.Round() > round {
 			to++
 		}
@@ -182,6 +193,9 @@ func (s *stateSolver) finish(g *graph, id int32, round int, mass float64) {
 	n := &g.nodes[id]
 	n.visits += mass
 	s.tally.end(s.plan.Matchups[n.matchup], n.outcome, round, mass)
+	if n.fled {
+		s.tally.flee(s.plan.Matchups[n.matchup], n.outcome, mass)
+	}
 }
 
 // push moves probability through the graph a round at a time, until next to none is left in flight.
@@ -221,6 +235,10 @@ func (s *stateSolver) push(g *graph) error {
 			continue
 		}
 		s.unresolved += dropped + inFlight
+		for _, id := range slices.Sorted(maps.Keys(g.opens)) {
+			n := &g.nodes[id]
+			s.tally.stages[s.plan.Matchups[n.matchup].Stage].leftFirst += n.visits * g.opens[id]
+		}
 		return nil
 	}
 }
@@ -259,7 +277,7 @@ func (s *stateSolver) timeOut(g *graph, round int) {
 
 // describe goes over the states once more with events on, weighting each by how often it happens.
 func (s *stateSolver) describe(g *graph) error {
-	f := s.plan.NewFight(combat.Mode{Walk: &s.walk, Record: true})
+	f := combat.NewFight(s.plan, combat.Mode{Walk: &s.walk, Record: true})
 	for id, n := range g.nodes {
 		if n.visits == 0 {
 			continue
@@ -274,7 +292,7 @@ func (s *stateSolver) describe(g *graph) error {
 			f.Load(s.from)
 			f.Step()
 			for i := range f.Events {
-				s.tally.event(&f.Events[i], n.visits*s.walk.P, n.inRoundOne*s.walk.P)
+				s.tally.counts.Event(&f.Events[i], n.visits*s.walk.P, n.inRoundOne*s.walk.P)
 			}
 		}
 		if err := s.ctx.Err(); err != nil {

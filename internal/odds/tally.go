@@ -4,53 +4,47 @@ import (
 	"math"
 
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 )
 
 // A tally sums what happens, each thing weighted by its chance or, when sampling, by 1.
 // A sampler's sums are then whole numbers, which add up the same in any order.
 type tally struct {
-	plan        *combat.Plan
+	plan        *compile.Plan
 	detail      bool
 	stages      []stageTally
 	matchupWins []float64
+	counts      *combat.Counts // only for detail
 }
 
 type stageTally struct {
 	reached, leftFirst float64
 	outcomes           [combat.Failed]float64
+	fled               [combat.Failed]float64 // the part of each outcome that was somebody leaving
 	rounds             []float64
 
-	hpLeft   [2]map[float64]float64
+	hpLeft   [2]histogram
 	casualty [2]float64
 	members  []memberTally
-	causes   []causeTally
 }
 
 type memberTally struct {
-	present, fell, fellInRoundOne float64
-	won, hpLeft                   float64
-	resourcesLeft                 []float64
-	acted                         bool
+	present, fell, fled float64
+	won, hpLeft         float64
+	resourcesLeft       []float64
 }
 
-type causeTally struct {
-	uses, swapped, wasted float64
-	attempts, hits        float64
-	damage, healing       float64
-	largest               float64
-	unbounded             bool // some hit came from a roll with no table to give its largest
-	passed                [combat.Reasons]float64
-}
-
-func newTally(plan *combat.Plan, detail bool) *tally {
+func newTally(plan *compile.Plan, detail bool) *tally {
 	// Spare capacity keeps workers' tallies off each other's cache lines.
 	const padding = 16
 	t := &tally{plan: plan, detail: detail, stages: make([]stageTally, len(plan.Stages))}
 	t.matchupWins = make([]float64, len(plan.Matchups), len(plan.Matchups)+padding)
+	if detail {
+		t.counts = combat.NewCounts(plan)
+	}
 	for i, stage := range plan.Stages {
 		if s := &t.stages[i]; detail {
-			s.hpLeft = [2]map[float64]float64{{}, {}}
-			s.members, s.causes = make([]memberTally, len(stage.Members)), make([]causeTally, len(stage.Causes))
+			s.members = make([]memberTally, len(stage.Members))
 			for j, member := range stage.Members {
 				s.members[j].resourcesLeft = make([]float64, len(member.Resources))
 			}
@@ -59,28 +53,28 @@ func newTally(plan *combat.Plan, detail bool) *tally {
 	return t
 }
 
-// leftIsFirst is 1 if the left side has the first turn of a fight that has just been started.
+// leftIsFirst is 1 if the left side has just been given the first turn of a fight.
 func leftIsFirst(f *combat.Fight) float64 {
-	if f.Outcome == combat.Ongoing && f.Matchup().Members[f.Current()].Side == combat.Left {
+	if f.Opener == compile.Left {
 		return 1
 	}
 	return 0
 }
 
 // enter counts a matchup that comes up, with the chance that the left side strikes first in it.
-func (t *tally) enter(m *combat.Matchup, weight, leftFirst float64) {
+func (t *tally) enter(m *compile.Matchup, weight, leftFirst float64) {
 	s := &t.stages[m.Stage]
 	s.reached += weight
 	s.leftFirst += weight * leftFirst
 	if t.detail {
-		for _, member := range m.Members {
-			s.members[member.Index].present += weight
+		for i := 0; !m.Comings && i < len(m.Members); i++ { // otherwise it shows only at the end
+			s.members[m.Members[i].Index].present += weight
 		}
 	}
 }
 
 // end counts an outcome and when it came.
-func (t *tally) end(m *combat.Matchup, outcome combat.Outcome, round int, weight float64) {
+func (t *tally) end(m *compile.Matchup, outcome combat.Outcome, round int, weight float64) {
 	s := &t.stages[m.Stage]
 	s.outcomes[outcome] += weight
 	if s.rounds == nil {
@@ -95,7 +89,12 @@ func (t *tally) end(m *combat.Matchup, outcome combat.Outcome, round int, weight
 	}
 }
 
-var winners = map[combat.Outcome]int{combat.Win: combat.Left + 1, combat.Loss: combat.Right + 1}
+// flee counts an outcome, already counted by end, that came of somebody leaving.
+func (t *tally) flee(m *compile.Matchup, outcome combat.Outcome, weight float64) {
+	t.stages[m.Stage].fled[outcome] += weight
+}
+
+var winners = [combat.Failed]int{combat.Win: compile.Left + 1, combat.Loss: compile.Right + 1}
 
 // aftermath counts what a finished fight has left standing.
 func (t *tally) aftermath(f *combat.Fight, weight float64) {
@@ -103,71 +102,31 @@ func (t *tally) aftermath(f *combat.Fight, weight float64) {
 	s := &t.stages[m.Stage]
 	var casualty [2]float64
 	total := 0.0
-	for i, member := range m.Members {
-		mine, hp := &s.members[member.Index], f.HP(i)
-		if hp <= 0 {
-			mine.fell, casualty[member.Side] = mine.fell+weight, weight
+	for i, a := range m.Actors {
+		mine, hp := &s.members[a.Member.Index], f.Slot(a.HP)
+		if m.Comings {
+			if !f.Appeared(i) {
+				continue
+			}
+			if mine.present += weight; hp > 0 && f.Gone(i) {
+				mine.fled += weight
+			}
 		}
-		if member.Side != winner {
+		if hp <= 0 {
+			mine.fell, casualty[a.Side&1] = mine.fell+weight, weight
+		}
+		if a.Side != winner {
 			continue
 		}
 		total, mine.won, mine.hpLeft = total+hp, mine.won+weight, mine.hpLeft+weight*hp
 		for r := range mine.resourcesLeft {
 			const grain = 1 << 16 // binary fractions add up exactly
-			mine.resourcesLeft[r] += weight * math.Round(f.Resource(i, r)*grain) / grain
+			mine.resourcesLeft[r] += weight * math.RoundToEven(f.Slot(a.Resources[r].Slot)*grain) / grain
 		}
 	}
 	s.casualty[0], s.casualty[1] = s.casualty[0]+casualty[0], s.casualty[1]+casualty[1]
 	if winner >= 0 {
-		s.hpLeft[winner][coarse(total)] += weight
-	}
-}
-
-// coarse keeps four digits of a very large value, so that a histogram cannot grow with the number of fights.
-func coarse(hp float64) float64 {
-	if hp < 100_000 {
-		return hp
-	}
-	unit := 1.0
-	for hp >= 10_000*unit {
-		unit *= 10
-	}
-	return math.Round(hp/unit) * unit
-}
-
-// event counts something that happened with a weight, of which inRoundOne was in the first round.
-func (t *tally) event(e *combat.Event, weight, inRoundOne float64) {
-	s := &t.stages[e.Stage]
-	member := &s.members[e.Actor.Index]
-	switch e.Kind {
-	case combat.Fell:
-		member.fellInRoundOne += inRoundOne
-	case combat.Passed:
-		s.causes[e.Cause.Index].passed[e.Reason] += weight
-		member.acted = true
-	case combat.Used, combat.Wasted:
-		member.acted = member.acted || e.Cause.Kind == combat.CauseAction
-		if c := &s.causes[e.Cause.Index]; e.Kind == combat.Used {
-			c.uses += weight
-		} else {
-			c.wasted += weight
-			c.passed[e.Reason] += weight
-		}
-		if e.Named != nil && e.Named != e.Cause {
-			s.causes[e.Named.Index].swapped += weight
-		}
-	case combat.Healed:
-		s.causes[e.Cause.Index].healing += weight * e.Amount
-	case combat.Hit:
-		if e.Target == e.Actor && (e.Cause.Kind == combat.CauseAction || e.Cause.Kind == combat.CauseReaction) {
-			return // what an action does to its own user is not damage dealt
-		}
-		c := &s.causes[e.Cause.Index]
-		c.attempts += weight
-		if e.Amount > 0 {
-			c.hits, c.damage = c.hits+weight, c.damage+weight*e.Amount
-		}
-		c.largest, c.unbounded = max(c.largest, e.Amount, e.Largest), c.unbounded || e.Largest < 0
+		s.hpLeft[winner].add(total, weight)
 	}
 }
 
@@ -179,6 +138,9 @@ func addAll(to, from []float64) {
 
 func (t *tally) add(other *tally) {
 	addAll(t.matchupWins, other.matchupWins)
+	if t.detail {
+		t.counts.Add(other.counts)
+	}
 	for i := range t.stages {
 		s, o := &t.stages[i], &other.stages[i]
 		s.reached, s.leftFirst = s.reached+o.reached, s.leftFirst+o.leftFirst
@@ -186,30 +148,18 @@ func (t *tally) add(other *tally) {
 		addAll(s.rounds, o.rounds)
 		addAll(s.outcomes[:], o.outcomes[:])
 		addAll(s.casualty[:], o.casualty[:])
-		for side, hp := range o.hpLeft {
-			for value, weight := range hp {
-				s.hpLeft[side][value] += weight
-			}
+		addAll(s.fled[:], o.fled[:])
+		for side := range o.hpLeft {
+			s.hpLeft[side].merge(&o.hpLeft[side])
 		}
 		for j := range o.members {
 			s.members[j].add(&o.members[j])
-		}
-		for j := range o.causes {
-			s.causes[j].add(&o.causes[j])
 		}
 	}
 }
 
 func (m *memberTally) add(o *memberTally) {
-	m.present, m.fell, m.fellInRoundOne = m.present+o.present, m.fell+o.fell, m.fellInRoundOne+o.fellInRoundOne
-	m.won, m.hpLeft, m.acted = m.won+o.won, m.hpLeft+o.hpLeft, m.acted || o.acted
+	m.present, m.fell, m.fled = m.present+o.present, m.fell+o.fell, m.fled+o.fled
+	m.won, m.hpLeft = m.won+o.won, m.hpLeft+o.hpLeft
 	addAll(m.resourcesLeft, o.resourcesLeft)
-}
-
-func (c *causeTally) add(o *causeTally) {
-	c.uses, c.swapped, c.wasted = c.uses+o.uses, c.swapped+o.swapped, c.wasted+o.wasted
-	c.attempts, c.hits = c.attempts+o.attempts, c.hits+o.hits
-	c.damage, c.healing = c.damage+o.damage, c.healing+o.healing
-	c.largest, c.unbounded = max(c.largest, o.largest), c.unbounded || o.unbounded
-	addAll(c.passed[:], o.passed[:])
 }

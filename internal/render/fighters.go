@@ -8,6 +8,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -183,7 +184,7 @@ func (t *troop) mainActions() []app.ActionUse {
 	const mostRows = 8
 	var own, borne []app.ActionUse
 	for _, a := range t.actions {
-		if a.Kind == combat.CauseStatus || a.Kind == combat.CauseEachTurn {
+		if a.Kind == compile.CauseStatus || a.Kind == compile.CauseEachTurn {
 			if a.Damage+a.Healing > 0 {
 				borne = append(borne, app.ActionUse{Name: "(" + a.Name + ", on it)", Damage: a.Damage, Healing: a.Healing})
 			}

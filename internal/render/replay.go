@@ -8,6 +8,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 )
 
 // Replay lays out one fight as a log: a line for what happens, and under it the rolls that decided it.
@@ -16,7 +17,7 @@ func Replay(p *Page, r *app.ReplayResult) {
 	if r.Rank != "" {
 		p.Line("It is the %s of %s. To see it again: --replay %d", r.Rank, Count(float64(r.Among), "sample"), r.Number)
 	}
-	stage, round := 0, 0
+	stage, round, tick := 0, 0, 0
 	for events := r.Events; len(events) > 0; {
 		e := events[0]
 		if e.Stage != stage {
@@ -29,10 +30,17 @@ func Replay(p *Page, r *app.ReplayResult) {
 		}
 		stage, round = e.Stage, e.Round
 		text, taken := sentence(events)
+		if taken < len(events) && events[taken].Kind == combat.Rolled.String() && events[taken].Actor == e.Actor && events[taken].Cause == e.Cause {
+			taken++ // the last of its rolls, which came to nothing
+		}
 		var rolls []app.Roll
 		for _, e := range events[:taken] {
 			rolls = append(rolls, e.Rolls...)
 		}
+		if e.Tick > 0 && e.Tick != tick {
+			p.Say(Faint, "  Tick %d", e.Tick)
+		}
+		tick = e.Tick
 		p.Say(either(e.Kind == combat.Fell.String(), Bad, Plain), "  %s", text)
 		if shown := rollsText(rolls); shown != "" {
 			p.Say(Faint, "      %s", shown)
@@ -69,7 +77,7 @@ func sentence(events []app.Event) (text string, taken int) {
 	if e.Kind != combat.Used.String() {
 		return eventText(e) + ".", 1
 	}
-	text = e.Actor + either(e.CauseKind == combat.CauseReaction, " reacts with ", " uses ") + actionName(e)
+	text = e.Actor + either(e.CauseKind == compile.CauseReaction, " reacts with ", " uses ") + actionName(e)
 	if e.Target != "" && e.Target != e.Actor {
 		text += " on " + e.Target
 	}
@@ -114,7 +122,28 @@ func effectText(e app.Event) string {
 
 func eventText(e app.Event) string {
 	switch e.Kind {
+	case combat.Declared.String():
+		return e.Actor + " chooses " + e.Cause + either(e.Target != "" && e.Target != e.Actor, " on "+e.Target, "")
+	case combat.Revived.String():
+		return fmt.Sprintf("%s gets up with %s hp", e.Target, Number(e.Left))
+	case combat.Departed.String():
+		return e.Actor + either(e.Left > 0, " leaves the fight", " is gone")
+	case combat.Became.String():
+		return e.Actor + " becomes " + e.Name
+	case combat.Pushed.String():
+		return fmt.Sprintf("%s's next turn comes %s %s", e.Target, Count(max(e.Amount, -e.Amount), "tick"), either(e.Amount > 0, "later", "sooner"))
+	case combat.Cancelled.String():
+		return fmt.Sprintf("%s does not land on %s", e.Cause, e.Target)
+	case combat.Lessened.String():
+		return fmt.Sprintf("%s does %s less to %s", e.Cause, Number(e.Amount), e.Target)
+	case combat.Redirected.String():
+		return fmt.Sprintf("%s is turned onto %s", e.Cause, e.Target)
+	case combat.Rolled.String():
+		return e.Actor + " rolls" + either(e.Cause != "", " for "+e.Cause, "")
 	case combat.Entered.String():
+		if e.Cause != "" {
+			return fmt.Sprintf("%s joins the fight with %s hp", e.Actor, Number(e.Left))
+		}
 		return fmt.Sprintf("%s has %s hp", e.Actor, Number(e.Left))
 	case combat.Rested.String():
 		return fmt.Sprintf("%s rests (%s)", e.Actor, e.Cause)

@@ -1,65 +1,71 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/yamltree"
-)
-
-// Whom an action is for.
-const (
-	TargetEnemy    = "enemy"
-	TargetAlly     = "ally"
-	TargetSelf     = "self"
-	TargetEnemies  = "enemies"
-	TargetAllies   = "allies"
-	TargetEveryone = "everyone"
 )
 
 // An Action is something that a creature can do. Any formula may be nil.
 type Action struct {
 	Definition
-	Target    string
-	When, Aim *formula.Expr
-	RandomAim bool
-	Once      []Named // rolled once for all targets
-	Cost      []Named
-	Cooldown  *formula.Expr // own turns to sit out after using it
-	Repeat    *formula.Expr // how many times it lands, for one cost
+	Keys    []string // the keys that it is written with, by which fast paths know what they can take
+	Tags    []string
+	InPlace bool // it is written in a hook, and has no name of its own to be used by
+	Own     bool // bare names in its formulas are the user's stats
+
+	Target         Targets
+	When, Requires *formula.Expr
+	Aim            Aim
+	TargetCount    *formula.Expr
+	Initiative     *formula.Expr // under declared order
+	Delay          *formula.Expr // on a timeline
+
+	Once       []Named // rolled once for all targets
+	Cost       []Named
+	Cooldown   *formula.Expr // own turns to sit out after using it
+	Repeat     *formula.Expr // how many times it lands, for one cost
+	SameTarget bool
 
 	Hook                // on each target
 	Drain *formula.Expr // the share of the hit points taken that the actor gains
 	Self  Effects       // on the actor, for each target
+	Then  []Entry       // used in order afterwards
+
+	// What it does to the hit that it answers.
+	Cancel, Lessen, Redirect *formula.Expr
 }
 
 // HitsMany reports whether the action takes every candidate rather than one.
-func (a *Action) HitsMany() bool {
-	return a.Target == TargetEnemies || a.Target == TargetAllies || a.Target == TargetEveryone
-}
-
-func (l *loader) readActions(n *yamltree.Node) {
-	define(l, l.readDrafts(n, "action", actionKeys), &l.Actions, l.readAction)
-}
+func (a *Action) HitsMany() bool { return a.Target.Many }
 
 func (l *loader) readAction(a *Action, d *draft) {
-	n := d.node
 	a.Definition = d.Definition
-	a.Target = l.choice(n.Get("target"), TargetEnemy, TargetAlly, TargetSelf, TargetEnemies, TargetAllies, TargetEveryone)
+	l.action(a, d.node, inFight.withRoots("trigger"), "enemy")
+}
 
-	choosing := inFight.withRoots("target", "trigger")
-	choosing.action = n
-	a.When = l.condition(n.Get("when"), choosing)
-	if aim := n.Get("aim"); aim.Is(yamltree.Scalar) && aim.Text == "random" {
-		a.RandomAim = true
-	} else {
-		a.Aim = l.formula(aim, choosing)
+// action reads the keys of an action, whose formulas see c and what the action itself brings.
+func (l *loader) action(a *Action, n *yamltree.Node, c context, target string) {
+	a.Keys, a.Target = written(n, deedKeys), l.targets(n.Get("target"), target)
+	for _, item := range l.items(n.Get("tags")) {
+		if tag := l.text(item); tag != "" {
+			a.Tags, l.tags[tag] = append(a.Tags, tag), true
+		}
 	}
+	c.action = n
+	choosing := c.withRoots("target")
+	a.When, a.Requires = l.condition(n.Get("when"), choosing), l.condition(n.Get("requires"), choosing)
+	a.Aim = l.aim(n.Get("aim"), choosing)
+	a.Then = l.priorityList(n.Get("then"), thenKeys, choosing)
 
-	shared := inFight.withRoots("trigger")
+	shared := c
 	shared.why = "this is worked out once for all targets; a formula about one target belongs under let"
-	shared.action = n
+	a.Initiative, a.TargetCount = l.formula(n.Get("initiative"), shared), l.formula(n.Get("target_count"), shared)
 	a.Once, shared = l.lets(n.Get("once"), shared)
 	a.Cost = l.resourceFormulas(n.Get("cost"), shared, true)
-	a.Cooldown, a.Repeat = l.formula(n.Get("cooldown"), shared), l.formula(n.Get("repeat"), shared)
+	a.Cooldown, a.Delay = l.formula(n.Get("cooldown"), shared), l.formula(n.Get("delay"), shared)
+	a.Repeat, a.SameTarget = l.formula(n.Get("repeat"), shared), l.flag(n.Get("same_target"))
 
 	landing := shared.withRoots("target", "action")
 	landing.why = ""
@@ -68,4 +74,19 @@ func (l *loader) readAction(a *Action, d *draft) {
 	if self := n.Get("self"); self != nil && l.checkKeys(self, "an action's self", effectKeys) {
 		a.Self = l.effects(self, landing)
 	}
+	a.Cancel, a.Redirect = l.condition(n.Get("cancel"), landing), l.condition(n.Get("redirect"), landing)
+	a.Lessen = l.formula(n.Get("lessen"), landing)
+	for _, let := range slices.Concat(a.Once, a.Let) {
+		l.rolled[let.Name] = true
+	}
+}
+
+// written returns which of some keys a map has.
+func written(n *yamltree.Node, among keys) (names []string) {
+	for _, entry := range n.Entries {
+		if entry.Value.Kind != yamltree.Null && among.has(entry.Key) {
+			names = append(names, entry.Key)
+		}
+	}
+	return names
 }

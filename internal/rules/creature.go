@@ -19,6 +19,9 @@ type Creature struct {
 	Record   *Record // nil unless it comes from a bestiary
 	Stats    []Stat
 	Traits   []*Trait
+	Unpinned *Creature // what it was before [Creature.Pinned], if anything
+	Groups   []Membership
+	Reserve  bool // it is not in the fight until an effect brings it in
 
 	places map[string]int // of Stats, by name
 	field  func(ref *formula.Expr) *formula.Expr
@@ -89,6 +92,9 @@ func (c *Creature) Field(ref *formula.Expr) *formula.Expr {
 // Pinned returns the creature with some of its stats, which it must have, settled at the given values.
 func (c *Creature) Pinned(values map[string]float64) *Creature {
 	pinned := *c
+	if len(values) > 0 {
+		pinned.Unpinned = c
+	}
 	pinned.Stats = slices.Clone(c.Stats)
 	for name, value := range values {
 		stat := pinned.Stat(name)
@@ -214,6 +220,8 @@ func (c *Creature) wear(worn []Wearing) error {
 	}
 	for _, w := range worn {
 		c.BonusActions, c.EachTurn = slices.Concat(c.BonusActions, w.Trait.BonusActions), slices.Concat(c.EachTurn, w.Trait.EachTurn)
+		c.Hooks, c.WhileFallen = slices.Concat(c.Hooks, w.Trait.Hooks), slices.Concat(c.WhileFallen, w.Trait.WhileFallen)
+		c.Keys = slices.Concat(c.Keys, w.Trait.Keys)
 		for _, resource := range w.Trait.Resources {
 			if c.Resource(resource.Name) != nil {
 				errs.Add(w.Span.Errorf("trait %s brings the resource %s, which %s already has: change it with add instead", w.Trait.Name, resource.Name, c.Name))

@@ -161,8 +161,11 @@ func size(n *yamltree.Node) int {
 }
 
 // define adds an item for each draft that is not abstract, and then fills them in, so that they can name each other.
-func define[T any](l *loader, s *section, catalog *Catalog[*T], fill func(item *T, d *draft)) {
-	var drafts []*draft
+func define[T any](l *loader, s *section, catalog *Catalog[*T], read func(item *T, d *draft)) {
+	fill(l, declare(l, s, catalog), catalog, read)
+}
+
+func declare[T any](l *loader, s *section, catalog *Catalog[*T]) (drafts []*draft) {
 	for _, d := range s.drafts.All() {
 		if !d.abstract {
 			drafts = append(drafts, d)
@@ -171,14 +174,17 @@ func define[T any](l *loader, s *section, catalog *Catalog[*T], fill func(item *
 	}
 	if len(drafts) > MaxDefinitions {
 		l.errs.Add(diag.Note(drafts[MaxDefinitions].Span.Errorf("this is past the limit of %d definitions", MaxDefinitions), "a bestiary can be larger"))
-		return
+		return nil
 	}
+	return drafts
+}
+
+func fill[T any](l *loader, drafts []*draft, catalog *Catalog[*T], read func(item *T, d *draft)) {
 	for i, d := range drafts {
 		if l.row = d.row; l.hopeless() {
 			break
 		}
-		d.LeftOut = l.gaps(d.node.Get(leftOutKey))
-		fill(catalog.items[i], d)
+		read(catalog.items[i], d)
 	}
 	l.row = nil
 }

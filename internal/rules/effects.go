@@ -16,6 +16,10 @@ type Effects struct {
 	Change []Named // added to resources
 	Apply  []Application
 	Remove []Application // only When counts
+
+	Revive, Enter, Leave *formula.Expr // conditions
+	Push                 *formula.Expr
+	Become, Summon       *Arrival
 }
 
 // Damage is an amount of one type, or of none.
@@ -67,8 +71,12 @@ func (l *loader) inDependencyOrder(list []Named, viaSelf bool) []Named {
 	var visit func(i int)
 	visit = func(i int) {
 		states[i] = resolving
+		var side *formula.Expr
 		list[i].Formula.Walk(func(e *formula.Expr) {
-			if !e.IsRef() || len(e.Args) > 0 || len(e.Path) > 1 && (!viaSelf || e.Path[0] != "self") {
+			if l.Globals.IsAggregate(e) {
+				side = e.Args[0]
+			}
+			if !e.IsRef() || e == side || len(e.Args) > 0 || len(e.Path) > 1 && (!viaSelf || e.Path[0] != "self") {
 				return
 			}
 			name := e.Path[min(1, len(e.Path)-1)]
@@ -98,6 +106,12 @@ func (l *loader) effects(n *yamltree.Node, c context) Effects {
 		Change: l.resourceFormulas(n.Get("change"), c, false),
 		Apply:  l.applications(n.Get("apply"), c, applyKeys),
 		Remove: l.applications(n.Get("remove"), c, applyKeys[:1]),
+		Revive: l.condition(n.Get("revive"), c),
+		Enter:  l.condition(n.Get("enter"), c),
+		Leave:  l.condition(n.Get("leave"), c),
+		Push:   l.formula(n.Get("push"), c),
+		Become: l.arrival(n.Get("become"), "become", becomeKeys, c),
+		Summon: l.arrival(n.Get("summon"), "summon", summonKeys, c),
 	}
 	damage, kind := n.Get("damage"), n.Get("type")
 	switch {

@@ -179,12 +179,24 @@ func (m *muster) one(spec Spec, casting Casting, depth int) ([]Lineup, error) {
 	}
 	m.survey.group(group)
 	casting = inside(casting, spec, group.Level)
+	gather := m.members
 	if len(group.OneOf) > 0 {
-		return m.oneOf(group, spec, casting, depth+1)
+		gather = m.oneOf
 	}
+	lineups, err := gather(group, spec, casting, depth+1)
+	if err != nil || len(group.Resources)+len(group.Hooks) == 0 {
+		return lineups, err
+	}
+	return recast(lineups, func(place int, c *Creature) (*Creature, error) { return c.Joining(Membership{group, place == 0}) })
+}
+
+func (m *muster) members(group *Group, spec Spec, casting Casting, depth int) ([]Lineup, error) {
 	all := nobody
 	for _, member := range group.Members {
-		copies, err := m.side(inherit([]Spec{member.Spec}, spec), casting, depth+1)
+		copies, err := m.side(inherit([]Spec{member.Spec}, spec), casting, depth)
+		if err == nil && member.Reserve {
+			copies, err = recast(copies, func(_ int, c *Creature) (*Creature, error) { return c.InReserve(), nil })
+		}
 		if err == nil && member.Count != nil {
 			copies, err = m.counted(copies, casting.Bind(member.Count))
 		}

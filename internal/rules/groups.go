@@ -12,15 +12,18 @@ import (
 // A Group is a named side: some members, or a weighted choice of sides.
 type Group struct {
 	Definition
-	Level   *formula.Expr // when it is named without one
-	Members []Member
-	OneOf   []Alternative
+	Level     *formula.Expr // when it is named without one
+	Members   []Member
+	OneOf     []Alternative
+	Resources []Resource // shared by its members
+	Hooks     []Entry    // run by its first member
 }
 
 // A Member is a creature or a group within a group. Each copy rolls its own level.
 type Member struct {
-	Spec  Spec
-	Count *formula.Expr
+	Spec    Spec
+	Count   *formula.Expr
+	Reserve bool
 }
 
 // An Alternative is one side that a random encounter can be.
@@ -51,7 +54,7 @@ const FullRest = "full"
 func (l *loader) readRests(section *yamltree.Node) {
 	for _, entry := range l.entries(section, "rests") {
 		rest, c := &Rest{Definition: l.definition(entry, "rest", restKeys)}, context{roots: []string{"self"}}
-		rest.Hook, _ = l.hook(entry.Value, c)
+		rest.Hook, _ = l.hook(entry.Value.Without("revive"), c)
 		rest.Revive = l.condition(entry.Value.Get("revive"), c)
 		l.Rests.add(rest.Name, rest)
 	}
@@ -76,6 +79,7 @@ func (l *loader) checkSideName(d Definition) {
 }
 
 func (l *loader) readGroups(section *yamltree.Node) {
+	l.groupResources = formula.Names{}
 	for _, entry := range l.entries(section, "groups") {
 		if !entry.Value.Is(yamltree.Map) {
 			entry.Value = entry.Value.Wrap("members")
@@ -84,6 +88,7 @@ func (l *loader) readGroups(section *yamltree.Node) {
 		g := &Group{Definition: l.definition(entry, "group", groupKeys), Level: l.formula(n.Get("level"), context{})}
 		l.checkSideName(g.Definition)
 		l.Groups.add(g.Name, g)
+		l.readShared(g, n)
 		if (len(l.items(n.Get("members"))) == 0) == (n.Get("one_of") == nil) {
 			l.errorf(g.Span, "group %s needs either members or one_of", g.Name)
 		}
@@ -107,6 +112,16 @@ func (l *loader) readGroups(section *yamltree.Node) {
 	}
 }
 
+func (l *loader) readShared(g *Group, n *yamltree.Node) {
+	answering := inFight.withRoots("target", "trigger")
+	answering.inGroup = true
+	g.Hooks = l.hooks(n.Get("hooks"), answering)
+	g.Resources = l.resourcesOf(n, ownContext(formula.Names{Level: true}), inFight)
+	for _, resource := range g.Resources {
+		l.groupResources[resource.Name] = true
+	}
+}
+
 func (l *loader) members(n *yamltree.Node) []Member {
 	if !n.Is(yamltree.Map) {
 		n = n.Wrap("creature")
@@ -120,7 +135,7 @@ func (l *loader) members(n *yamltree.Node) []Member {
 		if level != nil {
 			spec.Level = level
 		}
-		members = append(members, Member{spec, count})
+		members = append(members, Member{spec, count, l.flag(n.Get("reserve"))})
 	}
 	return members
 }
@@ -141,12 +156,16 @@ func (l *loader) side(n *yamltree.Node, isStage bool) []Spec {
 	return specs
 }
 
+func (l *loader) admitSpec(spec Spec) {
+	l.admit(spec.Level, onlyLevel)
+	for _, override := range spec.Overrides {
+		l.admit(override.Formula, ownContext(l.stats))
+	}
+}
+
 func (l *loader) checkSpecs(specs []Spec, isStage bool) {
 	for _, spec := range specs {
-		l.admit(spec.Level, onlyLevel)
-		for _, override := range spec.Overrides {
-			l.admit(override.Formula, ownContext(l.stats))
-		}
+		l.admitSpec(spec)
 		l.later = append(l.later, func() {
 			_, isGroup := l.Groups.Get(spec.Name)
 			_, isRest := l.Rests.Get(spec.Name)

@@ -242,26 +242,15 @@ func (s *survey) creature(c *Creature) {
 	for _, trait := range c.Traits {
 		s.note("trait", trait.Name, trait.LeftOut, nil)
 	}
-	for i := range c.EachTurn {
-		s.effects(&c.EachTurn[i].Effects)
-	}
-	for _, entry := range c.Entries() {
-		for _, option := range entry.Options {
-			s.action(option.Action)
-			if ladder, _ := s.LadderOf(option.Action, c.Template.Ladders); ladder != nil {
-				for _, swapped := range slices.Concat(ladder.Rungs[option.Action].Class.Pools...) {
-					s.action(swapped)
-				}
-			}
-		}
-	}
+	s.deeds(c.Deeds())
 }
 
-func (s *survey) action(a *Action) {
-	if s.first(a) {
-		s.note("action", a.Name, a.LeftOut, nil)
-		s.effects(&a.Effects)
-		s.effects(&a.Self)
+func (s *survey) deeds(deeds []Deed) {
+	for _, deed := range deeds {
+		if deed.Action != nil && s.first(deed.Action) {
+			s.note("action", deed.Action.Name, deed.Action.LeftOut, nil)
+		}
+		s.effects(deed.Effects)
 	}
 }
 
@@ -269,7 +258,15 @@ func (s *survey) effects(e *Effects) {
 	for _, application := range e.Apply {
 		if status := application.Status; s.first(status) {
 			s.note("status", status.Name, status.LeftOut, nil)
-			s.effects(&status.Effects)
+			s.deeds(status.Deeds(nil))
+		}
+	}
+	for _, arrival := range []*Arrival{e.Summon, e.Become} {
+		if arrival == nil || !s.first(arrival) {
+			continue
+		}
+		if c, err := s.Arriving(arrival, 1); err == nil {
+			s.creature(c)
 		}
 	}
 }

@@ -32,10 +32,12 @@ type loader struct {
 	builtins func(path string) ([]byte, error)
 	errs     diag.List
 
-	stats     formula.Names // of every creature, resources included
-	resources formula.Names
-	chances   formula.Names            // stats that look like chances; nil until needed
-	abstract  map[string]formula.Names // by section, to explain why they cannot be named
+	stats        formula.Names // of every creature, resources included
+	resources    formula.Names
+	tags, rolled formula.Names // of every action: its tags, and its names under once and let
+	implicit     []implicitStat
+	chances      formula.Names            // stats that look like chances; nil until needed
+	abstract     map[string]formula.Names // by section, to explain why they cannot be named
 
 	row       *row // what row.x means in the definition being read, if anything
 	parsed    map[*yamltree.Node]*formula.Expr
@@ -61,7 +63,7 @@ func load(name string, options Options, builtins func(path string) ([]byte, erro
 			Params: map[string]float64{}, Symbols: &formula.Symbols{},
 			Functions: map[string]*formula.Function{}, Tables: map[string]*formula.Table{},
 		}},
-		options: options, builtins: builtins, stats: formula.Names{}, resources: formula.Names{},
+		options: options, builtins: builtins, stats: formula.Names{}, resources: formula.Names{}, tags: formula.Names{}, rolled: formula.Names{},
 		abstract: map[string]formula.Names{}, parsed: map[*yamltree.Node]*formula.Expr{}, checks: map[string]rootChecks{},
 	}
 	if l.Tree = l.readTree(name, diag.Span{}); l.Tree != nil {
@@ -164,6 +166,8 @@ func (l *loader) readSections(tree *yamltree.Node) {
 	l.Name, l.Doc = cmp.Or(l.text(tree.Get("name")), defaultName(l.Files[0].Path)), l.text(tree.Get("doc"))
 	l.MaxRounds = l.whole(tree.Get("max_rounds"), DefaultMaxRounds, 1, MaxRounds)
 	l.Ties = l.choice(tree.Get("ties"), TiesLeft, TiesRandom)
+	l.Order = l.choice(tree.Get("order"), OrderTurns, OrderDeclared, OrderTimeline)
+	l.RoundLength = l.whole(tree.Get("round_length"), DefaultRoundLength, 1, MaxRoundLength)
 
 	l.readParams(tree.Get("params"))
 	l.readModes(tree.Get("modes"))
@@ -172,8 +176,7 @@ func (l *loader) readSections(tree *yamltree.Node) {
 	l.readFunctions(tree.Get("functions"))
 	l.LeftOut = l.gaps(tree.Get(leftOutKey))
 
-	l.readStatuses(tree.Get("statuses"))
-	l.readActions(tree.Get("actions"))
+	l.readStatusesAndActions(tree.Get("statuses"), tree.Get("actions"))
 	l.readLadders(tree.Get("ladders"))
 	l.readTraits(tree.Get("traits"))
 	l.readCreatures(tree.Get("creatures"), tree.Get("bestiary"))

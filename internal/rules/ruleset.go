@@ -22,16 +22,18 @@ const Format = 1
 
 // Limits on a ruleset and its fights. docs/limits.md states them for users.
 const (
-	DefaultMaxRounds = 1000
-	MaxRounds        = 100_000
-	MaxCreatures     = 64      // in one fight
-	MaxLineups       = 512     // ways that random groups can fall out, summed over a run
-	MaxStages        = 100     // fights in a run
-	MaxDefinitions   = 20_000  // creatures, actions, statuses and traits, with table rows counted
-	MaxInheritance   = 32      // steps of extends, like, or groups within groups
-	MaxLevels        = 10_000  // levels in a range
-	MaxValues        = 5000    // in one definition, as it is written
-	MaxInherited     = 500_000 // values that like and each copy
+	DefaultMaxRounds   = 1000
+	MaxRounds          = 100_000
+	DefaultRoundLength = 100
+	MaxRoundLength     = 1_000_000
+	MaxCreatures       = 64      // in one fight
+	MaxLineups         = 512     // ways that random groups can fall out, summed over a run
+	MaxStages          = 100     // fights in a run
+	MaxDefinitions     = 20_000  // creatures, actions, statuses and traits, with table rows counted
+	MaxInheritance     = 32      // steps of extends, like, or groups within groups
+	MaxLevels          = 10_000  // levels in a range
+	MaxValues          = 5000    // in one definition, as it is written
+	MaxInherited       = 500_000 // values that like and each copy
 )
 
 // Who strikes first between equal initiatives.
@@ -40,13 +42,22 @@ const (
 	TiesRandom = "random"
 )
 
+// Who goes when.
+const (
+	OrderTurns    = "turns"
+	OrderDeclared = "declared"
+	OrderTimeline = "timeline"
+)
+
 // A Ruleset is a game's rules under one choice of params. It is immutable and safe for concurrent use.
 type Ruleset struct {
-	Name, Doc string
-	Globals   *formula.Globals // with the params' current values
-	MaxRounds int
-	Ties      string
-	LeftOut   []Gap
+	Name, Doc   string
+	Globals     *formula.Globals // with the params' current values
+	MaxRounds   int
+	Ties        string
+	Order       string
+	RoundLength int // in ticks, on a timeline
+	LeftOut     []Gap
 
 	Params    Catalog[*Param]
 	Modes     Catalog[*Mode]
@@ -67,6 +78,9 @@ type Ruleset struct {
 	Files []*File        // everything that was read, the ruleset's own file first
 	Tree  *yamltree.Node // the YAML, with extends merged
 
+	// TriggerTags and TriggerLets are the tags and the rolled names that some formula asks of a trigger.
+	TriggerTags, TriggerLets []string
+
 	// Memo is where packages above keep work that holds whatever the params are. Every variant of a ruleset shares it.
 	Memo *sync.Map
 
@@ -74,6 +88,7 @@ type Ruleset struct {
 	Formulas []*formula.Expr
 
 	loadedAs, encoding string
+	groupResources     formula.Names
 	leavesOut          bool // something in it has a left_out
 }
 

@@ -52,3 +52,11 @@ func choice(words ...any) Shape {
 }
 
 func arrayOf(item Shape) Shape { return Shape{"type": []string{"array"}, "items": item} }
+
+func choiceOf(words []string) Shape {
+	all := make([]any, len(words))
+	for i, word := range words {
+		all[i] = word
+	}
+	return choice(all...)
+}

@@ -20,9 +20,34 @@ const (
 	DamageTaken    = "damage_taken" // a multiplier, keyed by damage type
 )
 
-// implicitStats are what every creature has unless it says otherwise.
-var implicitStats = []struct{ name, formula string }{
-	{Level, "1"}, {MaxHP, HP}, {Initiative, "0"}, {ActionsPerTurn, "1"}, {DamageTaken, "1"},
+// The stats that it reads only if a creature has them.
+const (
+	Delay     = "delay"
+	Essential = "essential"
+)
+
+// What a formula can ask of a creature in a fight, unless it has a stat of that name.
+const (
+	Place    = "place"
+	Standing = "standing"
+)
+
+type implicitStat struct{ name, formula string }
+
+// implicitStats returns what every creature has unless it says otherwise. Delay and Essential
+// are among them only where they are in use, or they would hide params of those names.
+func (l *loader) implicitStats(creatures *section) []implicitStat {
+	stats := []implicitStat{{Level, "1"}, {MaxHP, HP}, {Initiative, "0"}, {ActionsPerTurn, "1"}, {DamageTaken, "1"}}
+	if l.Order == OrderTimeline {
+		stats = append(stats, implicitStat{Delay, "100"})
+	}
+	_, isParam := l.Globals.Params[Essential]
+	changes := func(c Change) bool { return c.Name == Essential }
+	if !isParam && (slices.ContainsFunc(creatures.drafts.All(), func(d *draft) bool { return d.node.Get("stats").Get(Essential) != nil }) ||
+		slices.ContainsFunc(l.Traits.All(), func(t *Trait) bool { return slices.ContainsFunc(t.Changes, changes) })) {
+		stats = append(stats, implicitStat{Essential, "0"})
+	}
+	return stats
 }
 
 // defaultKey is the entry of a keyed stat that serves every key not listed.

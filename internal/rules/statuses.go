@@ -15,28 +15,41 @@ const (
 // Stacks is the name by which a status's formulas see how many of it the bearer has.
 const Stacks = "stacks"
 
+// Turns is the name by which a formula sees how long a status has left: self.turns.poisoned.
+const Turns = "turns"
+
 // MaxStacks is the most that max_stacks can be.
 const MaxStacks = 1_000_000
 
 // A Status is a condition that a creature bears for a while. Any formula may be nil.
 type Status struct {
 	Definition
-	Index     int           // its place among the statuses, which is the order they act in
-	Turns     *formula.Expr // nil: until the fight ends
-	MaxStacks *formula.Expr // nil: 1, or no limit for an application that gives stacks
-	Skip      *formula.Expr
-	Absorb    *formula.Expr // how much damage it soaks up before it ends
-	EndsOn    []string
-	Lasting   bool // whether it carries over to the next fight of a run
-	Changes   []Change
-	Hook      // at the start of each of the bearer's turns
+	Lists                      // what its bearer can do besides
+	Keys         []string      // the keys that it is written with, by which fast paths know what they can take
+	Instead      []Entry       // what its bearer does in place of choosing
+	When         *formula.Expr // whether it takes hold
+	Tick, Expire Moment        // when it loses a turn and has its effects; when it goes, once it has no turns left
+	Stays        bool          // whether the fallen keep it
+	Index        int           // its place among the statuses, which is the order they act in
+	Turns        *formula.Expr // nil: until the fight ends
+	MaxStacks    *formula.Expr // nil: 1, or no limit for an application that gives stacks
+	Skip         *formula.Expr
+	Absorb       *formula.Expr // how much damage it soaks up before it ends
+	EndsOn       []string
+	Lasting      bool // whether it carries over to the next fight of a run
+	Changes      []Change
+	Hook         // at each tick
 
 	// Sources are the mentions of source that must be noted when the status is applied.
 	Sources []*formula.Expr
 }
 
-func (l *loader) readStatuses(n *yamltree.Node) {
-	define(l, l.readDrafts(n, "status", statusKeys), &l.Statuses, l.readStatus)
+// readStatusesAndActions names both before it reads either, since each can name the other.
+func (l *loader) readStatusesAndActions(statuses, actions *yamltree.Node) {
+	statusDrafts := declare(l, l.readDrafts(statuses, "status", statusKeys), &l.Statuses)
+	actionDrafts := declare(l, l.readDrafts(actions, "action", actionKeys), &l.Actions)
+	fill(l, statusDrafts, &l.Statuses, l.readStatus)
+	fill(l, actionDrafts, &l.Actions, l.readAction)
 	for i, status := range l.Statuses.All() {
 		status.Index = i
 	}
@@ -49,11 +62,21 @@ func (l *loader) readStatus(s *Status, d *draft) {
 		s.EndsOn = append(s.EndsOn, l.choice(item, EndsOnDamageTaken, EndsOnDamageDealt, EndsOnAction))
 	}
 	applying := context{roots: []string{"self", "source", "fight"}}
-	s.Turns, s.Absorb = l.formula(n.Get("turns"), applying), l.formula(n.Get("absorb"), applying)
+	borne := applying.withBare(formula.Names{Stacks: true})
+	s.When, s.Turns, s.Absorb = l.condition(n.Get("when"), applying), l.formula(n.Get("turns"), borne), l.formula(n.Get("absorb"), borne)
 	s.MaxStacks = l.formula(n.Get("max_stacks"), context{why: "max_stacks sees only params and tables"})
 
+	s.Keys, s.Stays = written(n, bearingKeys), l.flag(n.Get("stays"))
+	s.Tick = momentNamed(l.choice(n.Get("tick"), "turn_start", "turn_end", "round_end"))
+	s.Expire = momentNamed(l.choice(n.Get("expire"), "turn_end", "round_end"))
+	if s.Tick == RoundEnd && l.text(n.Get("expire")) == "" {
+		s.Expire = RoundEnd
+	}
+
 	first := len(l.Formulas)
-	borne := applying.withBare(formula.Names{Stacks: true})
+	choosing := borne.withRoots("turn", "target")
+	choosing.inStatus = true
+	s.Lists, s.Instead = l.lists(n, choosing), l.priorityList(n.Get("instead"), entryKeys, choosing)
 	s.Skip = l.condition(n.Get("skip"), borne)
 	s.Hook, _ = l.hook(n, borne)
 	s.Changes = l.changes(n, borne)

@@ -12,12 +12,13 @@ import (
 type Template struct {
 	Definition
 	Behaviour
-	Like    []string // what it inherits from, nearest first
-	Levels  *Range   // the levels that it is meant for, if it says
-	Stats   []Stat
-	With    []Wearing
-	Locked  map[string]string // stats that cannot be overridden, and why
-	Ladders []*Ladder         // those that scale its abilities
+	Like     []string // what it inherits from, nearest first
+	Levels   *Range   // the levels that it is meant for, if it says
+	HasLevel bool     // it says what its level is
+	Stats    []Stat
+	With     []Wearing
+	Locked   map[string]string // stats that cannot be overridden, and why
+	Ladders  []*Ladder         // those that scale its abilities
 }
 
 // A Wearing is a trait that a creature has by itself, if When, which sees params and the record, is nil or holds.
@@ -50,11 +51,11 @@ func (l *loader) readTraits(n *yamltree.Node) {
 }
 
 func (l *loader) readCreatures(creatures, bestiary *yamltree.Node) {
-	for _, implicit := range implicitStats {
+	s := l.readDrafts(creatures, "creature", creatureKeys)
+	l.implicit, l.stats[HP] = l.implicitStats(s), true
+	for _, implicit := range l.implicit {
 		l.stats[implicit.name] = true
 	}
-	l.stats[HP] = true
-	s := l.readDrafts(creatures, "creature", creatureKeys)
 	define(l, s, &l.Creatures, func(t *Template, d *draft) { l.readTemplate(t, d) })
 	// A stat that only an abstract creature has is still no typo in an action.
 	for _, d := range s.drafts.All() {
@@ -77,6 +78,7 @@ func (l *loader) readTemplate(t *Template, d *draft, roots ...string) {
 		t.Like = append(t.Like, parent.Name)
 	}
 	if level := n.Get("level"); level != nil {
+		t.HasLevel = true
 		t.Stats = append(t.Stats, Stat{Named: Named{Level, level.Span, l.formula(level, own)}})
 	}
 	for _, key := range []string{"stats", "rolls"} {
@@ -127,7 +129,7 @@ func (l *loader) completeStats(t *Template, names formula.Names) {
 			t.Stats = append(t.Stats, Stat{Named: Named{name, t.Span, implied(text)}, Implicit: true})
 		}
 	}
-	for _, stat := range implicitStats {
+	for _, stat := range l.implicit {
 		implicit(stat.name, stat.formula)
 	}
 	for _, stat := range slices.Clone(t.Stats) {
@@ -187,7 +189,7 @@ func (l *loader) checkTemplate(t *Template) {
 	for _, entry := range c.Entries() {
 		for _, option := range entry.Options {
 			for _, cost := range option.Action.Cost {
-				if l.resources[cost.Name] && c.Resource(cost.Name) == nil {
+				if l.resources[cost.Name] && !l.IsGroupResource(cost.Name) && c.Resource(cost.Name) == nil {
 					l.errorf(option.Span, "%s costs %s, and %s has no such resource: add it under resources", option.Action.Name, cost.Name, t.Name)
 				}
 			}

@@ -16,6 +16,8 @@ type context struct {
 	roots []string
 	why   string // why the other roots are not available, if that would surprise
 
+	inStatus, inGroup bool
+
 	action *yamltree.Node // if the formula is an action's, to explain a name that is rolled too late for it
 }
 
@@ -34,12 +36,13 @@ var stateNames = map[string][]string{
 	"fight":   {"round", "allies", "enemies"},
 	"turn":    {"actions"},
 	"action":  {"targets"},
-	"trigger": {"damage"},
+	"trigger": {"damage", "reaction", "has", "source", "subject"},
 }
 
 var (
 	creatureRoots = []string{"self", "target", "source"}
 	inFight       = context{roots: []string{"self", "fight", "turn"}}
+	sides         = sideWords()
 	onlyLevel     = context{bare: []formula.Names{{Level: true}}}
 )
 
@@ -49,7 +52,11 @@ func isReserved(name string) bool {
 }
 
 func (l *loader) vocabulary(c context) formula.Vocabulary {
-	return formula.Vocabulary{Bare: c.bare, Roots: l.checksFor(c.roots), Hint: func(ref *formula.Expr) string { return l.hint(c, ref) }}
+	v := formula.Vocabulary{Bare: c.bare, Roots: l.checksFor(c.roots), Hint: func(ref *formula.Expr) string { return l.hint(c, ref) }}
+	if slices.Contains(c.roots, "turn") || slices.Contains(c.roots, "source") {
+		v.Sides = sides
+	}
+	return v
 }
 
 // checksFor returns the check for each root. Thousands of formulas share a few lists of roots.
@@ -63,6 +70,8 @@ func (l *loader) checksFor(roots []string) rootChecks {
 		switch {
 		case root == "record" || root == itemRoot:
 			checks[root] = func(*formula.Expr) error { return nil } // the bestiary is not known yet
+		case root == "trigger":
+			checks[root] = l.checkTrigger
 		case stateNames[root] != nil:
 			checks[root] = checkState
 		default:
@@ -92,6 +101,8 @@ func (l *loader) hint(c context, ref *formula.Expr) string {
 		return ""
 	case root == "row":
 		return "only a definition with each, or one that such a definition is like, has a row"
+	case root == formula.Member:
+		return "only the inside of count, sum, lowest and highest has a member"
 	case root == "record":
 		return "only the bestiary section has a record"
 	case isReserved(root) && c.why != "":
@@ -110,17 +121,47 @@ func checkState(ref *formula.Expr) error {
 	return nil
 }
 
+func (l *loader) checkTrigger(ref *formula.Expr) error {
+	switch part := ref.Path[1]; {
+	case len(ref.Path) == 2 && len(ref.Args) == 0 && (part == "damage" || part == "reaction"):
+		return nil
+	case len(ref.Path) == 2 && len(ref.Args) == 0 && l.rolled[part]:
+		l.TriggerLets = including(l.TriggerLets, part)
+		return nil
+	case part == "has" && len(ref.Path) == 3:
+		if tag := ref.Path[2]; !l.tags[tag] {
+			return ref.PartSpan(2).Errorf("no action has the tag %q%s", tag, diag.Suggest(tag, slices.Collect(maps.Keys(l.tags))))
+		}
+		l.TriggerTags = including(l.TriggerTags, ref.Path[2])
+		return nil
+	case (part == "source" || part == "subject") && len(ref.Path) > 2:
+		return l.checkStatFrom(ref, 2)
+	case part == "has" || part == "source" || part == "subject":
+		return ref.Span.Errorf("write trigger.has.tag, trigger.source.stat or trigger.subject.stat")
+	}
+	return ref.PartSpan(1).Errorf("trigger has no %q%s", strings.Join(ref.Path[1:], "."), diag.Choices(ref.Path[1], stateNames["trigger"]))
+}
+
+func including(names []string, name string) []string {
+	if slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
+}
+
 // checkStat checks self.x against the stats of all creatures. Whether a particular one has it shows when it fights.
-func (l *loader) checkStat(ref *formula.Expr) error {
-	root, name := ref.Path[0], ref.Path[1]
-	switch {
-	case (name == "has" || name == Stacks) && len(ref.Path) == 3 && len(ref.Args) == 0:
-		_, err := l.Statuses.Find("status", ref.Path[2], ref.PartSpan(2))
+func (l *loader) checkStat(ref *formula.Expr) error { return l.checkStatFrom(ref, 1) }
+
+func (l *loader) checkStatFrom(ref *formula.Expr, first int) error {
+	root, path := strings.Join(ref.Path[:first], "."), ref.Path[first:]
+	switch name := path[0]; {
+	case (name == "has" || name == Stacks || name == Turns) && len(path) == 2 && len(ref.Args) == 0:
+		_, err := l.Statuses.Find("status", path[1], ref.PartSpan(first+1))
 		return err
-	case len(ref.Path) > 2 || name == "has" && !l.stats[name]:
+	case len(path) > 1 || name == "has" && !l.stats[name]:
 		return ref.Span.Errorf("write %[1]s.stat, %[1]s.stat[key], %[1]s.has.status or %[1]s.stacks.status", root)
-	case !l.stats[name]:
-		return ref.PartSpan(1).Errorf("no stat %q on %s%s", name, root, diag.Suggest(name, slices.Collect(maps.Keys(l.stats))))
+	case !l.stats[name] && name != Place && name != Standing:
+		return ref.PartSpan(first).Errorf("no stat %q on %s%s", name, root, diag.Suggest(name, slices.Collect(maps.Keys(l.stats))))
 	}
 	return nil
 }

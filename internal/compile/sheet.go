@@ -1,4 +1,4 @@
-package combat
+package compile
 
 import (
 	"slices"
@@ -15,10 +15,11 @@ import (
 type Sheet struct {
 	Creature *rules.Creature
 
-	b       *formula.Builder
-	stats   map[string]*formula.Node // nil while a stat is being worked out
-	rolled  []formula.Step           // each after those that it uses
-	onStats func(name string)        // hears of each stat that a formula reads
+	b        *formula.Builder
+	stats    map[string]*formula.Node // nil while a stat is being worked out
+	rolled   []formula.Step           // each after those that it uses
+	unpinned *Sheet                   // for mean, which goes by how a stat could have fallen
+	onStats  func(name string)        // hears of each stat that a formula reads
 }
 
 // NewSheet works out a creature's stats. A level outside a table is an error here.
@@ -52,6 +53,12 @@ func (s *Sheet) FollowsTheFight(stat *rules.Stat) (follows bool) {
 
 // value returns a stat as it is at spawn, or a fresh roll of a roll.
 func (s *Sheet) value(stat *rules.Stat) (*formula.Node, error) {
+	if unpinned := s.Creature.Unpinned; unpinned != nil && s.b.Averaging() {
+		if s.unpinned == nil {
+			s.unpinned = unchecked(s.b, unpinned)
+		}
+		return s.unpinned.value(unpinned.Stat(stat.Name))
+	}
 	if listener, uses := s.onStats, s.b.OnUse; listener != nil {
 		listener(stat.Name)
 		s.onStats, s.b.OnUse = nil, nil // what that stat reads is its own story
@@ -218,7 +225,7 @@ func (s *Sheet) Dist(stat *rules.Stat) (dist.Dist, error) {
 	return s.distribution(s.held(stat.Name, n), stat.Span)
 }
 
-// held keeps a resource's starting value within 0 and its max, which must have been worked out. Any other stat is as it is.
+// held keeps a resource's starting value within its min and its max, which must have been worked out. Any other stat is as it is.
 func (s *Sheet) held(name string, n *formula.Node) *formula.Node {
 	if s.Creature.Resource(name) == nil {
 		return n
@@ -226,8 +233,11 @@ func (s *Sheet) held(name string, n *formula.Node) *formula.Node {
 	if limit := s.stats[rules.MaxOf(name)]; limit != nil {
 		n = formula.Min(n, limit)
 	}
-	return formula.NotNegative(n)
+	return formula.Max(n, formula.Const(s.Creature.Resource(name).Min))
 }
+
+// atSpawn returns a stat's starting value, which for a resource is within its limits.
+func (s *Sheet) atSpawn(name string) *formula.Node { return s.held(name, s.stats[name]) }
 
 // Roll spawns one individual, and returns its stats by name. Rolls are not among them.
 func (s *Sheet) Roll(stream dist.Rand) (map[string]float64, error) {

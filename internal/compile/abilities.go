@@ -1,4 +1,4 @@
-package combat
+package compile
 
 import (
 	"github.com/steelyard/steelyard/internal/formula"
@@ -44,9 +44,10 @@ func (s *Sheet) opening(absent float64, e *formula.Expr) (*formula.Node, error) 
 		return formula.Const(absent), nil
 	}
 	return s.b.Build(e, func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
+		_, isAggregate := ref.AsAggregate()
 		switch root := ref.Path[0]; {
 		case len(ref.Path) == 1:
-		case root == "fight":
+		case root == "fight", isAggregate, root == "self" && s.Creature.Stat(ref.Path[1]) == nil && (ref.Path[1] == rules.Place || ref.Path[1] == rules.Standing):
 			return formula.Const(1), nil
 		case root == "turn" || root == "trigger":
 			return formula.Const(0), nil

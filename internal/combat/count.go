@@ -1,0 +1,117 @@
+package combat
+
+import "github.com/steelyard/steelyard/internal/compile"
+
+// Counts sum what happens over many fights, with no events made.
+type Counts struct {
+	Causes         []Count     // in the order of the plan's
+	FellInRoundOne [][]float64 // by stage and member
+}
+
+// A Count is what one cause has done.
+type Count struct {
+	Uses, Swapped, Wasted float64
+	Attempts, Hits        float64 // times that it was rolled for damage against another, and did some
+	Damage, Healing       float64
+	Largest               float64
+	Unbounded             bool // some hit came from a roll with no table to give its largest
+	Passed                [Reasons]float64
+}
+
+// A scratchCount is a Count for the uses of one landing that only took hit points off, kept small for speed.
+type scratchCount struct{ uses, hits, damage float64 }
+
+func (c *scratchCount) add(damage float64) {
+	c.uses++
+	c.hits += float64(min(int64(damage), 1))
+	c.damage += damage
+}
+
+// NewCounts returns counts of nothing.
+func NewCounts(p *compile.Plan) *Counts {
+	// Spare capacity keeps workers' counts off each other's cache lines.
+	c := &Counts{Causes: make([]Count, len(p.Causes), len(p.Causes)+1)}
+	for _, stage := range p.Stages {
+		c.FellInRoundOne = append(c.FellInRoundOne, make([]float64, len(stage.Members), len(stage.Members)+8))
+	}
+	return c
+}
+
+// Counts returns what has happened in all the fights played with [Mode.Count].
+func (f *Fight) Counts() *Counts {
+	for i, s := range f.scratches {
+		l := f.plan.Landings[i]
+		if s.uses == 0 {
+			continue
+		}
+		c := &f.counts.Causes[l.Cause.Index]
+		c.Uses += s.uses
+		if l.Harms && isDealt(l.Cause, l.Target.Member) {
+			c.Attempts, c.Hits, c.Damage = c.Attempts+s.uses, c.Hits+s.hits, c.Damage+s.damage
+			c.Largest = max(c.Largest, l.Roll.Only.Load().Largest)
+		}
+	}
+	clear(f.scratches)
+	return f.counts
+}
+
+// isDealt reports whether a cause's damage counts as dealt, which an action's to its own user does not.
+func isDealt(cause *compile.Cause, target *compile.Member) bool {
+	return target != cause.Member || cause.Kind != compile.CauseAction && cause.Kind != compile.CauseReaction
+}
+
+func (c *Count) hit(amount, largest, weight float64) {
+	c.Attempts += weight
+	if amount > 0 {
+		c.Hits, c.Damage = c.Hits+weight, c.Damage+float64(weight*amount)
+	}
+	if amount > c.Largest || largest > c.Largest {
+		c.Largest = max(amount, largest)
+	}
+	c.Unbounded = c.Unbounded || largest < 0
+}
+
+// Event counts something that happened with a weight, of which inRoundOne was in the first round.
+func (c *Counts) Event(e *Event, weight, inRoundOne float64) {
+	switch e.Kind {
+	case Fell:
+		c.FellInRoundOne[e.Stage][e.Actor.Index] += inRoundOne
+	case Passed:
+		c.Causes[e.Cause.Index].Passed[e.Reason] += weight
+	case Used:
+		c.Causes[e.Cause.Index].Uses += weight
+	case Wasted:
+		c.Causes[e.Cause.Index].Wasted += weight
+		c.Causes[e.Cause.Index].Passed[e.Reason] += weight
+	case Healed:
+		c.Causes[e.Cause.Index].Healing += float64(weight * e.Amount)
+	case Revived:
+		c.Causes[e.Cause.Index].Healing += float64(weight * e.Left)
+	case Hit:
+		if isDealt(e.Cause, e.Target) {
+			c.Causes[e.Cause.Index].hit(e.Amount, e.Largest, weight)
+		}
+	}
+	if e.Named != nil && e.Named != e.Cause {
+		c.Causes[e.Named.Index].Swapped += weight
+	}
+}
+
+// Add adds other counts of the same plan.
+func (c *Counts) Add(other *Counts) {
+	for i := range other.Causes {
+		to, from := &c.Causes[i], &other.Causes[i]
+		to.Uses, to.Swapped, to.Wasted = to.Uses+from.Uses, to.Swapped+from.Swapped, to.Wasted+from.Wasted
+		to.Attempts, to.Hits = to.Attempts+from.Attempts, to.Hits+from.Hits
+		to.Damage, to.Healing = to.Damage+from.Damage, to.Healing+from.Healing
+		to.Largest, to.Unbounded = max(to.Largest, from.Largest), to.Unbounded || from.Unbounded
+		for reason, count := range from.Passed {
+			to.Passed[reason] += count
+		}
+	}
+	for stage, members := range other.FellInRoundOne {
+		for i, count := range members {
+			c.FellInRoundOne[stage][i] += count
+		}
+	}
+}

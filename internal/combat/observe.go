@@ -1,0 +1,110 @@
+package combat
+
+import "github.com/steelyard/steelyard/internal/compile"
+
+// This file tells whoever observes a fight what happens: as counts, or as events.
+
+// note is for what happens seldom. What happens often has a function of its own, which makes no Event unless one is kept.
+func (f *Fight) note(e Event) {
+	if f.counts != nil {
+		f.counts.Event(&e, 1, 0)
+	}
+	if f.recording {
+		f.record(e)
+	}
+}
+
+func (f *Fight) record(e Event) {
+	e.Stage, e.Round = f.m.Stage, f.round
+	if f.m.Timeline && f.round > 0 {
+		e.Tick = (f.round-1)*f.plan.Rules.RoundLength + int(f.env.Vars[f.m.Tick])
+	}
+	e.Rolls, f.env.Trace = f.env.Trace, nil
+	f.Events = append(f.Events, e)
+}
+
+// rollsBy says who makes the next rolls, so that those of the one before are never shown under another.
+func (f *Fight) rollsBy(a *compile.Actor) {
+	if f.env.Tracing {
+		f.changeRoller(a)
+	}
+}
+
+func (f *Fight) changeRoller(a *compile.Actor) {
+	if a != f.roller && f.roller != nil && len(f.env.Trace) > 0 {
+		f.record(Event{Kind: Rolled, Actor: f.roller.Member})
+	}
+	f.roller = a
+}
+
+// pass notes why a move was not usable, and returns its lack of candidates.
+func (f *Fight) pass(a *compile.Actor, m *compile.Move, reason Reason) uint64 {
+	if f.counts != nil {
+		f.counts.Causes[m.Cause.Index].Passed[reason]++
+	} else if f.recording {
+		f.recordPass(a, m, reason)
+	}
+	return 0
+}
+
+func (f *Fight) recordPass(a *compile.Actor, m *compile.Move, reason Reason) {
+	f.record(Event{Kind: Passed, Actor: a.Member, Cause: m.Cause, Reason: reason})
+}
+
+// waste notes that a move came to nothing, and returns the choice to do nothing.
+func (f *Fight) waste(a *compile.Actor, m *compile.Move, named *compile.Cause, reason Reason) choice {
+	f.wasteOn(a, m, nil, named, reason)
+	return choice{}
+}
+
+func (f *Fight) wasteOn(a *compile.Actor, m *compile.Move, target *compile.Member, named *compile.Cause, reason Reason) {
+	f.note(Event{Kind: Wasted, Actor: a.Member, Target: target, Cause: m.Cause, Named: named, Reason: reason})
+}
+
+func (f *Fight) noteUse(a *compile.Actor, cause *compile.Cause, target *compile.Member, named *compile.Cause) {
+	if f.counts != nil {
+		f.counts.Causes[cause.Index].Uses++
+	} else if f.recording {
+		f.recordUse(a, cause, target, named)
+	}
+}
+
+func (f *Fight) recordUse(a *compile.Actor, cause *compile.Cause, target *compile.Member, named *compile.Cause) {
+	f.record(Event{Kind: Used, Actor: a.Member, Target: target, Cause: cause, Named: named})
+}
+
+func (f *Fight) noteSwap(m *compile.Move, named *compile.Cause) {
+	if f.counts != nil && named != m.Cause {
+		f.counts.Causes[named.Index].Swapped++
+	}
+}
+
+func (f *Fight) noteHit(by, target *compile.Actor, cause *compile.Cause, damage, absorbed float64) {
+	largest := -1.0
+	if f.drawn != nil {
+		largest = f.drawn.Largest
+	}
+	switch {
+	case f.recording:
+		left := f.env.Vars[target.HP]
+		f.record(Event{Kind: Hit, Actor: by.Member, Target: target.Member, Cause: cause, Amount: damage, Absorbed: absorbed, Left: left, Largest: largest})
+	case by != target || isDealt(cause, target.Member):
+		f.counts.Causes[cause.Index].hit(damage, largest, 1)
+	}
+}
+
+func (f *Fight) noteHealing(by, target *compile.Actor, cause *compile.Cause, gained float64) {
+	if f.counts != nil {
+		f.counts.Causes[cause.Index].Healing += gained
+	} else if f.recording {
+		f.record(Event{Kind: Healed, Actor: by.Member, Target: target.Member, Cause: cause, Amount: gained, Left: f.env.Vars[target.HP]})
+	}
+}
+
+func (f *Fight) noteFall(a *compile.Actor) {
+	if f.counts != nil && f.round == 1 {
+		f.counts.FellInRoundOne[f.m.Stage][a.Member.Index]++
+	} else if f.recording {
+		f.record(Event{Kind: Fell, Actor: a.Member})
+	}
+}

@@ -1,0 +1,194 @@
+// Package compile turns an encounter into a [Plan], which package combat runs.
+//
+// Each creature becomes a [Sheet]: its stats, folded to constants or to variables that are rolled at spawn.
+// Within a [Matchup] it is an [Actor], and each of its actions is a [Move], folded against each possible
+// target into a [Landing]. What is left to do in a fight is small, and is often one draw from a [Table].
+//
+// All that changes in a fight is a numbered variable, called a slot. A mechanism asks for the slots
+// it needs (state.go), and they are then part of the fight's state with nothing more to do.
+//
+// A Plan is immutable and safe to share between goroutines.
+package compile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// The two sides. A result is always told from the left.
+const (
+	Left  = 0
+	Right = 1
+)
+
+// A Plan is an encounter, compiled.
+type Plan struct {
+	Rules    *rules.Ruleset
+	Stages   []*Stage
+	Parties  []*Party   // the ways the left side can turn out
+	Matchups []*Matchup // of all parties and stages
+	Causes   []*Cause   // of all stages
+	Landings []*Landing // of all matchups
+
+	PartyChances []float64
+	RandomTies   bool
+	Slots        int // how many variables a fight needs
+
+	// Slots that belong to no creature.
+	Round, TurnActions, Targets int
+	Trigger                     TriggerSlots
+
+	tables *tableCache
+}
+
+// A Stage lists everyone who may be in one fight of a run, and all that they may do, so results can be summed over line-ups.
+type Stage struct {
+	Name    string
+	Members []*Member
+	Causes  []*Cause
+}
+
+// A Member is one creature of a stage.
+type Member struct {
+	Index     int // in Stage.Members
+	Side      int
+	Label     string // unique on its side: "spider@10 #2"
+	Sheet     *Sheet
+	Resources []string
+}
+
+// The kinds of [Cause].
+const (
+	CauseAction      = "action"
+	CauseReaction    = "reaction"
+	CauseHook        = "hook"
+	CauseStatus      = "status"
+	CauseEachTurn    = "each_turn"
+	CauseWhileFallen = "while_fallen"
+	CauseRest        = "rest"
+)
+
+// A Cause is something that has effects: a member's action, or a status or hook on it.
+type Cause struct {
+	Index   int // in Plan.Causes
+	Member  *Member
+	Name    string
+	Kind    string
+	Listed  bool // named in the member's own lists, rather than reached through a ladder, a status or another action
+	InPlace bool // an action that is written in a hook
+	Never   bool // listed, but under a condition that cannot hold
+}
+
+// A Party is one line-up of the left side, and the fights ahead of it.
+type Party struct {
+	P       float64
+	Stages  [][]*Matchup
+	Chances [][]float64 // of each stage's matchups
+	Bodies  []*Body
+}
+
+// A Matchup is one line-up against another. A set of its actors is a uint64, with a bit for each.
+type Matchup struct {
+	Index   int // in Plan.Matchups
+	Stage   int
+	P       float64 // given the party
+	Party   *Party
+	Members []*Member // the left side, the right side, and then any who may be summoned
+	Actors  []*Actor  // likewise
+	Listed  int       // how many are not summoned
+	Sides   [2]uint64
+
+	Order
+	Triggers
+	Analysis
+
+	Comings   bool   // somebody may enter, leave or be summoned
+	Revivals  bool   // somebody may get up, or do something while fallen
+	Rising    bool   // somebody may get up by healing as it falls
+	Lingering uint64 // those who do something while fallen
+	Reordered bool   // the summoned may arrive in another order than they are listed
+
+	Live      []int      // the slots that make up the fight's state
+	Variables []Variable // those that belong to no creature
+	Marks     []Variable // those, and all the actors' that last for one fight only
+}
+
+// Options change how a plan is played.
+type Options struct {
+	Ties     string // rules.TiesLeft or rules.TiesRandom; "" for the ruleset's own
+	Playable bool   // also compile each creature's [Offer] list
+
+	// States, for one line-up against another as a game has them, say how each creature starts, the left side first.
+	States []State
+}
+
+// Prepare compiles an encounter.
+func Prepare(r *rules.Ruleset, e *rules.Encounter, options Options) (*Plan, error) {
+	p := &Plan{Rules: r, tables: new(tableCache)}
+	p.RandomTies = options.Ties == rules.TiesRandom || options.Ties == "" && r.Ties == rules.TiesRandom
+	if !options.Playable || options.States == nil { // a game's individuals seldom recur, and it may run for days
+		kept, _ := r.Memo.LoadOrStore(tableCacheKey{}, p.tables)
+		p.tables = kept.(*tableCache)
+	}
+	c := newCompiler(p, options)
+	c.survey(e)
+	for _, stage := range e.Stages {
+		p.Stages = append(p.Stages, &Stage{Name: stage.Name})
+	}
+	for _, left := range e.Left {
+		party := &Party{P: left.P, Bodies: c.bodies(left.Creatures, Left, nil)}
+		p.Parties, p.PartyChances = append(p.Parties, party), append(p.PartyChances, left.P)
+		for i, stage := range e.Stages {
+			party.Stages, party.Chances = append(party.Stages, nil), append(party.Chances, nil)
+			for _, right := range stage.Lineups {
+				m := &Matchup{Index: len(p.Matchups), Stage: i, P: right.P, Party: party}
+				c.matchup(m, c.bodies(right.Creatures, Right, party.Bodies), stage.Rests)
+				if c.err != nil {
+					return nil, c.err
+				}
+				p.Matchups = append(p.Matchups, m)
+				party.Stages[i], party.Chances[i] = append(party.Stages[i], m), append(party.Chances[i], right.P)
+			}
+		}
+	}
+	c.finish()
+	if c.err != nil {
+		return nil, c.err
+	}
+	return p, nil
+}
+
+// member returns the stage's entry for a body, given the labels already taken in its matchup.
+func (s *Stage) member(b *Body, taken []*Member) *Member {
+	base := b.Label()
+	label := base
+	same := func(m *Member) bool { return m.Side == b.Side && m.Label == label }
+	for copies := 2; slices.ContainsFunc(taken, same); copies++ {
+		label = fmt.Sprintf("%s #%d", base, copies)
+	}
+	if i := slices.IndexFunc(s.Members, same); i >= 0 {
+		return s.Members[i]
+	}
+	m := &Member{Index: len(s.Members), Side: b.Side, Label: label, Sheet: b.Sheet}
+	for _, resource := range b.Creature.Resources {
+		m.Resources = append(m.Resources, resource.Name)
+	}
+	s.Members = append(s.Members, m)
+	return m
+}
+
+// among returns the actors that a's rules mean by who.
+func (m *Matchup) among(a *Actor, who rules.Who) (set uint64) {
+	if who&rules.Self != 0 {
+		set |= a.Bit
+	}
+	if who&rules.Ally != 0 {
+		set |= m.Sides[a.Side] &^ a.Bit
+	}
+	if who&rules.Enemy != 0 {
+		set |= m.Sides[1-a.Side]
+	}
+	return set
+}
