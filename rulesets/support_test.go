@@ -112,7 +112,7 @@ func (g game) sample(fight string, fights int64) *odds.Result {
 // watch plays fights and shows visit each event of them.
 func (g game) watch(fight string, fights int, visit func(combat.Event)) {
 	g.t.Helper()
-	f := g.plan(fight).NewFight(combat.Mode{Record: true})
+	f := combat.NewFight(g.plan(fight), combat.Mode{Record: true})
 	for i := range fights {
 		f.Seed(odds.DefaultSeed, uint64(i))
 		f.Events = f.Events[:0]
