@@ -184,6 +184,7 @@ func fill[T any](l *loader, drafts []*draft, catalog *Catalog[*T], read func(ite
 		if l.row = d.row; l.hopeless() {
 			break
 		}
+		d.LeftOut = l.gaps(d.node.Get(leftOutKey))
 		read(catalog.items[i], d)
 	}
 	l.row = nil
