@@ -44,18 +44,45 @@ func benchmarkSampling(b *testing.B, file, fight string, o Options) {
 }
 
 func BenchmarkSampled(b *testing.B) {
-	b.Run("duel", func(b *testing.B) {
-		benchmarkSampling(b, duelFile, "knight vs ogre", Options{Workers: 1})
-		baseline.Duel.Compare(b, fightsPerRun)
-	})
-	b.Run("party", func(b *testing.B) {
-		benchmarkSampling(b, partyFile, partyFight, Options{Workers: 1})
-		baseline.Party.Compare(b, fightsPerRun)
-	})
-	b.Run("detail", func(b *testing.B) {
-		benchmarkSampling(b, partyFile, partyFight, Options{Workers: 1, Detail: true})
-		baseline.Party.Compare(b, fightsPerRun)
-	})
+	for _, c := range []struct {
+		name, file, fight string
+		job               baseline.Job
+		detail            bool
+	}{
+		{"duel/brief", duelFile, "knight vs ogre", baseline.Duel, false},
+		{"duel/detail", duelFile, "knight vs ogre", baseline.Duel, true},
+		{"party/brief", partyFile, partyFight, baseline.Party, false},
+		{"party/detail", partyFile, partyFight, baseline.Party, true},
+		{"wizard", "wizard", "storm@160 vs mob@160", baseline.Party, false},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			benchmarkSampling(b, c.file, c.fight, Options{Workers: 1, Detail: c.detail})
+			c.job.Compare(b, fightsPerRun)
+		})
+	}
+}
+
+// Fights differ in length, so the cost of a mechanic shows in the time for each action.
+func BenchmarkAction(b *testing.B) {
+	for _, c := range []struct{ name, fight string }{
+		{"party", partyFight},
+		{"declared", "duelist medic vs wolf wolf"},
+		{"timeline", "fencer vs troll"},
+		{"fallen", "fighter priest vs ogre"},
+		{"summon", "knight vs necromancer"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			file, o := examples+c.name+".yaml", Options{Method: Sampled, Fights: 10_000, Workers: 1, Detail: true}
+			actions := 0.0
+			for name, value := range figures(must(Solve(b.Context(), prepare(b, loadFile(b, file), c.fight), o))(b)) {
+				if strings.Contains(name, " action ") && strings.HasSuffix(name, " uses") {
+					actions += value
+				}
+			}
+			benchmarkSampling(b, file, c.fight, o)
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/fightsPerRun/actions, "ns/action")
+		})
+	}
 }
 
 func timeSampling(b *testing.B, r *rules.Ruleset, fight string, workers int) time.Duration {

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	duelFile   = "../../examples/rulesets/duel.yaml"
-	partyFile  = "../../examples/rulesets/party.yaml"
+	examples   = "../../examples/rulesets/"
+	duelFile   = examples + "duel.yaml"
+	partyFile  = examples + "party.yaml"
 	partyFight = "knight@10 mage@10 cleric@10 vs ogre@10 spider@10 spider@10"
 )
 
@@ -63,6 +64,11 @@ func TestKnownExactAnswers(t *testing.T) {
 		{duelFile, "knight vs ogre", Race, 0.480854070848, 20.730233975},
 		{partyFile, "knight@1 vs spider@1", States, 0.642569882173, 4.150195091},
 		{partyFile, "cleric@1 vs fighter@1", States, 0.998604775285, 8.181268613},
+		{examples + "declared.yaml", "duelist medic vs wolf wolf", States, 0.465121223108, 5.649478514},
+		{examples + "timeline.yaml", "fencer vs troll", States, 0.257825126065, 4.321139346},
+		{examples + "fallen.yaml", "fighter priest vs ogre", States, 0.789904310550, 5.494452045},
+		{examples + "summon.yaml", "knight vs necromancer", States, 0.280390506227, 6.828094938},
+		{examples + "stunlock.yaml", "rogue vs giant", States, 0.116656761017, 8.062741363},
 	} {
 		r := must(Solve(t.Context(), prepare(t, loadFile(t, known.file), known.fight), Options{Detail: true}))(t)
 		if r.Solver != known.solver || math.Abs(r.Win-known.win) > 1e-11 || math.Abs(r.Rounds-known.rounds) > 1e-8 || r.Unresolved > 1e-12 {
