@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -26,6 +27,7 @@ const (
 type ReportRequest struct {
 	Setup
 	Solving
+	Challenge
 	Compare []string `json:"compare,omitempty" doc:"The fights to show. The default is the first few of the goals'."`
 	Audit   bool     `json:"audit,omitempty" doc:"Report on the bestiary, and not on the ruleset."`
 }
@@ -63,8 +65,11 @@ func (s *Session) Report(ctx context.Context, request ReportRequest) (*ReportRes
 		Fights: []ReportedFight{}, Tables: []*TableResult{}, Abilities: []*ScaleResult{}, Problems: []Problem{},
 	}
 	if request.Audit {
-		result.Audit, err = s.Audit(ctx, AuditRequest{Setup: request.Setup, Solving: request.Solving})
+		result.Audit, err = s.Audit(ctx, AuditRequest{Setup: request.Setup, Solving: request.Solving, Challenge: request.Challenge})
 		return result, err
+	}
+	if request.Against != "" {
+		return nil, errors.New("against is for an audit: name a world or bestiary to set the side against")
 	}
 	judging := request.Solving
 	judging.Ties = "" // each goal has its own

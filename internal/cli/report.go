@@ -54,6 +54,9 @@ levels, stat curves and ladders. Given the PATH of a world or bestiary, it has t
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "report.html", "the `FILE` to write, or - for standard output")
 	cmd.Flags().StringArrayVar(&request.Compare, "compare", nil, "a `FIGHT` to show in place of the goals' (may be repeated)")
+	cmd.Flags().StringVar(&request.Against, "against", "", "in an audit, set a `SIDE` against each creature, as audit does")
+	cmd.Flags().Var((*shareValue)(&request.Share), "share", "with --against, find the level at which the side first wins this share (default 50%)")
+	completeFlag(cmd, "against", p.completeCreature)
 	p.solvingFlags(cmd, &request.Solving)
 	return cmd
 }

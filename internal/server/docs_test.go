@@ -5,7 +5,6 @@ import (
 	"os"
 	"regexp"
 	"testing"
-	"time"
 
 	"github.com/steelyard/steelyard/internal/testenv"
 	"github.com/steelyard/steelyard/internal/workspace"
@@ -14,8 +13,8 @@ import (
 // The docs' requests are for starter, except those that need a world.
 func TestTheDocsRequestsAreAnswered(t *testing.T) {
 	testenv.Long(t)
-	starter := serve(t, workspace.Options{Rules: "starter"}, Options{Timeout: time.Hour})
-	world := serve(t, workspace.Options{Rules: "diku", Bestiary: "../../examples/world"}, Options{Timeout: time.Hour})
+	starter := serve(t, workspace.Options{Rules: "starter"}, Options{})
+	world := serve(t, workspace.Options{Rules: "diku", Bestiary: "../../examples/world"}, Options{})
 	for _, example := range []struct{ page, pattern string }{
 		{"http.md", "(?m)^\\| `(\\w+)` \\| `(\\{.*\\})` \\|"},
 		{"http.md", `curl localhost:7833/api/(\w+) --json '(.*)'`},

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { csv } from "./download.ts";
-import { parseNumber, percent } from "./format.ts";
+import { chance, parseNumber, percent } from "./format.ts";
 import { sliderRange, snap } from "./shell/params.ts";
 import { formatSides, parseSides } from "./sides.ts";
 
@@ -10,6 +10,14 @@ test("a chance never rounds to certainty", () => {
     [0, 0.0001, 0.4808, 0.9999, 1].map((p) => percent(p)),
     ["0.0%", "<0.1%", "48.1%", ">99.9%", "100.0%"],
   );
+});
+
+test("a rare chance is not shown as none", () => {
+  assert.deepEqual(
+    [0.003, 0.997, 0.0003, 0.31, 0].map((p) => percent(p, 0)),
+    ["0.3%", "99.7%", "<0.1%", "31%", "0%"],
+  );
+  assert.deepEqual([chance(0, 0.0185, 0), chance(1, 0.0019), chance(0, undefined, 0)], ["<2%", ">99.8%", "0%"]);
 });
 
 test("numbers are read as people type them, or not at all", () => {

@@ -3,12 +3,11 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { update, useKey, useNumber } from "../../address.ts";
 import type { Request, Schema } from "../../api.ts";
 import { colour } from "../../charts/lines.ts";
-import { count, number, percent, signed, words } from "../../format.ts";
+import { count, number } from "../../format.ts";
 import { useJob } from "../../job.ts";
 import { Card } from "../../ui/card.tsx";
 import { ErrorNotice, Meter, Slider, TextInput, Toggle } from "../../ui/controls.tsx";
-
-type Event = Schema<"Event">;
+import { phrase, rollText, sceneAfter, stepsOf } from "./story.ts";
 
 /** How many steps of the log are on the page, around the current one. */
 const WINDOW = 150;
@@ -21,82 +20,11 @@ const OUTCOMES = {
   failed: "an error",
 };
 
-function phrase(event: Event): string {
-  const { actor, target, cause, name, amount, left } = event;
-  const through = event.cause_kind === "status" ? ` from ${cause}` : "";
-  switch (event.kind) {
-    case "entered":
-      return `${actor} enters with ${number(left)} hp`;
-    case "rested":
-      return `${actor} rests (${cause})`;
-    case "initiative":
-      return `${actor} rolls ${number(amount)} for initiative`;
-    case "changed":
-      return `${actor}: ${name} ${signed(amount)}, to ${number(left)}`;
-    case "skipped":
-      return `${actor} loses the turn to ${name}`;
-    case "passed":
-      return `${actor} passes over ${cause}`;
-    case "waited":
-      return `${actor} waits`;
-    case "used":
-      return `${actor} uses ${cause}${event.named && event.named !== cause ? ` (for ${event.named})` : ""}`;
-    case "wasted":
-      return `${actor} wastes ${cause} (${words(event.reason ?? "")})`;
-    case "paid":
-      return `pays ${number(amount)} ${name}`;
-    case "hit":
-      return amount > 0
-        ? `${target} takes ${number(amount)}${through}${event.absorbed ? ` (${number(event.absorbed)} absorbed)` : ""}`
-        : `${target} is unhurt`;
-    case "healed":
-      return `${target} heals ${number(amount)}${through}`;
-    case "applied":
-      return `${target} gains ${name}`;
-    case "ended":
-      return `${name} ends on ${actor}`;
-    case "fell":
-      return `${actor} falls`;
-  }
-}
-
-function rollText({ name, formula, chance, dice, value }: Event["rolls"][number]): string[] {
-  if (!formula) return [];
-  if (formula === "chance") return [`${name ?? "chance"} ${percent(chance ?? 0, 0)} ${value ? "✓" : "✗"}`];
-  return [
-    `${formula === "pick" ? (name ?? formula) : formula} = ${dice && dice.length > 1 && dice.length <= 8 ? `${number(value)} (${dice.join(" ")})` : number(value)}`,
-  ];
-}
-
-/** Groups events into steps: the entrance, and each action with what it did. */
-function stepsOf(events: Event[]): Event[][] {
-  const steps: Event[][] = [];
-  for (const event of events) {
-    const step = steps.at(-1);
-    const first = step?.[0];
-    const together = ["entered", "initiative", "rested"].includes(event.kind) && event.kind === first?.kind;
-    const follows =
-      event.kind === "fell" ||
-      (["paid", "hit", "healed", "applied", "changed"].includes(event.kind) && event.cause === first?.cause);
-    if (step && (together || follows)) step.push(event);
-    else steps.push([event]);
-  }
-  return steps;
-}
-
-/** Everyone in the fight under way after some events, with their hit points and statuses. */
-function sceneAfter(events: Event[]) {
-  const scene = new Map<string, { side: string; hp: number; full: number; statuses: Set<string> }>();
-  const stage = events.findLast((event) => event.kind === "entered")?.stage;
-  for (const event of events.filter((event) => event.stage === stage)) {
-    const { kind, actor, target = "", left, name = "" } = event;
-    if (kind === "entered") scene.set(actor, { side: event.side, hp: left, full: left, statuses: new Set() });
-    if (kind === "applied") scene.get(target)?.statuses.add(name);
-    if (kind === "ended") scene.get(actor)?.statuses.delete(name);
-    const changed = kind === "hit" || kind === "healed" ? scene.get(target) : undefined;
-    if (changed) Object.assign(changed, { hp: Math.max(0, left), full: Math.max(changed.full, left) });
-  }
-  return [...scene];
+function summary({ number, seed, outcome, rounds, stages, events, rank, among }: Schema<"ReplayResult">): string {
+  const last = events.at(-1)?.stage ?? 1;
+  const where = stages.length > 1 && outcome !== "win" ? `, at ${stages[last - 1]} (fight ${last} of ${stages.length})` : "";
+  const ranked = rank ? ` It is the ${rank} of ${count(among ?? 0, "sample")}.` : "";
+  return `${stages.length > 1 ? "Run" : "Fight"} ${number} of seed ${seed}: ${OUTCOMES[outcome]} in ${count(rounds, "round")}${where}.${ranked}`;
 }
 
 export function Replay({ request }: { request: Omit<Request<"replay">, "replay"> }) {
@@ -120,12 +48,7 @@ export function Replay({ request }: { request: Omit<Request<"replay">, "replay">
   const from = Math.max(0, step - WINDOW / 2);
 
   return (
-    <Card
-      wide
-      title="Replay"
-      note={data && `Fight ${data.number} of seed ${data.seed}: ${OUTCOMES[data.outcome]} in ${count(data.rounds, "round")}.`}
-      progress={answer}
-    >
+    <Card wide title="Replay" note={data && summary(data)} progress={answer}>
       <div class="toolbar">
         <div class="row">
           <button disabled={step === 0} onClick={() => setStep(step - 1)}>
@@ -160,7 +83,7 @@ export function Replay({ request }: { request: Omit<Request<"replay">, "replay">
                 ))}
               </span>
               <output>{number(hp)}</output>
-              <Meter share={hp / full} colour={colour(side === "left" ? 0 : 1)} />
+              <Meter share={hp / (full || 1)} colour={colour(side === "left" ? 0 : 1)} />
             </li>
           ))}
         </ul>
@@ -173,6 +96,11 @@ export function Replay({ request }: { request: Omit<Request<"replay">, "replay">
             >
               <span class="faint">{events[0]?.round ? `R${events[0].round}` : ""}</span>
               <span>
+                {data && data.stages.length > 1 && events[0]?.round === 0 && (
+                  <strong class="stage">
+                    Fight {events[0].stage} of {data.stages.length}: {data.stages[events[0].stage - 1]}
+                  </strong>
+                )}
                 {events.map(phrase).join(", ")}.{" "}
                 <code class="faint">{events.flatMap((event) => event.rolls.flatMap(rollText)).join(" · ")}</code>
               </span>

@@ -4,18 +4,22 @@ import { useBench } from "../../bench.ts";
 import { count, percent, points, signed } from "../../format.ts";
 import { useJob } from "../../job.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
+import { LeftOut } from "../../ui/notes.tsx";
 import { Table } from "../../ui/table.tsx";
 
 const MOST_FIGHTS = 8;
 
-function modeSummary({ modes, compared, moved }: Schema<"ModeShift">): string {
-  return `${modes.length > 0 ? `In ${modes.join(", ")}` : "Without a mode"}, ${moved || "none"} of ${count(compared, "fight")} moved.`;
+function modeSummary({ modes, compared, moved, unreachable }: Schema<"ModeShift">): string {
+  const outcome = unreachable
+    ? "no fight depends on them"
+    : `${moved || "none"} of the ${count(compared, "fight")} compared moved`;
+  return `${modes.length > 0 ? `In ${modes.join(", ")}` : "Without a mode"}, ${outcome}.`;
 }
 
 export function Effects({ after }: { after: Progress }) {
   const { setup } = useBench();
   const answer = useJob("diff", { set: {}, new: { set: setup.set }, margin: 0.01 }, { after, rough: { fights: 200 } });
-  const { rules = [], fights = [], modes = [] } = answer.data ?? {};
+  const { rules = [], fights = [], modes = [], not_compared = [], bound = 0 } = answer.data ?? {};
   return (
     <Card wide title="What the unsaved changes do" note={modes.map(modeSummary).join(" ")} progress={answer}>
       <div class="effects">
@@ -48,6 +52,13 @@ export function Effects({ after }: { after: Progress }) {
           ]}
         />
       </div>
+      <p class="faint hint">
+        {bound > 1e-9 &&
+          `In a fight that did not move, the chance to win changed by at most ${points(Math.ceil(bound * 1000) / 1000)}. `}
+        {not_compared.length > 0 &&
+          `Within reach, and not wholly compared: ${not_compared.map(({ kind, name }) => `${kind} ${name}`).join(", ")}.`}
+      </p>
+      <LeftOut omissions={answer.data?.left_out} />
     </Card>
   );
 }

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { update, useAddress } from "../../address.ts";
 import { messageOf, tune, type Result } from "../../api.ts";
 import { useBench } from "../../bench.ts";
-import { count, list } from "../../format.ts";
+import { count, list, sentence } from "../../format.ts";
 import { Card } from "../../ui/card.tsx";
 import { Diff, ErrorNotice } from "../../ui/controls.tsx";
 import { Menu } from "../../ui/menu.tsx";
@@ -12,6 +12,13 @@ import { Menu } from "../../ui/menu.tsx";
 interface Found {
   result: Result<"tune">;
   from: string;
+}
+
+function verdictOf({ outcome, goals, changes }: Result<"tune">): string {
+  const how = changes.length > 0 ? `by changing ${count(changes.length, "number")}` : "by the numbers in the files";
+  if (outcome === "met") return `Every goal is met ${how}.`;
+  const start = outcome === "impossible" ? "These numbers cannot meet every goal" : "No numbers were found that meet every goal";
+  return `${start}. The closest found meets ${goals.filter(({ ok }) => ok).length} of ${goals.length}, ${how}.`;
 }
 
 export function Tuner() {
@@ -91,20 +98,23 @@ export function Tuner() {
       {result && (
         <>
           <div class="row" role="status">
-            <p class="verdict grow">
-              {result.ok
-                ? "Every goal is met"
-                : `At best, ${result.goals.filter(({ ok }) => ok).length} of ${count(result.goals.length, "goal")} can be met`}
-              {result.changes.length > 0
-                ? ` by changing ${count(result.changes.length, "number")}.`
-                : " by the numbers in the files."}
-            </p>
+            <p class="verdict grow">{verdictOf(result)}</p>
             <button class="primary" onClick={() => apply(result)}>
               Apply
             </button>
           </div>
-          {[...result.obstacles.map(({ message }) => message), ...result.notes].map((message) => (
-            <p class="notice">{message}</p>
+          {result.obstacles.map(({ message, evidence }) => (
+            <div class="notice">
+              <p>{sentence(message)}</p>
+              <ul class="listed faint notes">
+                {evidence.map((line) => (
+                  <li>{line}</li>
+                ))}
+              </ul>
+            </div>
+          ))}
+          {result.notes.map((message) => (
+            <p class="notice">{sentence(message)}</p>
           ))}
           {result.files.length > 0 && <Diff text={result.files.map(({ diff }) => diff).join("")} />}
         </>

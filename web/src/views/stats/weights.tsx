@@ -87,7 +87,8 @@ function WeightBars({ answer, measure, children }: Props) {
     const kinds = [{ label: "now", colour: colour(data?.side === "right" ? 1 : 0) }];
     return amounts && amountBars({ name: "step", measure, amounts, kinds, show: MEASURES[measure].change });
   }, [data, saved, measure]);
-  const idle = data?.stats.filter((stat) => stat.idle).map((stat) => stat.name) ?? [];
+  const idle = (unread: boolean) =>
+    data?.stats.flatMap((stat) => (stat.idle && stat.unread === unread ? stat.name : [])).join(", ");
   const noise = Math.max(0, ...(data?.stats.map((stat) => stat.worth[`${measure}_margin`] ?? 0) ?? []));
   const within = noise > 0 ? `, to within ${MEASURES[measure].change(noise).slice(1)}` : "";
   return (
@@ -99,10 +100,18 @@ function WeightBars({ answer, measure, children }: Props) {
       controls={children}
       height={barsHeight(drawing?.rows.length ?? 7)}
     >
-      {idle.length > 0 && <p class="faint hint">No effect in this fight: {idle.join(", ")}.</p>}
+      {idle(true) && <p class="faint hint">Nothing in this fight reads {idle(true)}.</p>}
+      {idle(false) && <p class="faint hint">No effect was found over the values tried: {idle(false)}.</p>}
       <LeftOut omissions={data?.left_out} />
     </Chart>
   );
+}
+
+const MOST_FEATURES = 5;
+
+function describeFeature(stat: Weight, { kind, from, to, from_win, to_win }: Schema<"WeightFeature">): string {
+  const odds = kind === "plateau" ? `stays at ${percent(from_win)}` : `goes from ${percent(from_win)} to ${percent(to_win)}`;
+  return `A ${kind} from ${show(stat)(from)} to ${show(stat)(to)}: the chance to win ${odds}.`;
 }
 
 function WeightCurve({ answer, measure, children }: Props) {
@@ -122,7 +131,10 @@ function WeightCurve({ answer, measure, children }: Props) {
     };
     return lines({ x: stat.name, y: measure, percent: measure === "win", marks: "as it stands", series: [series] });
   }, [stat, data, saved, measure]);
-  const limit = stat?.capped_at === undefined ? "" : ` Past ${show(stat)(stat.capped_at)} it changes nothing.`;
+  const limit =
+    stat?.capped_at === undefined
+      ? ""
+      : ` From ${show(stat)(stat.capped_at)} to ${show(stat)(stat.tried_to)}, more changed nothing.`;
   return (
     <Chart
       title="Over the stat's range"
@@ -131,6 +143,12 @@ function WeightCurve({ answer, measure, children }: Props) {
       progress={answer}
       controls={children}
       height={200}
-    />
+    >
+      <ul class="faint hint">
+        {stat?.features.slice(0, MOST_FEATURES).map((feature) => (
+          <li>{describeFeature(stat, feature)}</li>
+        ))}
+      </ul>
+    </Chart>
   );
 }

@@ -3,15 +3,17 @@ import * as Plot from "@observablehq/plot";
 import { useMemo } from "preact/hooks";
 import { update, useChoice, useKey } from "../../address.ts";
 import type { Schema } from "../../api.ts";
-import { across, grid, upward } from "../../charts/lines.ts";
-import { count, number, percent, sentence, words } from "../../format.ts";
+import { across, upward } from "../../charts/lines.ts";
+import { number, percent, sentence, words } from "../../format.ts";
 import type { Answer } from "../../job.ts";
 import { Card, following, type Progress } from "../../ui/card.tsx";
 import { Chart, type Drawing } from "../../ui/chart.tsx";
 import { Select } from "../../ui/controls.tsx";
 import { Figure } from "../../ui/figure.tsx";
 import { Table } from "../../ui/table.tsx";
-import { effectiveLevel, MobTable, openFindings, type Mob } from "./mobs.tsx";
+import { Showing, WinChart, Zones } from "./against.tsx";
+import { effectiveLevel, inAuditOrder, MobTable, openFindings, type Against, type Mob } from "./mobs.tsx";
+import { scatter, type Spot } from "./spots.ts";
 
 type Result = Schema<"AuditResult">;
 
@@ -34,7 +36,7 @@ export function Audit({ answer, source, fightLink }: Props) {
 
   const mobs = useMemo(
     () =>
-      (data?.creatures ?? []).filter(
+      (data ? inAuditOrder(data) : []).filter(
         (mob) =>
           (!zone || String(mob.zone) === zone) &&
           (!kind || openFindings(mob).includes(kind)) &&
@@ -43,7 +45,7 @@ export function Audit({ answer, source, fightLink }: Props) {
     [data, zone, kind, search],
   );
   const chosen = data?.creatures.find((mob) => mob.id === id) ?? mobs[0];
-  const drawing = useMemo(() => data && scatter(data, mobs, chosen), [data, mobs, chosen]);
+  const drawing = useMemo(() => data && levelsByLevel(data, mobs, chosen), [data, mobs, chosen]);
   if (!data)
     return <Card wide title="Audit" note={answer.busy && `Solving fights for every creature of ${source}…`} progress={answer} />;
 
@@ -51,16 +53,21 @@ export function Audit({ answer, source, fightLink }: Props) {
   return (
     <>
       <Summary answer={answer} result={data} source={source} />
-      <Chart
-        title="Level against effective level"
-        note="Above the line a creature is stronger than its level says."
-        drawing={drawing}
-        height={340}
-        progress={following(answer)}
-        onPick={(spot: Spot) => choose(spot.mob)}
-      />
-      <Detail progress={following(answer)} mob={chosen} link={chosen && fightLink?.(chosen)} />
-      <MobTable progress={following(answer)} mobs={mobs} chosen={chosen} onChoose={choose}>
+      {data.against ? (
+        <WinChart mobs={mobs} against={data.against} chosen={chosen} progress={following(answer)} onChoose={choose} />
+      ) : (
+        <Chart
+          title="Level against effective level"
+          note="Above the line a creature is stronger than its level says."
+          drawing={drawing}
+          height={340}
+          progress={following(answer)}
+          onPick={(spot: Spot) => choose(spot.mob)}
+        />
+      )}
+      <Detail against={data.against} progress={following(answer)} mob={chosen} link={chosen && fightLink?.(chosen)} />
+      <Zones result={data} chosen={zone} onChoose={setZone} progress={following(answer)} />
+      <MobTable against={data.against} progress={following(answer)} mobs={mobs} chosen={chosen} onChoose={choose}>
         <input
           type="search"
           aria-label="Find a creature"
@@ -118,12 +125,28 @@ export function Audit({ answer, source, fightLink }: Props) {
   );
 }
 
-function Summary({ answer, result: { summary, ruleset }, source }: { answer: Answer<Result>; result: Result; source: string }) {
+function Summary({
+  answer,
+  result: { summary, ruleset, against, creatures },
+  source,
+}: {
+  answer: Answer<Result>;
+  result: Result;
+  source: string;
+}) {
   const best = summary.fits.find((fit) => fit.ruleset !== ruleset && fit.matching > summary.matching);
   return (
     <Card wide title="Audit" note={`${source}, against the standard of ${ruleset}.`} progress={answer}>
       <dl class="figures">
         <Figure name="Creatures" value={number(summary.creatures)} />
+        {against && (
+          <Figure
+            name={`Beaten by ${against.side}`}
+            value={number(creatures.filter(({ win = -1 }) => win >= against.share).length)}
+          >
+            in at least {percent(against.share, 0)} of fights
+          </Figure>
+        )}
         <Figure name="On the standard" value={number(summary.matching)}>
           {percent(summary.matching / (summary.creatures || 1), 0)}
         </Figure>
@@ -150,49 +173,28 @@ const VERDICTS = [
   { label: "too weak", colour: "var(--series-0)", symbol: "square" },
 ];
 
-interface Spot {
-  mob: Mob;
-  copies: number;
-}
-
-function scatter(result: Result, mobs: Mob[], chosen?: Mob): Drawing {
-  const verdict = (mob: Mob) => VERDICTS[["too_strong", "too_weak"].findIndex((kind) => openFindings(mob).includes(kind)) + 1];
-  // Most of a world shares a few stat lines, so each spot is drawn once, larger the more it stands for.
-  const groups = Map.groupBy(mobs, (mob) => `${mob.level} ${Math.round(mob.effective_level * 4)} ${verdict(mob)?.label}`);
-  const spots = [...groups.values()].flatMap((group) => group.slice(0, 1).map((mob) => ({ mob, copies: group.length })));
-  const place = { x: ({ mob }: Spot) => mob.level, y: ({ mob }: Spot) => mob.effective_level };
-  const title = ({ mob, copies }: Spot) =>
-    `${mob.id} ${mob.name}${copies > 1 ? ` and ${count(copies - 1, "other")}` : ""}\nlevel ${mob.level}, fights like ${effectiveLevel(mob)}`;
+function levelsByLevel({ min_level, max_level }: Result, mobs: Mob[], chosen?: Mob): Drawing {
   return {
     rows: mobs.map(({ id, name, level, effective_level, beyond }) => ({ id, name, level, effective_level, beyond })),
     legend: VERDICTS,
     options: {
       x: across("level"),
       y: { ...upward("effective level"), ticks: 5 },
-      r: { type: "identity" },
-      color: { type: "identity" },
-      symbol: { type: "identity" },
-      marks: [
-        Plot.gridY({ ...grid, ticks: 5 }),
-        Plot.line(
-          [result.min_level, result.max_level].map((level) => [level, level]),
+      ...scatter(mobs, chosen, {
+        y: (mob) => mob.effective_level,
+        grain: 0.25,
+        look: (mob) => VERDICTS[["too_strong", "too_weak"].findIndex((kind) => openFindings(mob).includes(kind)) + 1],
+        describe: (mob) => `fights like ${effectiveLevel(mob)}`,
+        line: Plot.line(
+          [min_level, max_level].map((level) => [level, level]),
           { stroke: "var(--edge)" },
         ),
-        Plot.dot(spots, {
-          ...place,
-          r: ({ copies }) => 2.5 + Math.log2(copies) / 2,
-          fill: ({ mob }) => verdict(mob)?.colour,
-          symbol: ({ mob }: Spot) => verdict(mob)?.symbol,
-          fillOpacity: 0.75,
-        }),
-        Plot.dot(chosen ? [{ mob: chosen }] : [], { ...place, r: 8, stroke: "var(--ink)", strokeWidth: 2 }),
-        Plot.tip(spots, Plot.pointer({ ...place, title })),
-      ],
+      }),
     },
   };
 }
 
-function Detail({ mob, link, progress }: { mob?: Mob; link?: string; progress: Progress }) {
+function Detail({ mob, against, link, progress }: { mob?: Mob; against?: Against; link?: string; progress: Progress }) {
   if (!mob)
     return (
       <Card title="One creature">
@@ -214,6 +216,7 @@ function Detail({ mob, link, progress }: { mob?: Mob; link?: string; progress: P
         <p class="verdict">
           <strong>{mob.name}</strong> is level {number(mob.level)} and fights like level <strong>{effectiveLevel(mob)}</strong>.
         </p>
+        {against && <Showing mob={mob} against={against} />}
         <ul class="stack findings">
           {/* The table below says what is off the standard. */}
           {mob.findings

@@ -4,10 +4,12 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { useKey } from "../../address.ts";
 import type { Schema } from "../../api.ts";
 import { downloadCSV } from "../../download.ts";
-import { count, signed, words } from "../../format.ts";
+import { chance, count, signed, words } from "../../format.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
 
 export type Mob = Schema<"AuditedCreature">;
+
+export type Against = Schema<"AuditAgainst">;
 
 export const openFindings = (mob: Mob) => mob.findings.filter((finding) => !finding.allowed).map((finding) => finding.kind);
 
@@ -41,35 +43,82 @@ const COLUMNS: Column[] = [
   { key: "findings", value: (mob) => openFindings(mob).map(words).join(", ") },
 ];
 
+/** The level at which a side first wins its share. */
+export function winLevel({ max_level }: Against, level?: number): string {
+  return String(level ?? (max_level === undefined ? "" : `not by ${max_level}`));
+}
+
+function columnsFor(against?: Against): Column[] {
+  if (!against) return COLUMNS;
+  const own: Column[] = [
+    {
+      key: "win",
+      width: 80,
+      numeric: true,
+      value: (mob) => mob.win ?? "",
+      cell: ({ win, win_margin }) => win !== undefined && chance(win, win_margin),
+    },
+    {
+      key: "win_level",
+      width: 90,
+      numeric: true,
+      value: (mob) => mob.win_level ?? "",
+      cell: (mob) => !mob.win_note && winLevel(against, mob.win_level),
+    },
+  ];
+  return COLUMNS.flatMap((column) => (column.key === "gap" ? own : column));
+}
+
+/** How many creatures the command lists. */
+const TOP = 5;
+
+/**
+ * The order of the audit command. Against a side, the hardest come first. Otherwise the worst do, except for those
+ * that outclass the whole chart: most of them, like shopkeepers, are meant to.
+ */
+export function inAuditOrder({ creatures, against, max_level }: Schema<"AuditResult">): Mob[] {
+  if (against) return creatures.toSorted((a, b) => (a.win ?? 2) - (b.win ?? 2) || a.level - b.level);
+  const rank = ({ findings, beyond, level }: Mob) => {
+    if (!findings.some(({ allowed, problem, severity }) => !allowed && !problem && severity !== "note")) return 2;
+    return beyond === "above" && level <= max_level && creatures.length > TOP ? 1 : 0;
+  };
+  return creatures.toSorted((a, b) => rank(a) - rank(b));
+}
+
 const ROW = 30;
 const HEIGHT = 14 * ROW;
 const SPARE_ROWS = 10;
 const collator = new Intl.Collator("en", { numeric: true });
 
-function sorted(mobs: Mob[], sort: string): Mob[] {
-  const column = COLUMNS.find(({ key }) => sort === key || sort === `-${key}`);
+/** A number that is missing counts as the highest. */
+const numberOf = (value: string | number) => (value === "" ? Number.MAX_SAFE_INTEGER : Number(value));
+
+function sorted(mobs: Mob[], columns: Column[], sort: string): Mob[] {
+  const column = columns.find(({ key }) => sort === key || sort === `-${key}`);
   if (!column) return mobs;
   const direction = sort.startsWith("-") ? -1 : 1;
   return mobs
     .map((mob) => ({ mob, value: column.value(mob) }))
     .sort(
       (a, b) =>
-        direction * (column.numeric ? Number(a.value) - Number(b.value) : collator.compare(String(a.value), String(b.value))),
+        direction * (column.numeric ? numberOf(a.value) - numberOf(b.value) : collator.compare(String(a.value), String(b.value))),
     )
     .map(({ mob }) => mob);
 }
 
 interface Props {
   mobs: Mob[];
+  against?: Against;
   chosen?: Mob;
   progress: Progress;
   onChoose: (mob: Mob) => void;
   children: ComponentChildren;
 }
 
-export function MobTable({ mobs, chosen, progress, onChoose, children }: Props) {
+export function MobTable({ mobs, against, chosen, progress, onChoose, children }: Props) {
   const [sort, setSort] = useKey("sort", "");
-  const rows = useMemo(() => sorted(mobs, sort), [mobs, sort]);
+  const columns = useMemo(() => columnsFor(against), [against]);
+  const rows = useMemo(() => sorted(mobs, columns, sort), [mobs, columns, sort]);
   const scroller = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
   const first = Math.max(0, Math.min(topRow, rows.length - HEIGHT / ROW) - SPARE_ROWS);
@@ -87,14 +136,14 @@ export function MobTable({ mobs, chosen, progress, onChoose, children }: Props) 
   const save = () =>
     downloadCSV(
       "creatures",
-      rows.map((mob) => Object.fromEntries(COLUMNS.map(({ key, value }) => [key, value(mob)]))),
+      rows.map((mob) => Object.fromEntries(columns.map(({ key, value }) => [key, value(mob)]))),
     );
   return (
     <Card
       wide
       title="Creatures"
       progress={progress}
-      note={`${count(rows.length, "creature")}${sort ? "" : ", worst first"}.`}
+      note={`${count(rows.length, "creature")}${sort ? "" : against ? ", hardest first" : ", worst first"}.`}
       tools={
         <button class="quiet" aria-label="Download the creatures as CSV" onClick={save}>
           CSV
@@ -115,7 +164,7 @@ export function MobTable({ mobs, chosen, progress, onChoose, children }: Props) 
         <table aria-rowcount={rows.length + 1}>
           <thead>
             <tr>
-              {COLUMNS.map(({ key, width, numeric }) => (
+              {columns.map(({ key, width, numeric }) => (
                 <th
                   class={numeric ? "number" : undefined}
                   style={{ width: width ? `${width}px` : "auto" }}
@@ -136,7 +185,7 @@ export function MobTable({ mobs, chosen, progress, onChoose, children }: Props) 
             <tr aria-hidden="true" style={{ height: `${first * ROW}px` }} />
             {visible.map((mob, i) => (
               <tr key={first + i} aria-rowindex={first + i + 2} aria-selected={mob === chosen} onClick={() => onChoose(mob)}>
-                {COLUMNS.map(({ cell, value, numeric }) => (
+                {columns.map(({ cell, value, numeric }) => (
                   <td class={numeric ? "number" : undefined}>{(cell ?? value)(mob)}</td>
                 ))}
               </tr>

@@ -1,0 +1,153 @@
+// A world against a side: the chance to win, by creature and by zone.
+import * as Plot from "@observablehq/plot";
+import { useMemo } from "preact/hooks";
+import type { Schema } from "../../api.ts";
+import { across, colour, percentTick, upward } from "../../charts/lines.ts";
+import { downloadCSV } from "../../download.ts";
+import { chance, percent } from "../../format.ts";
+import { Card, type Progress } from "../../ui/card.tsx";
+import { Chart, type Drawing } from "../../ui/chart.tsx";
+import { Meter } from "../../ui/controls.tsx";
+import { winLevel, type Against, type Mob } from "./mobs.tsx";
+import { scatter, type Spot } from "./spots.ts";
+
+const VERDICTS = [
+  { label: "beaten", colour: colour(0), symbol: "circle" },
+  { label: "not beaten", colour: colour(1), symbol: "triangle" },
+];
+
+function winsByLevel(mobs: Mob[], { share }: Against, chosen?: Mob): Drawing {
+  const fought = mobs.filter(({ win }) => win !== undefined);
+  return {
+    rows: fought.map(({ id, name, zone, level, win, win_level }) => ({ id, name, zone, level, win, win_level })),
+    legend: VERDICTS,
+    options: {
+      x: across("the creature's level"),
+      y: { ...upward(null), domain: [0, 1], ticks: 5, tickFormat: percentTick },
+      ...scatter(fought, chosen, {
+        y: ({ win = NaN }) => win,
+        grain: 0.01,
+        look: ({ win = 0 }) => VERDICTS[win >= share ? 0 : 1],
+        describe: ({ win = 0, win_margin }) => `win ${chance(win, win_margin)}`,
+        line: Plot.ruleY([share], { stroke: "var(--edge)" }),
+      }),
+    },
+  };
+}
+
+interface ChartProps {
+  mobs: Mob[];
+  against: Against;
+  chosen?: Mob;
+  progress: Progress;
+  onChoose: (mob: Mob) => void;
+}
+
+export function WinChart({ mobs, against, chosen, progress, onChoose }: ChartProps) {
+  const drawing = useMemo(() => winsByLevel(mobs, against, chosen), [mobs, against, chosen]);
+  return (
+    <Chart
+      title="Chance to win by creature"
+      note={`For ${against.side}.`}
+      drawing={drawing}
+      height={340}
+      progress={progress}
+      onPick={(spot: Spot) => onChoose(spot.mob)}
+    />
+  );
+}
+
+export function Showing({ mob, against }: { mob: Mob; against: Against }) {
+  const level = mob.win_note ? "" : winLevel(against, mob.win_level);
+  return (
+    <p>
+      {mob.win !== undefined && (
+        <>
+          {against.side} beats it <strong>{chance(mob.win, mob.win_margin)}</strong> of the time.{" "}
+        </>
+      )}
+      {level && `The level at which that side first wins ${percent(against.share, 0)}: ${level}.`}
+      {mob.win_note && `${against.side} could not fight it: ${mob.win_note}`}
+    </p>
+  );
+}
+
+interface ZonesProps {
+  result: Schema<"AuditResult">;
+  chosen: string;
+  onChoose: (zone: string) => void;
+  progress: Progress;
+}
+
+const LAST = Number.MAX_SAFE_INTEGER;
+
+export function Zones({ result: { zones, against }, chosen, onChoose, progress }: ZonesProps) {
+  const rows = zones
+    .filter(({ win, win_level, unbeaten }) => (win ?? win_level ?? unbeaten) !== undefined)
+    .toSorted((a, b) => (a.win_level ?? LAST) - (b.win_level ?? LAST) || (a.clear_level ?? LAST) - (b.clear_level ?? LAST));
+  if (!against || rows.length === 0) return null;
+  const save = () =>
+    downloadCSV(
+      "zones",
+      rows.map(({ number, name, creatures, win, win_level, clear_level, unbeaten = 0 }) => ({
+        zone: number,
+        name,
+        creatures,
+        win,
+        win_level,
+        clear_level,
+        unbeaten,
+      })),
+    );
+  return (
+    <Card
+      wide
+      title="Zones"
+      note={`Easiest first for ${against.side}. Choose one to see only its creatures.`}
+      progress={progress}
+      tools={
+        <button class="quiet" aria-label="Download the zones as CSV" onClick={save}>
+          CSV
+        </button>
+      }
+    >
+      <div class="scroll">
+        <table class="zones">
+          <thead>
+            <tr>
+              <th>Zone</th>
+              {["Creatures", "Median win", "Beats half from level", "All from level", "Unbeaten"].map((title) => (
+                <th class="number">{title}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ number, name, creatures, win, win_level, clear_level, unbeaten }) => (
+              <tr
+                aria-selected={String(number) === chosen}
+                onClick={() => onChoose(String(number) === chosen ? "" : String(number))}
+              >
+                <td>
+                  <button>
+                    {number} {name}
+                  </button>
+                </td>
+                <td class="number">{creatures}</td>
+                <td class="number">
+                  {win !== undefined && (
+                    <>
+                      {percent(win)} <Meter share={win} colour={colour(0)} />
+                    </>
+                  )}
+                </td>
+                <td class="number">{winLevel(against, win_level)}</td>
+                <td class="number">{winLevel(against, clear_level)}</td>
+                <td class="number">{unbeaten}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Card>
+  );
+}
