@@ -30,3 +30,13 @@ export function Problems({ problems }: { problems?: { message: string }[] }) {
     </>
   );
 }
+
+export function Remarks({ lines }: { lines: string[] }) {
+  return lines.length === 0 ? null : (
+    <ul class="faint hint">
+      {lines.map((line) => (
+        <li>{line}</li>
+      ))}
+    </ul>
+  );
+}

@@ -14,11 +14,14 @@ interface Found {
   from: string;
 }
 
+/** Only a proof says "cannot". */
 function verdictOf({ outcome, goals, changes }: Result<"tune">): string {
-  const how = changes.length > 0 ? `by changing ${count(changes.length, "number")}` : "by the numbers in the files";
-  if (outcome === "met") return `Every goal is met ${how}.`;
-  const start = outcome === "impossible" ? "These numbers cannot meet every goal" : "No numbers were found that meet every goal";
-  return `${start}. The closest found meets ${goals.filter(({ ok }) => ok).length} of ${goals.length}, ${how}.`;
+  const how = `by changing ${count(changes.length, "number")}`;
+  const success = goals.every(({ verdict }) => verdict === "met") ? "Every goal is met" : "No goal is missed";
+  if (outcome === "met") return `${success} ${changes.length > 0 ? how : "with the numbers in the files"}.`;
+  const failure = outcome === "impossible" ? "The goals cannot all be met" : "No answer was found";
+  if (changes.length === 0) return `${failure}, and no change that was tried comes closer.`;
+  return `${failure}. The closest that was tried misses ${goals.filter(({ ok }) => !ok).length} of ${goals.length}, ${how}.`;
 }
 
 export function Tuner() {
@@ -66,7 +69,7 @@ export function Tuner() {
   ];
   const result = found?.from === from ? found.result : undefined;
   return (
-    <Card wide title="Tune" note="Finds the smallest change that meets every goal." progress={{ busy: share !== undefined }}>
+    <Card wide title="Tune" note="Looks for the smallest change that meets every goal." progress={{ busy: share !== undefined }}>
       <div class="row">
         <span class="faint">Vary</span>
         {vary.map((name) => (
@@ -99,23 +102,30 @@ export function Tuner() {
         <>
           <div class="row" role="status">
             <p class="verdict grow">{verdictOf(result)}</p>
-            <button class="primary" onClick={() => apply(result)}>
-              Apply
-            </button>
+            {(result.changes.length > 0 || vary.some((name) => name in setup.set)) && (
+              <button class="primary" onClick={() => apply(result)}>
+                Apply
+              </button>
+            )}
           </div>
-          {result.obstacles.map(({ message, evidence }) => (
+          {result.obstacles.map(({ message, proved, evidence }) => (
             <div class="notice">
-              <p>{sentence(message)}</p>
+              <p>{sentence(message)}.</p>
               <ul class="listed faint notes">
                 {evidence.map((line) => (
-                  <li>{line}</li>
+                  <li>
+                    {proved ? "Shown" : "Tried"}: {line}.
+                  </li>
                 ))}
               </ul>
             </div>
           ))}
           {result.notes.map((message) => (
-            <p class="notice">{sentence(message)}</p>
+            <p class="notice">{sentence(message)}.</p>
           ))}
+          {result.search_seed !== undefined && (
+            <p class="faint hint">The search sampled its fights. This verdict is from a fresh check, on another seed.</p>
+          )}
           {result.files.length > 0 && <Diff text={result.files.map(({ diff }) => diff).join("")} />}
         </>
       )}

@@ -5,18 +5,17 @@ import { useChoice } from "../../address.ts";
 import type { Schema } from "../../api.ts";
 import { amountBars, barsHeight } from "../../charts/bars.ts";
 import { chancePoint, colour, lines } from "../../charts/lines.ts";
-import { number, percent, points, signed } from "../../format.ts";
+import { points, signed } from "../../format.ts";
 import { useComparison, useJob, type Comparison } from "../../job.ts";
 import { useMatchup } from "../../matchup.tsx";
 import { together } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
 import { Select } from "../../ui/controls.tsx";
-import { LeftOut } from "../../ui/notes.tsx";
+import { LeftOut, Remarks } from "../../ui/notes.tsx";
+import { otherFeatures, remarksOn, show, warningsOf } from "./features.ts";
 
 type Result = Schema<"WeightsResult">;
 type Weight = Schema<"StatWeight">;
-
-const show = (stat: Weight) => (stat.percent ? (value: number) => percent(value, 0) : number);
 
 const MEASURES = {
   win: { name: "chance to win", change: (change: number) => signed(change, points) },
@@ -87,8 +86,6 @@ function WeightBars({ answer, measure, children }: Props) {
     const kinds = [{ label: "now", colour: colour(data?.side === "right" ? 1 : 0) }];
     return amounts && amountBars({ name: "step", measure, amounts, kinds, show: MEASURES[measure].change });
   }, [data, saved, measure]);
-  const idle = (unread: boolean) =>
-    data?.stats.flatMap((stat) => (stat.idle && stat.unread === unread ? stat.name : [])).join(", ");
   const noise = Math.max(0, ...(data?.stats.map((stat) => stat.worth[`${measure}_margin`] ?? 0) ?? []));
   const within = noise > 0 ? `, to within ${MEASURES[measure].change(noise).slice(1)}` : "";
   return (
@@ -100,18 +97,10 @@ function WeightBars({ answer, measure, children }: Props) {
       controls={children}
       height={barsHeight(drawing?.rows.length ?? 7)}
     >
-      {idle(true) && <p class="faint hint">Nothing in this fight reads {idle(true)}.</p>}
-      {idle(false) && <p class="faint hint">No effect was found over the values tried: {idle(false)}.</p>}
+      <Remarks lines={data && !answer.rough ? remarksOn(data) : []} />
       <LeftOut omissions={data?.left_out} />
     </Chart>
   );
-}
-
-const MOST_FEATURES = 5;
-
-function describeFeature(stat: Weight, { kind, from, to, from_win, to_win }: Schema<"WeightFeature">): string {
-  const odds = kind === "plateau" ? `stays at ${percent(from_win)}` : `goes from ${percent(from_win)} to ${percent(to_win)}`;
-  return `A ${kind} from ${show(stat)(from)} to ${show(stat)(to)}: the chance to win ${odds}.`;
 }
 
 function WeightCurve({ answer, measure, children }: Props) {
@@ -132,7 +121,7 @@ function WeightCurve({ answer, measure, children }: Props) {
     return lines({ x: stat.name, y: measure, percent: measure === "win", marks: "as it stands", series: [series] });
   }, [stat, data, saved, measure]);
   const limit =
-    stat?.capped_at === undefined
+    stat?.capped_at === undefined || answer.rough
       ? ""
       : ` From ${show(stat)(stat.capped_at)} to ${show(stat)(stat.tried_to)}, more changed nothing.`;
   return (
@@ -144,11 +133,7 @@ function WeightCurve({ answer, measure, children }: Props) {
       controls={children}
       height={200}
     >
-      <ul class="faint hint">
-        {stat?.features.slice(0, MOST_FEATURES).map((feature) => (
-          <li>{describeFeature(stat, feature)}</li>
-        ))}
-      </ul>
+      <Remarks lines={stat && !answer.rough ? [...warningsOf(stat), ...otherFeatures(stat)] : []} />
     </Chart>
   );
 }
