@@ -22,6 +22,7 @@ type Description struct {
 	Groups    []About         `json:"groups"`
 	Runs      []About         `json:"runs"`
 	Rests     []About         `json:"rests"`
+	Statuses  []AboutStatus   `json:"statuses"`
 	Ladders   []AboutLadder   `json:"ladders"`
 	Columns   []string        `json:"columns" doc:"The tables' columns other than keys, as table.column."`
 	Functions []AboutFunction `json:"functions"`
@@ -62,6 +63,12 @@ type AboutCreature struct {
 	About
 	Levels    LevelSpan `json:"levels" doc:"As it states them, or else those that the tables keyed by level share, or else 1 to 20."`
 	Abilities []string  `json:"abilities" doc:"Those of its actions that a ladder can swap."`
+}
+
+// AboutStatus describes a status.
+type AboutStatus struct {
+	About
+	Stays bool `json:"stays,omitempty" doc:"The fallen keep it."`
 }
 
 // AboutLadder describes a ladder.
@@ -111,6 +118,7 @@ func (s *Session) Describe() *Description {
 	d.Creatures = describeEach(r.Creatures.All(), func(t *rules.Template) AboutCreature {
 		return AboutCreature{about(t.Definition), spanOf(r.LevelsOf(t)), ladderAbilities(t)}
 	})
+	d.Statuses = describeEach(r.Statuses.All(), func(s *rules.Status) AboutStatus { return AboutStatus{about(s.Definition), s.Stays} })
 	d.Ladders = describeEach(r.Ladders.All(), func(l *rules.Ladder) AboutLadder {
 		swapped := slices.DeleteFunc(slices.Clone(r.Actions.All()), func(a *rules.Action) bool { return !hasRung(l, a) })
 		return AboutLadder{about(l.Definition), describeEach(swapped, func(a *rules.Action) string { return a.Name })}

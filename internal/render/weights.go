@@ -98,7 +98,7 @@ func weightFeatures(p *Page, stat app.StatWeight, inFull bool) {
 		case isOnIt && next.Kind == balance.Breakpoint && next.From == f.To:
 			p.Say(Warning, "%s does nothing until %s, where %s.", stat.Name, statValue(stat, next.To), odds(next))
 			i++
-		case isOnIt:
+		case isOnIt && stat.Value != f.To:
 			p.Say(Warning, "%s leaves the odds as they are from %s to %s.", stat.Name, from, to)
 		case f.Kind == balance.Dip:
 			p.Say(Warning, "%s harms from %s to %s: %s.", stat.Name, from, to, odds(f))

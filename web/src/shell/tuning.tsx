@@ -89,7 +89,10 @@ function ParamSlider({ param, value, base, saved, idle, onChange }: SliderProps)
   const read = (text: string) => parseNumber(param.percent && !text.includes("%") ? `${text}%` : text);
   const isSwitch = param.min === 0 && param.max === 1 && param.step === 1;
   return (
-    <div class={`param${value === saved ? "" : " changed"}${idle ? " idle" : ""}`} title={param.doc}>
+    <div
+      class={`param${value === saved ? "" : " changed"}${idle ? " idle" : ""}`}
+      title={idle ? `Nothing in this view reads it, with these modes and params. ${param.doc ?? ""}` : param.doc}
+    >
       <div class="param-head">
         <label for={id}>{param.name}</label>
         {value !== saved && (
@@ -124,7 +127,7 @@ function ParamSlider({ param, value, base, saved, idle, onChange }: SliderProps)
           />
         </div>
       )}
-      <p>{idle ? "No effect here, with these modes and params." : param.doc}</p>
+      <p>{idle ? "No effect here." : param.doc}</p>
     </div>
   );
 }

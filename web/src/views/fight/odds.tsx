@@ -9,7 +9,7 @@ import { Card, type Progress } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
 import { Meter } from "../../ui/controls.tsx";
 import { Figure } from "../../ui/figure.tsx";
-import { LeftOut, Problems } from "../../ui/notes.tsx";
+import { LeftOut, Problems, Remarks } from "../../ui/notes.tsx";
 import { Table } from "../../ui/table.tsx";
 
 type Fight = Schema<"FightResult">;
@@ -194,21 +194,31 @@ const UNUSED: Record<string, string> = {
   condition: "its condition never holds",
   cost: "too dear",
   shadowed: "an earlier action always wins",
+  cooldown: "cooling down",
+  not_picked: "another is always picked",
+  untriggered: "never triggered",
   no_turn: "never gets a turn",
 };
+
+function neverUsed({ label, actions }: Schema<"Fighter">): string[] {
+  const byReason = Map.groupBy(
+    actions.filter(({ unused }) => unused),
+    ({ unused = "" }) => UNUSED[unused] ?? words(unused),
+  );
+  const parts = [...byReason].map(([reason, own]) => `${own.map(({ name }) => name).join(", ")} (${reason})`);
+  return parts.length > 0 ? [`${label} never uses ${parts.join("; ")}.`] : [];
+}
 
 export function Creatures({ stage, progress }: StageProps) {
   type Fighter = ReturnType<typeof fighters>[number];
   const total = ({ actions }: Fighter, key: "damage" | "healing" | "hits" | "attempts") =>
     actions.reduce((sum, action) => sum + (action.kind === "action" || action.kind === "reaction" ? action[key] : 0), 0);
-  const unused = ({ actions }: Fighter) =>
-    actions.flatMap(({ name, unused }) => (unused ? `${name} (${UNUSED[unused] ?? words(unused)})` : []));
   const name = (fighter: Fighter) => (
-    <>
+    <span class="nowrap">
       <i class="dot" style={{ background: colour(fighter.side) }} title={sentence(fighter.side ? "right" : "left")} />{" "}
       {fighter.label}
       {fighter.present < 1 - 1e-9 && <span class="faint"> there {percent(fighter.present, 0)} of the time</span>}
-    </>
+    </span>
   );
   return (
     <Card wide title="Who does what" progress={progress}>
@@ -246,12 +256,9 @@ export function Creatures({ stage, progress }: StageProps) {
             numeric: true,
             cell: (fighter) => total(fighter, "healing") > 0 && number(total(fighter, "healing")),
           },
-          {
-            title: fighters(stage).some((fighter) => unused(fighter).length > 0) ? "Never uses" : "",
-            cell: (fighter) => <span class="faint">{unused(fighter).join(", ")}</span>,
-          },
         ]}
       />
+      <Remarks lines={fighters(stage).flatMap(neverUsed)} />
     </Card>
   );
 }

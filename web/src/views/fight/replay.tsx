@@ -2,12 +2,12 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { update, useKey, useNumber } from "../../address.ts";
 import type { Request, Schema } from "../../api.ts";
-import { colour } from "../../charts/lines.ts";
-import { count, number } from "../../format.ts";
+import { count } from "../../format.ts";
 import { useJob } from "../../job.ts";
 import { Card } from "../../ui/card.tsx";
-import { ErrorNotice, Meter, Slider, TextInput, Toggle } from "../../ui/controls.tsx";
-import { phrase, rollText, sceneAfter, stepsOf } from "./story.ts";
+import { ErrorNotice, Slider, TextInput, Toggle } from "../../ui/controls.tsx";
+import { Scene, Timeline } from "./stage.tsx";
+import { rollText, stepsOf, tell } from "./story.ts";
 
 /** How many steps of the log are on the page, around the current one. */
 const WINDOW = 150;
@@ -34,7 +34,14 @@ export function Replay({ request }: { request: Omit<Request<"replay">, "replay">
   const steps = useMemo(() => {
     // Everyone is at the fight's level unless it says otherwise, and a log is easier to read without it.
     const short = (label = "") => label.replace(/@[\d.]+/, (at) => (at === `@${request.level}` ? "" : at));
-    return stepsOf(data?.events.map((event) => ({ ...event, actor: short(event.actor), target: short(event.target) })) ?? []);
+    return stepsOf(
+      data?.events.map((event) => ({
+        ...event,
+        actor: short(event.actor),
+        target: short(event.target),
+        name: short(event.name),
+      })) ?? [],
+    );
   }, [data, request.level]);
   const [wanted, setStep] = useNumber("step", 0);
   const step = Math.max(0, Math.min(Math.floor(wanted), steps.length - 1));
@@ -73,20 +80,7 @@ export function Replay({ request }: { request: Omit<Request<"replay">, "replay">
         </div>
       </div>
       <div class="replay">
-        <ul class="scene" aria-label="Hit points">
-          {sceneAfter(steps.slice(0, step + 1).flat()).map(([label, { side, hp, full, statuses }]) => (
-            <li class={hp > 0 ? undefined : "out"}>
-              <span class="grow">
-                {label}{" "}
-                {[...statuses].map((status) => (
-                  <span class="badge bad">{status}</span>
-                ))}
-              </span>
-              <output>{number(hp)}</output>
-              <Meter share={hp / (full || 1)} colour={colour(side === "left" ? 0 : 1)} />
-            </li>
-          ))}
-        </ul>
+        <Scene events={steps.slice(0, step + 1).flat()} />
         <ol class="log" ref={log}>
           {steps.slice(from, from + WINDOW).map((events, i) => (
             <li
@@ -94,20 +88,23 @@ export function Replay({ request }: { request: Omit<Request<"replay">, "replay">
               class={from + i > step ? "later" : undefined}
               onClick={() => setStep(from + i)}
             >
-              <span class="faint">{events[0]?.round ? `R${events[0].round}` : ""}</span>
+              <span class="faint">
+                {events[0]?.round ? `R${events[0].round}` : ""}
+                {events[0]?.tick && <small>tick {events[0].tick}</small>}
+              </span>
               <span>
                 {data && data.stages.length > 1 && events[0]?.round === 0 && (
                   <strong class="stage">
                     Fight {events[0].stage} of {data.stages.length}: {data.stages[events[0].stage - 1]}
                   </strong>
                 )}
-                {events.map(phrase).join(", ")}.{" "}
-                <code class="faint">{events.flatMap((event) => event.rolls.flatMap(rollText)).join(" · ")}</code>
+                {tell(events)} <code class="faint">{events.flatMap((event) => event.rolls.flatMap(rollText)).join(" · ")}</code>
               </span>
             </li>
           ))}
         </ol>
       </div>
+      <Timeline steps={steps} step={step} onStep={setStep} />
       <ErrorNotice text={data?.errors?.map((problem) => problem.message).join("\n")} />
     </Card>
   );

@@ -1,19 +1,23 @@
-// The events of a replay as sentences, steps and scenes.
+// The events of a replay as sentences and steps.
 import type { Schema } from "../../api.ts";
-import { number, percent, signed, words } from "../../format.ts";
+import { count, number, percent, signed, words } from "../../format.ts";
 
 export type Event = Schema<"Event">;
+
+const on = ({ actor, target }: Event) => (target && target !== actor ? ` on ${target}` : "");
 
 export function phrase(event: Event): string {
   const { actor, target, cause, name, amount, left } = event;
   const through = event.cause_kind === "status" ? ` from ${cause}` : "";
   switch (event.kind) {
     case "entered":
-      return `${actor} enters with ${number(left)} hp`;
+      return `${actor} ${cause ? "joins the fight" : "enters"} with ${number(left)} hp`;
     case "rested":
       return `${actor} rests (${cause})`;
     case "initiative":
-      return `${actor} rolls ${number(amount)} for initiative`;
+      return `${actor} has initiative ${number(amount)}`;
+    case "declared":
+      return `${actor} chooses ${cause}${on(event)}`;
     case "changed":
       return `${actor}: ${name} ${signed(amount)}, to ${number(left)}`;
     case "skipped":
@@ -22,12 +26,20 @@ export function phrase(event: Event): string {
       return `${actor} passes over ${cause}`;
     case "waited":
       return `${actor} waits`;
+    case "rolled":
+      return `${actor} rolls${cause ? ` for ${words(cause)}` : ""}`;
     case "used":
-      return `${actor} uses ${cause}${event.named && event.named !== cause ? ` (for ${event.named})` : ""}`;
+      return `${actor} ${event.cause_kind === "reaction" ? "reacts with" : "uses"} ${cause}${event.named && event.named !== cause ? ` (for ${event.named})` : ""}`;
     case "wasted":
       return `${actor} wastes ${cause} (${words(event.reason ?? "")})`;
     case "paid":
       return `pays ${number(amount)} ${name}`;
+    case "cancelled":
+      return `${cause} does not land on ${target}`;
+    case "lessened":
+      return `${cause} does ${number(amount)} less to ${target}`;
+    case "redirected":
+      return `${cause} is turned onto ${target}`;
     case "hit":
       return amount > 0
         ? `${target} takes ${number(amount)}${through}${event.absorbed ? ` (${number(event.absorbed)} absorbed)` : ""}`
@@ -35,62 +47,55 @@ export function phrase(event: Event): string {
     case "healed":
       return `${target} heals ${number(amount)}${through}`;
     case "applied":
-      return `${target} gains ${name}`;
+      return `${target} gets ${name}${amount === 1 ? "" : ` (${count(amount, "stack")})`}`;
     case "ended":
       return `${name} ends on ${actor}`;
+    case "pushed":
+      return `${target}'s next turn comes ${count(Math.abs(amount), "tick")} ${amount > 0 ? "later" : "sooner"}`;
+    case "became":
+      return `${actor} becomes ${name}`;
     case "fell":
       return `${actor} falls`;
+    case "revived":
+      return `${target} gets up with ${number(left)} hp`;
+    case "left":
+      return `${actor} ${left > 0 ? "leaves the fight" : "is gone"}`;
   }
+}
+
+/** A step in a sentence. Rolls that came to nothing need no words after those of their action. */
+export function tell(step: Event[]): string {
+  return `${step.flatMap((event, i) => (event.kind === "rolled" && i > 0 ? [] : phrase(event))).join(", ")}.`;
 }
 
 export function rollText({ name, formula, chance, dice, value }: Event["rolls"][number]): string[] {
   if (!formula) return [];
   if (formula === "chance") return [`${name ?? "chance"} ${percent(chance ?? 0, 0)} ${value ? "✓" : "✗"}`];
-  return [
-    `${formula === "pick" ? (name ?? formula) : formula} = ${dice && dice.length > 1 && dice.length <= 8 ? `${number(value)} (${dice.join(" ")})` : number(value)}`,
-  ];
+  const faces = dice && dice.length > 1 && dice.length <= 8 ? ` (${dice.join(" ")})` : "";
+  return [`${formula === "pick" ? (name ?? formula) : formula} = ${number(value)}${faces}`];
 }
 
-/** Groups events into steps: all that comes before a fight's first round, and then each action with what it did. */
+/** The kinds of event that everyone has at once, when a round starts. */
+const AT_ONCE = ["initiative", "declared"];
+const OPENERS = [...AT_ONCE, "used", "wasted", "passed", "waited", "skipped", "rested"];
+/** The kinds whose actor is the one that the cause befalls. */
+const SUFFERED = ["entered", "left", "became", "changed"];
+
+function belongs(event: Event, first: Event): boolean {
+  if (event.stage !== first.stage || event.round !== first.round || event.tick !== first.tick) return false;
+  if (event.round === 0) return true;
+  if (AT_ONCE.includes(first.kind)) return event.kind === first.kind;
+  if (OPENERS.includes(event.kind)) return false;
+  return event.kind === "fell" || (event.cause === first.cause && (event.actor === first.actor || SUFFERED.includes(event.kind)));
+}
+
+/** Groups events into steps: all that comes before a fight's first round, a round's choices, and each action with what it did. */
 export function stepsOf(events: Event[]): Event[][] {
   const steps: Event[][] = [];
   for (const event of events) {
     const step = steps.at(-1);
-    const first = step?.[0];
-    const together =
-      event.round === first?.round && (event.round === 0 || (event.kind === "initiative" && first.kind === event.kind));
-    const follows =
-      event.kind === "fell" ||
-      (["paid", "hit", "healed", "applied", "changed"].includes(event.kind) &&
-        event.cause === first?.cause &&
-        event.actor === first?.actor);
-    if (step && event.stage === first?.stage && (together || follows)) step.push(event);
+    if (step?.[0] && belongs(event, step[0])) step.push(event);
     else steps.push([event]);
   }
   return steps;
-}
-
-export interface Fighter {
-  side: string;
-  hp: number;
-  /** The most that it has been seen with. */
-  full: number;
-  statuses: Set<string>;
-}
-
-/** Everyone in the fight under way after some events. The left side brings its wounds and statuses from fight to fight. */
-export function sceneAfter(events: Event[]): [string, Fighter][] {
-  const scene = new Map<string, Fighter>();
-  const setHP = (fighter: Fighter | undefined, hp: number) =>
-    fighter && Object.assign(fighter, { hp: Math.max(0, hp), full: Math.max(fighter.full, hp) });
-  events.forEach(({ kind, stage, side, actor, target = "", left, name = "" }, i) => {
-    if (stage !== events[i - 1]?.stage) scene.forEach((fighter, label) => fighter.side === "right" && scene.delete(label));
-    if (kind === "entered" && !scene.has(actor)) scene.set(actor, { side, hp: 0, full: 0, statuses: new Set() });
-    if (kind === "entered") setHP(scene.get(actor), left);
-    if (kind === "hit" || kind === "healed") setHP(scene.get(target), left);
-    if (kind === "applied") scene.get(target)?.statuses.add(name);
-    if (kind === "ended") scene.get(actor)?.statuses.delete(name);
-    if (kind === "fell") scene.get(actor)?.statuses.clear();
-  });
-  return [...scene];
 }

@@ -2,7 +2,7 @@
 import { useMemo } from "preact/hooks";
 import type { Schema } from "../../api.ts";
 import { lines } from "../../charts/lines.ts";
-import { count, exact, number, percent, words } from "../../format.ts";
+import { count, number, percent, words } from "../../format.ts";
 import type { Comparison } from "../../job.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
@@ -24,10 +24,12 @@ export function Verdict({ verdict }: { verdict: keyof typeof BADGES }) {
   return <span class={`badge ${tone}`}>{text}</span>;
 }
 
+const short = (value: number) => (Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(5))));
+
 /** A band in a phrase: its worst miss, or else the range that it reads. */
 function summary({ measure, readings, percent: isShare }: Band): string {
   const show = isShare ? percent : number;
-  const end = (value: number) => (isShare ? `${exact(value * 100)}%` : exact(value));
+  const end = (value: number) => (isShare ? `${short(value * 100)}%` : short(value));
   const misses = readings.filter(({ verdict }) => verdict === "missed").sort((a, b) => Math.abs(b.off) - Math.abs(a.off));
   const [worst] = misses;
   if (worst) {

@@ -11,7 +11,8 @@ export const show = (stat: Weight) => (value: number) => (stat.percent ? `${numb
 
 const odds = ({ from_win, to_win }: Feature) => `the win goes from ${percent(from_win)} to ${percent(to_win)}`;
 
-const isOn = ({ value }: Weight, { kind, from, to }: Feature) => kind === "plateau" && (value - from) * (to - value) >= 0;
+const isOn = ({ value }: Weight, { kind, from, to }: Feature) =>
+  kind === "plateau" && (value - from) * (to - value) >= 0 && value !== to;
 
 /** The breakpoint that ends the plateau which a stat is on. */
 function wayOff(stat: Weight): Feature | undefined {
@@ -57,6 +58,6 @@ export function remarksOn({ stats, unseen }: Schema<"WeightsResult">): string[] 
     ...working.flatMap(warningsOf),
     idle(true) && `Nothing in this fight reads ${idle(true)}.`,
     idle(false) && `No effect was found over the values tried: ${idle(false)}.`,
-    unseen && `Sampled, so an effect on under ${number(100 * unseen)}% of fights could be missed.`,
+    unseen && `Sampled, so an effect on under ${Number((100 * unseen).toPrecision(2))}% of fights could be missed.`,
   ].flatMap((line) => line || []);
 }
