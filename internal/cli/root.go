@@ -148,6 +148,7 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 
 		// Starting out
 		p.initCommand(),
+		p.exportCommand(),
 		p.schemaCommand(),
 	)
 	return root

@@ -1,0 +1,271 @@
+package conform
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/steelyard/steelyard"
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/export/lower"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// tries is how often a random choice is made again because the engine refused the last.
+const tries = 8
+
+func (c *recorder) level(t *rules.Template) float64 {
+	return anyOf(c, c.r.LevelsOf(t).Values())
+}
+
+func written(value float64) *formula.Expr {
+	return formula.Number(value, diag.NewSource("conformance", formula.Format(value)).All())
+}
+
+// spawns makes each creature as it comes, and at other levels with traits and overrides, and puts each trait on some.
+func (c *recorder) spawns() {
+	templates, traits := c.r.Creatures.All(), c.r.Traits.All()
+	for _, t := range templates {
+		c.times(1, func() { c.spawnAs(0, t, rules.Spec{Name: t.Name}) })
+		c.times(min(6, 1+100/len(templates)), func() { c.spawn(c.random.Below(slots), t, nil) })
+	}
+	for _, trait := range traits {
+		c.times(min(3, 1+100/len(traits)), func() { c.spawn(c.random.Below(slots), nil, trait) })
+	}
+	for _, reading := range c.Readings {
+		if reading.AtSpawn {
+			c.times(8, func() {
+				if c.members[0], c.members[2] = nil, nil; c.muster() {
+					c.read(reading)
+				}
+			})
+		}
+	}
+}
+
+// spawn fills a slot with a random individual, of a kind and with a trait if those are given.
+func (c *recorder) spawn(slot int, kind *rules.Template, trait *rules.Trait) bool {
+	for try := range tries {
+		t := kind
+		if t == nil {
+			t = anyOf(c, c.r.Creatures.All())
+		}
+		spec, plain := rules.Spec{Name: t.Name}, try >= tries-2
+		if try < tries-1 {
+			spec.Level = written(c.level(t))
+		}
+		if trait != nil {
+			spec.Traits = append(spec.Traits, rules.Named{Name: trait.Name})
+		}
+		for !plain && len(spec.Traits) < min(3, len(c.r.Traits.All())) && c.random.Below(2) == 0 {
+			spec.Traits = append(spec.Traits, rules.Named{Name: anyOf(c, c.r.Traits.Names())})
+		}
+		if stat := anyOf(c, t.Stats); !plain && !stat.Roll && stat.Name != rules.Level && c.random.Below(4) == 0 {
+			if _, stats, err := spawn(c.r, spec, 0); err == nil && math.Abs(stats[stat.Name]) < 1e9 {
+				spec.Overrides = []rules.Named{{Name: stat.Name, Formula: written(formula.Tidy(stats[stat.Name]) + 1)}}
+			}
+		}
+		if c.spawnAs(slot, t, spec) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *recorder) spawnAs(slot int, kind *rules.Template, spec rules.Spec) bool {
+	t := &testCase{name: "spawning " + spec.String(), stream: c.stream(), results: []float64{1}}
+	m, stats, err := spawn(c.r, spec, t.stream)
+	if err != nil {
+		return false
+	}
+	t.args = []float64{spawnCase, float64(slot), float64(slices.Index(c.r.Creatures.All(), kind)), float64(len(spec.Traits))}
+	for _, trait := range spec.Traits {
+		t.args = append(t.args, float64(slices.Index(c.r.Traits.Names(), trait.Name)))
+	}
+	given := spec.Overrides
+	if spec.Level != nil {
+		given = append(given, rules.Named{Name: rules.Level, Formula: spec.Level})
+	}
+	t.args = append(t.args, float64(len(given)))
+	for _, stat := range given {
+		t.args = append(t.args, float64(slices.Index(c.stats, stat.Name)), stat.Formula.Value())
+	}
+	for _, name := range c.stats {
+		if m.creature.Stat(name) == nil {
+			name = rules.BaseName(name)
+		}
+		t.results = append(t.results, known(stats, name))
+	}
+	c.members[slot], c.tested[kind] = m, true
+	return c.add(t)
+}
+
+func known(values map[string]float64, name string) float64 {
+	if value, ok := values[name]; ok {
+		return value
+	}
+	return unknown
+}
+
+// muster fills each slot that is empty or has fallen, and reports whether it could.
+func (c *recorder) muster() bool {
+	for slot := range slots {
+		for try := 0; try < tries && (c.members[slot] == nil || c.members[slot].HP == 0); try++ {
+			c.spawn(slot, nil, nil)
+		}
+	}
+	return !slices.Contains(c.members[:], nil)
+}
+
+// actions uses each action among creatures that carry on from case to case, with their wounds and statuses.
+func (c *recorder) actions() {
+	owners := map[string][]*rules.Template{}
+	for i, t := range c.source.Creatures.All() {
+		for _, entry := range t.Entries() {
+			for _, option := range entry.Options {
+				for _, a := range append(rules.Swaps(option.Action, t.Ladders), option.Action) {
+					owners[a.Name] = append(owners[a.Name], c.r.Creatures.All()[i])
+				}
+			}
+		}
+	}
+	readings := slices.DeleteFunc(slices.Clone(c.Readings), func(r lower.Reading) bool { return r.AtSpawn })
+	actions := c.r.Actions.All()
+	for round := range max(2, min(24, 300/max(1, len(actions)))) {
+		for i, a := range actions {
+			if c.Partial[c.source.Actions.All()[i]] {
+				continue
+			}
+			c.times(1, func() {
+				// An action that has not been used yet gets more tries, since its when may seldom hold.
+				for try := 0; try < tries && c.muster(); try++ {
+					user := c.random.Below(slots)
+					if own := owners[a.Name]; own != nil && (try > 0 || c.random.Below(3) == 0) {
+						c.spawn(user, anyOf(c, own), nil)
+					} else if try > 0 {
+						c.spawn(user, nil, nil)
+					}
+					if !slices.Contains(c.members[:], nil) && c.act(i, user) && (c.tested[a] || round == 0) {
+						break
+					}
+				}
+				if len(readings) > 0 && c.muster() {
+					c.read(anyOf(c, readings))
+				}
+			})
+		}
+	}
+}
+
+// act records one use of an action, and reports whether the engine could play it.
+func (c *recorder) act(index, user int) bool {
+	a := c.r.Actions.All()[index]
+	f, err := fight(c.r, c.members, user, a.Name)
+	targets := candidates(a, user)
+	if err != nil || targets == nil {
+		return false
+	}
+	t := &testCase{name: c.members[user].label + " using " + a.Name, stream: c.stream(), args: []float64{areaCase, float64(index), float64(user)}}
+	target := steelyard.Nobody
+	if !a.HitsMany() {
+		target = anyOf(c, targets)
+		targets, t.args[0], t.name = []int{target}, actionCase, t.name+" on "+c.members[target].label
+	}
+	for slot := range slots {
+		t.args = append(t.args, truth(slices.Contains(targets, slot)))
+	}
+	events, err := f.Resolve(user, a.Name, target, seed(t.stream))
+	if err != nil && !errors.Is(err, steelyard.ErrUnusable) {
+		return false
+	}
+	var after [slots]*member
+	for slot, m := range c.members {
+		if after[slot], err = m.after(f.Creature(slot)); err != nil {
+			return false
+		}
+	}
+	used := slices.ContainsFunc(events, func(e steelyard.Event) bool { return e.Kind == steelyard.Used })
+	t.chances, t.results = chancesOf(events), []float64{truth(used), 0, unknown, unknown}
+	if used && after[user].HP > 0 && f.Outcome() == steelyard.Ongoing {
+		t.results[2] = max(0, after[user].Cooldowns[a.Name]-1) // the engine counts the turn of its use too
+	}
+	var lets []float64
+	if used && !a.HitsMany() && a.Repeat == nil {
+		lets = c.expectBlow(t, a, events, target)
+	}
+	t.args = append(append(t.args, float64(len(lets))), lets...)
+	for _, m := range after {
+		c.expectState(t, m)
+	}
+	c.members, c.tested[a] = after, c.tested[a] || used
+	c.add(t)
+	return true
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// expectBlow adds the damage and the lets that the engine logged, and returns which lets those are.
+func (c *recorder) expectBlow(t *testCase, a *rules.Action, events []steelyard.Event, target int) (lets []float64) {
+	hit := slices.IndexFunc(events, func(e steelyard.Event) bool { return e.Kind == steelyard.Hit && e.Target == target })
+	if hit >= 0 && a.Self.Damage == nil {
+		t.results[3] = events[hit].Amount
+	}
+	for _, let := range a.Let {
+		// The log names other rolls after effects, statuses and resources.
+		_, isStatus := c.r.Statuses.Get(let.Name)
+		if isStatus || slices.Contains(labels, let.Name) || slices.Contains(c.Resources, let.Name) ||
+			slices.ContainsFunc(a.Once, func(once rules.Named) bool { return once.Name == let.Name }) {
+			continue
+		}
+		if value, logged := rolled(events, let.Name); logged && c.Lets[let.Name] != nil {
+			lets, t.results = append(lets, float64(slices.Index(c.lets, let.Name))), append(t.results, value)
+		}
+	}
+	return lets
+}
+
+var labels = []string{"damage", "heal", "drain", "stacks", "turns", "absorb", "when", "repeat", "cooldown", rules.HP}
+
+func (c *recorder) expectState(t *testCase, m *member) {
+	t.results = append(t.results, m.HP)
+	for _, name := range c.Resources {
+		t.results = append(t.results, known(m.Resources, name))
+	}
+	for _, borne := range m.Statuses {
+		status, _ := c.r.Statuses.Get(borne.Name)
+		t.results = append(t.results, float64(status.Index), borne.Stacks, borne.Turns, borne.Absorb)
+		for _, mention := range status.Sources {
+			value, isNumber := borne.Sources[mention.String()].(float64)
+			if word, isWord := borne.Sources[mention.String()].(string); isWord {
+				value, _ = c.r.Globals.Symbols.Value(word)
+			} else if !isNumber {
+				value = unknown
+			}
+			t.results = append(t.results, value)
+		}
+	}
+	t.results = append(t.results, -1)
+}
+
+var errNotFixed = errors.New("this is no reward, or it is left to chance")
+
+// paid returns a reward that has no chance in it, as the engine pays it for the third creature.
+func (c *recorder) paid(reading lower.Reading) (float64, error) {
+	if reading.Reward == "" || reading.Rolls {
+		return 0, errNotFixed
+	}
+	members, beaten := c.members, *c.members[2]
+	beaten.HP, members[2] = 0, &beaten
+	f, err := fight(c.r, members, 0)
+	if err != nil {
+		return 0, err
+	}
+	rewards, err := f.Rewards(seed(0))
+	return rewards[reading.Reward], err
+}

@@ -1,0 +1,230 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/steelyard/steelyard/internal/export/ir"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// lowerActions writes each action's functions, and the switches that lead to them.
+func (l *lowering) lowerActions() {
+	allows, prepare, resolve := l.fill("allows"), l.fill("prepare"), l.fill("resolveAction")
+	allows.user, allows.target, prepare.user = allows.arg(2), allows.arg(3), prepare.arg(2)
+	var allowed, prepared, resolved []ir.Case
+	for i, a := range l.r.Actions.All() {
+		number := []*ir.Expr{l.actions[i]}
+		allows.action, prepare.action = a, a
+		if a.When.Mentions("target") {
+			allowed = append(allowed, ir.Case{Values: number, Body: allows.apart(func(c coder) { c.give(c.condition(a.When)) })})
+		}
+		once, all := l.letsOf(a)
+		var names map[string]meaning
+		prepared = append(prepared, ir.Case{Values: number, Body: prepare.apart(func(c coder) { names = c.prelude(once) })})
+		if f := l.resolver(a, names, all[len(once):]); f != nil {
+			resolved = append(resolved, ir.Case{Values: number, Body: ir.Block{ir.Run(f.Call(resolve.rules, resolve.arg(1), resolve.arg(2), resolve.arg(3)))}})
+		}
+	}
+	allows.block.Switch(allows.arg(1), allowed)
+	allows.give(ir.Truth(true))
+	prepare.block.Switch(prepare.arg(1), prepared)
+	prepare.give(ir.Truth(true))
+	resolve.block.Switch(resolve.rules.Dot("Use", "Action"), resolved)
+	l.finishLets()
+	l.actionTargets()
+}
+
+func effectFormulas(e *rules.Effects) (all []*formula.Expr) {
+	for _, part := range e.Damage {
+		all = append(all, part.Amount, part.Type)
+	}
+	for _, change := range e.Change {
+		all = append(all, change.Formula)
+	}
+	for _, a := range slices.Concat(e.Apply, e.Remove) {
+		all = append(all, a.When, a.Stacks, a.Turns)
+	}
+	return slices.DeleteFunc(append(all, e.Heal), func(e *formula.Expr) bool { return e == nil })
+}
+
+// letsOf returns an action's once, and the same followed by its let, with what each is needed for.
+func (l *lowering) letsOf(a *rules.Action) (once, all []*let) {
+	once = lets(nil, a.Once)
+	all = lets(once, a.Let)
+	for _, cost := range a.Cost {
+		l.want(once, cost.Formula, surely)
+	}
+	l.want(once, a.Repeat, surely)
+	l.want(once, a.Cooldown, surely)
+	l.want(all, a.Drain, perhaps)
+	for _, effects := range []*rules.Effects{&a.Effects, &a.Self} {
+		for _, e := range effectFormulas(effects) {
+			l.want(all, e, perhaps)
+		}
+		for _, part := range effects.Damage {
+			l.want(all, part.Amount, surely)
+		}
+		for _, application := range effects.Apply {
+			l.want(all, application.When, surely)
+		}
+		l.want(all, effects.Heal, surely)
+	}
+	return once, all
+}
+
+// prelude writes what comes before an action lands, and returns the meanings of its once.
+func (c coder) prelude(once []*let) map[string]meaning {
+	a, use := c.action, c.rules.Dot("Use")
+	refuse := c.f.Give(ir.Truth(false))
+	if !a.When.Mentions("target") {
+		if holds := c.condition(a.When); holds.Op != ir.OpLiteral {
+			c.block.When(ir.Not(holds), refuse)
+		} else if holds.Number == 0 {
+			c.block.When(ir.Binary(use.Dot("Targets"), ">", ir.Float(0)), refuse) // always, without leaving the rest unreachable
+		}
+	}
+	c = c.bind(once, func(name string, value *ir.Expr) *ir.Expr {
+		kept := use.Dot("Once").Field(field(c.onces, c.Module.Struct("Onces"), name, own(name, "")))
+		c.add(ir.Set(kept, value))
+		return kept
+	})
+	for _, price := range a.Cost {
+		cost, held := use.Dot("Cost").Field(c.amountField(price.Name)), c.user.Field(c.stats[price.Name].field)
+		short := ir.Binary(cost, ">=", held)
+		if price.Name == rules.HP {
+			c.add(ir.Set(cost, c.amount(price.Formula, 0)))
+		} else {
+			c.add(ir.Set(cost, c.call("most", c.formula(price.Formula), ir.Float(0))))
+			short = ir.Binary(ir.Binary(cost, ">", ir.Float(0)), "&&", ir.Not(c.call("atLeast", held, cost)))
+		}
+		c.block.When(short, refuse)
+	}
+	if a.Repeat != nil {
+		c.add(ir.Set(use.Dot("Repeat"), c.amount(a.Repeat, 1)))
+	}
+	if a.Cooldown != nil {
+		c.add(ir.Set(use.Dot("Cooldown"), c.amount(a.Cooldown, 0)))
+	}
+	return c.names
+}
+
+func (l *lowering) amountField(resource string) *ir.Symbol {
+	return field(l.amounts, l.Module.Struct("Amounts"), resource, own(resource, ""))
+}
+
+// resolver writes the function that rolls an action against one target. It is nil if there is nothing to roll.
+func (l *lowering) resolver(a *rules.Action, once map[string]meaning, defined []*let) *ir.Func {
+	c := l.write(actionSection, ir.Name{Text: "resolve_" + a.Name, Doc: a.Doc, Origin: ir.Private}, ir.Void)
+	c.user, c.target, c.action, c.names = c.creatureParam("user"), c.creatureParam("target"), a, once
+	outcome := c.f.Param(ir.Name{Text: "outcome"}, ir.Type{Kind: ir.Record, Struct: l.Module.Struct("Outcome")})
+	var copies ir.Block
+	c = c.bind(defined, func(name string, value *ir.Expr) *ir.Expr {
+		local := c.block.Declare(c.f, own(name, ""), value)
+		copies.Add(&ir.Stmt{Verb: ir.Assign, Target: outcome.Dot("Let"), Value: local})
+		field(l.Lets, l.Module.Struct("Lets"), name, own(name, ""))
+		l.letCopies[name] = append(l.letCopies[name], copies[len(copies)-1])
+		return local
+	})
+	c.add(copies...)
+	c.effects(outcome.Dot("Target"), c.target, &a.Effects)
+	if a.Drain != nil && a.Damage != nil {
+		c.add(ir.Set(outcome.Dot("Drain"), c.call("most", c.formula(a.Drain), ir.Float(0))))
+	}
+	c.effects(outcome.Dot("User"), c.user, &a.Self)
+	if c.f.Body == nil {
+		return nil
+	}
+	return c.f
+}
+
+// finishLets makes a let's field a truth if it is one in every action.
+func (l *lowering) finishLets() {
+	c := l.fill("clearLets")
+	for _, field := range l.Module.Struct("Lets").Fields {
+		copies := l.letCopies[field.Text]
+		if !slices.ContainsFunc(copies, func(s *ir.Stmt) bool { return s.Value.Type.Kind != ir.Bool }) {
+			field.Type.Kind = ir.Bool
+		}
+		for _, s := range copies {
+			*s = *ir.Set(s.Target.Field(field), s.Value)
+		}
+		c.add(ir.Set(c.arg(0).Field(field), ir.Whole(0)))
+	}
+}
+
+// effects rolls what befalls one creature into a record.
+func (c coder) effects(into, on *ir.Expr, e *rules.Effects) {
+	c.makeRoom("mostParts", len(e.Damage))
+	c.makeRoom("mostRemoved", len(e.Remove))
+	c.makeRoom("mostApplied", len(e.Apply))
+	for _, part := range e.Damage {
+		c.damage(into, on, part)
+	}
+	if e.Heal != nil {
+		c.add(ir.Set(into.Dot("Heal"), c.amount(e.Heal, 0)))
+	}
+	for _, change := range e.Change {
+		c.when(c.has(on, c.stats[change.Name]), func(c coder) {
+			c.add(ir.Set(into.Dot("Change").Field(c.amountField(change.Name)), c.formula(change.Formula)))
+		})
+	}
+	for _, removal := range e.Remove {
+		c.block.When(c.condition(removal.When), ir.Run(c.call("addRemoval", into, c.statuses[removal.Status.Index])))
+	}
+	for _, application := range e.Apply {
+		c.when(c.condition(application.When), func(c coder) { c.application(into, on, application) })
+	}
+}
+
+func (c coder) damage(into, on *ir.Expr, part rules.Damage) {
+	amount := c.amount(part.Amount, 0)
+	if amount.Op == ir.OpLiteral && amount.Number == 0 {
+		return
+	}
+	amount = c.keep("damage", amount)
+	word, key := ir.Float(0), (*ir.Expr)(nil)
+	if part.Type != nil {
+		key = c.keep("damage_type", c.formula(part.Type).As(ir.Number))
+		word = key
+	}
+	c.run("addDamage", into, word, amount, c.statAt(on, rules.DamageTaken, key))
+}
+
+func (c coder) application(into, on *ir.Expr, a rules.Application) {
+	status := a.Status
+	applying := c
+	applying.scope = scope{user: on, source: c.user, action: c.action}
+	most := ir.Float(1)
+	if status.MaxStacks != nil {
+		most = applying.amount(status.MaxStacks, 1)
+	} else if a.Stacks != nil {
+		most = ir.Float(rules.MaxStacks)
+	}
+	stacks := c.piece(func(c coder) *ir.Expr { return c.amount(a.Stacks, 1) })
+	turns := applying.piece(func(c coder) *ir.Expr { return c.amount(status.Turns, -1) })
+	if a.Turns != nil {
+		turns = c.piece(func(c coder) *ir.Expr { return c.amount(a.Turns, 0) })
+	}
+	rolled := c.inOrder(stacks, turns, applying.piece(func(c coder) *ir.Expr { return c.amount(status.Absorb, 0) }))
+	c.run("addApplication", into, c.statuses[status.Index], rolled[0], most, rolled[1], rolled[2])
+	c.makeRoom("mostSources", len(status.Sources))
+	sources := into.Dot("Apply").At(ir.Binary(into.Dot("ApplyCount"), "-", ir.Whole(1))).Dot("Sources")
+	for i, mention := range status.Sources {
+		c.add(ir.Set(sources.At(ir.Whole(i)), applying.formula(mention)))
+	}
+}
+
+// actionTargets writes the function that says whom each action is for.
+func (l *lowering) actionTargets() {
+	c := l.write(actionSection, ir.Name{Text: "action_target", Doc: "Whom an action is for, as the ruleset says it: enemy, allies and so on."}, ir.Text)
+	action := c.f.Param(ir.Name{Text: "action"}, ir.Type{Kind: ir.Int})
+	var cases []ir.Case
+	for i, a := range l.r.Actions.All() {
+		if a.Target != rules.TargetEnemy {
+			cases = append(cases, ir.Case{Values: []*ir.Expr{l.actions[i]}, Body: ir.Block{c.f.Give(ir.String(a.Target))}})
+		}
+	}
+	c.block.Switch(action, cases)
+	c.give(ir.String(rules.TargetEnemy))
+}
