@@ -186,9 +186,10 @@ func (a *aligner) rolledLast(c *testCase, start ir.Value, sites []site) bool {
 }
 
 // search tries the smallest sets of sites first, and leaves the run that fitted as the last.
-func (a *aligner) search(c *testCase, start ir.Value, budget int) bool {
-	queue := [][]site{nil}
-	for i := 0; i < len(queue) && i < budget; i++ {
+func (a *aligner) search(c *testCase, start ir.Value) bool {
+	const leastSets, mostSets, work = 64, 5000, 1_000_000
+	queue, until := [][]site{nil}, a.machine.Calls+work
+	for i := 0; i < len(queue) && (i < leastSets || a.machine.Calls < until); i++ {
 		sites := queue[i]
 		if a.leftOut(c, start, sites) {
 			return true
@@ -213,7 +214,7 @@ func (a *aligner) search(c *testCase, start ir.Value, budget int) bool {
 			}
 		}
 		for at, next := range more {
-			if slices.Index(more, next) == at && len(queue) < budget {
+			if slices.Index(more, next) == at && len(queue) < mostSets {
 				queue = append(queue, append(slices.Clip(sites), next))
 			}
 		}
@@ -222,9 +223,9 @@ func (a *aligner) search(c *testCase, start ir.Value, budget int) bool {
 }
 
 // align gives a case its draws, and plays it. If no draws give the engine's results, it says how they differ.
-func (a *aligner) align(c *testCase, budget int) (difference string) {
+func (a *aligner) align(c *testCase) (difference string) {
 	start := a.creatures().Clone()
-	fitted := a.search(c, start, budget)
+	fitted := a.search(c, start)
 	if !fitted {
 		a.leftOut(c, start, nil)
 	}

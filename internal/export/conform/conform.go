@@ -39,13 +39,20 @@ type testCase struct {
 // unknown is a result that is not compared, and an argument that is not given.
 var unknown = math.NaN()
 
+// Recording stops at either of these, so that a ruleset with costly means or a fault takes seconds.
+const (
+	mostWork        = 40_000_000 // calls of lowered functions
+	mostDifferences = 10
+)
+
 type recorder struct {
 	*aligner
-	proof   Proof
-	cases   []*testCase
-	tested  map[any]bool
-	random  dist.Rand
-	members [slots]*member
+	proof    Proof
+	cases    []*testCase
+	tested   map[any]bool
+	random   dist.Rand
+	members  [slots]*member
+	mentions map[string][]*formula.Expr // of what the game says of a fight, in part's formulas
 
 	ctx    context.Context
 	source *rules.Ruleset // as it is written
@@ -61,6 +68,14 @@ func Record(ctx context.Context, r *rules.Ruleset, p *lower.Program) (*Proof, er
 		return nil, err
 	}
 	c := &recorder{aligner: newAligner(newDriver(r, p)), tested: map[any]bool{}, random: dist.Stream(1, 0), ctx: ctx, source: r, part: part}
+	c.mentions = map[string][]*formula.Expr{}
+	for _, e := range part.Formulas {
+		e.Walk(func(e *formula.Expr) {
+			if e.IsRef() && p.Inputs[e.Name()] != nil {
+				c.mentions[e.Name()] = append(c.mentions[e.Name()], e)
+			}
+		})
+	}
 	c.setup(-1, nil, 1)
 	for i := range r.Modes.All() {
 		c.setup(i, nil, min(0.25, 1/float64(len(r.Modes.All()))))
@@ -87,17 +102,29 @@ func (c *recorder) noteUntested(definition any, name string) {
 
 // add plays a case that the engine has played, and reports whether the two agree.
 func (c *recorder) add(t *testCase) bool {
-	const patience, mostSearched = 2000, 10
-	budget := patience
-	if len(c.proof.Differences) >= mostSearched {
-		budget = 1
-	}
-	difference := c.align(t, budget)
+	difference := c.align(t)
 	if c.cases = append(c.cases, t); difference != "" {
 		c.proof.Differences = append(c.proof.Differences, t.name+": "+difference)
 		c.members = [slots]*member{}
 	}
 	return difference == ""
+}
+
+// start returns a case's first arguments: its kind, and what the game says of the fight, such as the round.
+// The engine cannot be told those, so they are written into its copy of the formulas.
+func (c *recorder) start(kind float64) []float64 {
+	args := []float64{kind}
+	for _, name := range slices.Sorted(maps.Keys(c.Inputs)) {
+		value := anyOf(c, []float64{0, 1, 1, 2, 3, 4, 12})
+		if name == "fight.round" {
+			value++
+		}
+		for _, e := range c.mentions[name] {
+			*e = *formula.Number(value, e.Span)
+		}
+		args = append(args, value)
+	}
+	return args
 }
 
 func (c *recorder) stream() dist.Rand { return dist.Rand(c.random.Uint64()) }
@@ -107,7 +134,7 @@ func anyOf[T any](c *recorder, items []T) T { return items[c.random.Below(len(it
 // times calls try about count times under the exported params, and fewer under others.
 func (c *recorder) times(count int, try func()) {
 	for range int(float64(float64(count)*c.share) + c.random.Float64()) {
-		if c.ctx.Err() == nil {
+		if c.ctx.Err() == nil && c.machine.Calls < mostWork && len(c.proof.Differences) < mostDifferences {
 			try()
 		}
 	}

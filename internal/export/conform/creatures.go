@@ -2,6 +2,7 @@ package conform
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"slices"
 
@@ -132,24 +133,13 @@ func (c *recorder) actions() {
 	}
 	readings := slices.DeleteFunc(slices.Clone(c.Readings), func(r lower.Reading) bool { return r.AtSpawn })
 	actions := c.r.Actions.All()
-	for round := range max(2, min(24, 300/max(1, len(actions)))) {
+	for range max(2, min(24, 300/max(1, len(actions)))) {
 		for i, a := range actions {
 			if c.Partial[c.source.Actions.All()[i]] {
 				continue
 			}
 			c.times(1, func() {
-				// An action that has not been used yet gets more tries, since its when may seldom hold.
-				for try := 0; try < tries && c.muster(); try++ {
-					user := c.random.Below(slots)
-					if own := owners[a.Name]; own != nil && (try > 0 || c.random.Below(3) == 0) {
-						c.spawn(user, anyOf(c, own), nil)
-					} else if try > 0 {
-						c.spawn(user, nil, nil)
-					}
-					if !slices.Contains(c.members[:], nil) && c.act(i, user) && (c.tested[a] || round == 0) {
-						break
-					}
-				}
+				c.attempt(i, owners[a.Name])
 				if len(readings) > 0 && c.muster() {
 					c.read(anyOf(c, readings))
 				}
@@ -158,15 +148,65 @@ func (c *recorder) actions() {
 	}
 }
 
-// act records one use of an action, and reports whether the engine could play it.
-func (c *recorder) act(index, user int) bool {
-	a := c.r.Actions.All()[index]
-	f, err := fight(c.r, c.members, user, a.Name)
-	targets := candidates(a, user)
+// attempt records a use of an action, by one of its owners if another will not do. It tries harder for the first.
+func (c *recorder) attempt(index int, owners []*rules.Template) {
+	user, patience := c.random.Below(slots), 3
+	if c.share == 1 && !c.tested[c.r.Actions.All()[index]] {
+		patience = tries
+	}
+	for try := 0; try < patience && c.muster(); try++ {
+		if try%3 == 2 {
+			c.spawn(c.random.Below(slots), nil, nil)
+		}
+		if owners != nil && (try%3 == 1 || c.random.Below(4) == 0) {
+			c.spawn(user, anyOf(c, owners), nil)
+		} else if try%3 == 1 {
+			c.spawn(user, nil, nil)
+		}
+		if !slices.Contains(c.members[:], nil) && c.act(index, user, try > 0) {
+			return
+		}
+	}
+}
+
+// unsettled returns the members with wounds, and the user with other resources, so that more conditions come to hold.
+// It also returns those changes as a case has them: a slot, a stat and a value for each.
+func (c *recorder) unsettled(user int) (members [slots]*member, changes []float64) {
+	for slot, m := range c.members {
+		changed := *m
+		change := func(name string, shares ...float64) float64 {
+			most, limited := m.Rolled[rules.MaxOf(name)].(float64)
+			if !limited {
+				most = 10
+			}
+			value := max(0, math.Ceil(most*anyOf(c, shares)))
+			changes = append(changes, float64(slot), float64(slices.Index(c.stats, name)), value)
+			return value
+		}
+		changed.HP, changed.Resources = change(rules.HP, 1e-6, 0.2, 0.3, 0.6, 1), maps.Clone(m.Resources)
+		for _, name := range c.Resources {
+			if _, has := m.Resources[name]; has && slot == user {
+				changed.Resources[name] = change(name, 0.5, 1, 1)
+			}
+		}
+		members[slot] = &changed
+	}
+	return members, changes
+}
+
+// act has the engine try an action, and reports whether it was used. One refusal in four is recorded too.
+func (c *recorder) act(index, user int, unsettle bool) bool {
+	a, members, changes := c.r.Actions.All()[index], c.members, []float64(nil)
+	if unsettle {
+		members, changes = c.unsettled(user)
+	}
+	t := &testCase{name: members[user].label + " using " + a.Name, stream: c.stream()}
+	t.args = slices.Concat(c.start(areaCase), []float64{float64(len(changes) / 3)}, changes, []float64{float64(index), float64(user)})
+	f, err := fight(c.r, members, user, a.Name)
+	targets := candidates(c.r, members, a, user)
 	if err != nil || targets == nil {
 		return false
 	}
-	t := &testCase{name: c.members[user].label + " using " + a.Name, stream: c.stream(), args: []float64{areaCase, float64(index), float64(user)}}
 	target := steelyard.Nobody
 	if !a.HitsMany() {
 		target = anyOf(c, targets)
@@ -179,13 +219,16 @@ func (c *recorder) act(index, user int) bool {
 	if err != nil && !errors.Is(err, steelyard.ErrUnusable) {
 		return false
 	}
+	used := slices.ContainsFunc(events, func(e steelyard.Event) bool { return e.Kind == steelyard.Used })
+	if !used && c.random.Below(4) > 0 {
+		return false
+	}
 	var after [slots]*member
 	for slot, m := range c.members {
 		if after[slot], err = m.after(f.Creature(slot)); err != nil {
 			return false
 		}
 	}
-	used := slices.ContainsFunc(events, func(e steelyard.Event) bool { return e.Kind == steelyard.Used })
 	t.chances, t.results = chancesOf(events), []float64{truth(used), 0, unknown, unknown}
 	if used && after[user].HP > 0 && f.Outcome() == steelyard.Ongoing {
 		t.results[2] = max(0, after[user].Cooldowns[a.Name]-1) // the engine counts the turn of its use too
@@ -200,7 +243,7 @@ func (c *recorder) act(index, user int) bool {
 	}
 	c.members, c.tested[a] = after, c.tested[a] || used
 	c.add(t)
-	return true
+	return used
 }
 
 func truth(b bool) float64 {

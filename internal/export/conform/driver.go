@@ -81,6 +81,10 @@ func (d *driver) reachParams(names []string) {
 	f.Body.Switch(args[1], numbered(len(names), func(i int) ir.Block {
 		return ir.Block{ir.Set(args[0].Dot("Rules", "Params").Field(d.Params[names[i]]), args[2])}
 	}))
+	f, args = d.fill("setInputs")
+	for _, name := range slices.Sorted(maps.Keys(d.Inputs)) {
+		f.Body.Add(ir.Set(args[0].Dot("Rules").Field(d.Inputs[name]), d.module.Func("next").Call(args[0])))
+	}
 	f, args = d.fill("expectParams")
 	for _, name := range names {
 		f.Body.Add(d.expect(args[0], name, args[0].Dot("Rules", "Params").Field(d.Params[name])))

@@ -3,7 +3,6 @@ package conform
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/steelyard/steelyard"
@@ -175,7 +174,7 @@ func probe(r *rules.Ruleset, members [slots]*member, e *formula.Expr, stream dis
 	value := parsed("(d2 > 0) * x").Replace(func(*formula.Expr) *formula.Expr { return e })
 	read := parsed("x")
 	read.Path = []string{name}
-	action := &rules.Action{Definition: rules.Definition{Name: name}, Target: rules.TargetEnemy, Hook: rules.Hook{
+	action := &rules.Action{Definition: rules.Definition{Name: name}, Hook: rules.Hook{
 		Let:     []rules.Named{{Name: name, Formula: value}},
 		Effects: rules.Effects{Heal: parsed("1 + (x == 0)").Replace(func(*formula.Expr) *formula.Expr { return read })},
 	}}
@@ -194,16 +193,17 @@ func probe(r *rules.Ruleset, members [slots]*member, e *formula.Expr, stream dis
 	return result, err
 }
 
-// candidates returns whom an action may be for, before its when is tested.
-func candidates(a *rules.Action, user int) (all []int) {
-	for slot := range slots {
-		allied := slot/2 == user/2
-		if slices.Contains(map[bool][]string{
-			true:  {rules.TargetAlly, rules.TargetAllies, rules.TargetEveryone},
-			false: {rules.TargetEnemy, rules.TargetEnemies, rules.TargetEveryone},
-		}[allied], a.Target) || slot == user && a.Target == rules.TargetSelf {
-			all = append(all, slot)
-		}
+// candidates returns whom an action may be for, before its when and its cost are tested.
+func candidates(r *rules.Ruleset, members [slots]*member, a *rules.Action, user int) []int {
+	whole := *a
+	defer func() { *a = whole }()
+	*a = rules.Action{Definition: a.Definition, Target: a.Target}
+	f, err := fight(r, members, user, a.Name)
+	if err != nil {
+		return nil
 	}
-	return all
+	for _, choice := range f.Choices(user) {
+		return choice.Targets
+	}
+	return nil
 }

@@ -15,7 +15,7 @@ var someNumbers = []float64{0, 1, 1, 2, 3, 4, 5, 7, 10, 12, 18, 20, 30, 50, 100,
 
 // evaluate has the engine roll a call or a lookup, with numbers for its arguments.
 func (c *recorder) evaluate(f *ir.Func, e *formula.Expr, args []float64) {
-	t := &testCase{args: append([]float64{formulaCase, float64(slices.Index(c.formulas, f))}, args...), stream: c.stream()}
+	t := &testCase{args: slices.Concat(c.start(formulaCase), []float64{float64(slices.Index(c.formulas, f))}, args), stream: c.stream()}
 	shown := make([]string, len(args))
 	e.Args = nil
 	for i, arg := range args {
@@ -120,7 +120,7 @@ func (c *recorder) climb(t *testCase, ladder *rules.Ladder, rung rules.Rung) boo
 // read records a formula about the first creature, and perhaps the third.
 func (c *recorder) read(reading lower.Reading) {
 	t := &testCase{name: reading.Func.Text + " for " + c.members[0].label, stream: c.stream()}
-	t.args = []float64{formulaCase, float64(slices.Index(c.formulas, reading.Func)), 0}
+	t.args = append(c.start(formulaCase), float64(slices.Index(c.formulas, reading.Func)), 0)
 	if len(reading.Func.Params) > 2 {
 		t.name, t.args = t.name+" and "+c.members[2].label, append(t.args, 2)
 	}

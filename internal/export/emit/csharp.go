@@ -150,6 +150,7 @@ func csharpFiles(p *printer, rules, test *ir.Module) []File {
 func csharpClass(p *printer, heading string, start func()) {
 	m := p.module
 	p.line("using System.Runtime.CompilerServices;\n")
+	p.line("// A ruleset can leave code unreachable and fields unused.\n#pragma warning disable 162, 169, 219, 414, 429, 649, 1718\n")
 	p.doc(m.Context().Doc)
 	p.line("public sealed class %s\n{", heading)
 	p.depth++

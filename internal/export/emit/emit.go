@@ -5,6 +5,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/export/ir"
@@ -199,17 +200,18 @@ func (p *printer) compound(s *ir.Stmt) {
 // braceSwitch prints a switch as C and C# have it.
 func braceSwitch(p *printer, s *ir.Stmt) {
 	branch := func(label string, body ir.Block) {
-		if !body.Ends() {
-			defer p.indented(func() { p.line("break;") })
+		opening, closing := "", ""
+		if slices.ContainsFunc(body, func(s *ir.Stmt) bool { return s.Verb == ir.Declare }) {
+			opening, closing = " {", "}"
 		}
-		if body[0].Verb != ir.Declare {
-			p.line("%s", label)
-			p.block(body)
-			return
-		}
-		p.line("%s {", label)
+		p.line("%s%s", label, opening)
 		p.block(body)
-		p.line("}")
+		if !body.Ends() {
+			p.line("%sbreak;", p.indent)
+		}
+		if closing != "" {
+			p.line("%s", closing)
+		}
 	}
 	p.line("switch (%s) {", p.expr(s.Value))
 	for _, c := range s.Cases {

@@ -47,7 +47,7 @@ func (p *printer) doc(text string) {
 
 // field prints a field, with its comment beside it if that fits.
 func (p *printer) field(declaration, doc string) {
-	if words := strings.Fields(inertComment.Replace(plainText(doc))); words != nil && len(declaration)+len(doc) < width {
+	if words := strings.Fields(inertComment.Replace(plainText(doc))); len(words) > 0 && len(declaration)+len(doc) < width {
 		declaration, doc = strings.Join(append([]string{declaration, p.comment}, words...), " "), ""
 	}
 	p.doc(doc)

@@ -42,6 +42,8 @@ type Machine struct {
 	Hooks map[*Func]func(args []Value) Value
 	// Path is the calls that are under way, outermost first.
 	Path []*Expr
+	// Calls counts those that have been made, as a measure of work.
+	Calls int
 
 	arrays map[*Symbol]Value
 }
@@ -173,7 +175,7 @@ func (m *Machine) call(e *Expr, frame []Value) (result Value) {
 	for i, arg := range e.Args {
 		args[i] = m.eval(arg, frame)
 	}
-	m.Path = append(m.Path, e)
+	m.Path, m.Calls = append(m.Path, e), m.Calls+1
 	if hook := m.Hooks[e.Func]; hook != nil {
 		result = hook(args)
 	} else {

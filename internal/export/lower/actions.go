@@ -32,7 +32,6 @@ func (l *lowering) lowerActions() {
 	prepare.give(ir.Truth(true))
 	resolve.block.Switch(resolve.rules.Dot("Use", "Action"), resolved)
 	l.finishLets()
-	l.actionTargets()
 }
 
 func effectFormulas(e *rules.Effects) (all []*formula.Expr) {
@@ -84,9 +83,11 @@ func (c coder) prelude(once []*let) map[string]meaning {
 			c.block.When(ir.Binary(use.Dot("Targets"), ">", ir.Float(0)), refuse) // always, without leaving the rest unreachable
 		}
 	}
-	c = c.bind(once, func(name string, value *ir.Expr) *ir.Expr {
-		kept := use.Dot("Once").Field(field(c.onces, c.Module.Struct("Onces"), name, own(name, "")))
-		c.add(ir.Set(kept, value))
+	c = c.bind(once, func(name string, value *ir.Expr) meaning {
+		kept := func(at coder) *ir.Expr {
+			return at.rules.Dot("Use", "Once").Field(field(c.onces, c.Module.Struct("Onces"), name, own(name, "")))
+		}
+		c.add(ir.Set(kept(c), value))
 		return kept
 	})
 	for _, price := range a.Cost {
@@ -119,19 +120,20 @@ func (l *lowering) resolver(a *rules.Action, once map[string]meaning, defined []
 	c.user, c.target, c.action, c.names = c.creatureParam("user"), c.creatureParam("target"), a, once
 	outcome := c.f.Param(ir.Name{Text: "outcome"}, ir.Type{Kind: ir.Record, Struct: l.Module.Struct("Outcome")})
 	var copies ir.Block
-	c = c.bind(defined, func(name string, value *ir.Expr) *ir.Expr {
+	c = c.bind(defined, func(name string, value *ir.Expr) meaning {
 		local := c.block.Declare(c.f, own(name, ""), value)
 		copies.Add(&ir.Stmt{Verb: ir.Assign, Target: outcome.Dot("Let"), Value: local})
 		field(l.Lets, l.Module.Struct("Lets"), name, own(name, ""))
 		l.letCopies[name] = append(l.letCopies[name], copies[len(copies)-1])
-		return local
+		return fixed(local)
 	})
 	c.add(copies...)
-	c.effects(outcome.Dot("Target"), c.target, &a.Effects)
+	onTarget, onUser := c.conditions(a.Apply), c.conditions(a.Self.Apply)
+	c.effects(outcome.Dot("Target"), c.target, &a.Effects, onTarget)
 	if a.Drain != nil && a.Damage != nil {
 		c.add(ir.Set(outcome.Dot("Drain"), c.call("most", c.formula(a.Drain), ir.Float(0))))
 	}
-	c.effects(outcome.Dot("User"), c.user, &a.Self)
+	c.effects(outcome.Dot("User"), c.user, &a.Self, onUser)
 	if c.f.Body == nil {
 		return nil
 	}
@@ -153,8 +155,20 @@ func (l *lowering) finishLets() {
 	}
 }
 
+// conditions says whether each status is applied. As in the engine, those left to chance are rolled before any effect.
+func (c coder) conditions(applications []rules.Application) (holds []*ir.Expr) {
+	for _, a := range applications {
+		condition := c.condition(a.When)
+		if c.rolls(ir.Block{ir.Run(condition)}) {
+			condition = c.local(a.Status.Name, condition)
+		}
+		holds = append(holds, condition)
+	}
+	return holds
+}
+
 // effects rolls what befalls one creature into a record.
-func (c coder) effects(into, on *ir.Expr, e *rules.Effects) {
+func (c coder) effects(into, on *ir.Expr, e *rules.Effects, applies []*ir.Expr) {
 	c.makeRoom("mostParts", len(e.Damage))
 	c.makeRoom("mostRemoved", len(e.Remove))
 	c.makeRoom("mostApplied", len(e.Apply))
@@ -172,8 +186,8 @@ func (c coder) effects(into, on *ir.Expr, e *rules.Effects) {
 	for _, removal := range e.Remove {
 		c.block.When(c.condition(removal.When), ir.Run(c.call("addRemoval", into, c.statuses[removal.Status.Index])))
 	}
-	for _, application := range e.Apply {
-		c.when(c.condition(application.When), func(c coder) { c.application(into, on, application) })
+	for i, application := range e.Apply {
+		c.when(applies[i], func(c coder) { c.application(into, on, application) })
 	}
 }
 
@@ -213,18 +227,4 @@ func (c coder) application(into, on *ir.Expr, a rules.Application) {
 	for i, mention := range status.Sources {
 		c.add(ir.Set(sources.At(ir.Whole(i)), applying.formula(mention)))
 	}
-}
-
-// actionTargets writes the function that says whom each action is for.
-func (l *lowering) actionTargets() {
-	c := l.write(actionSection, ir.Name{Text: "action_target", Doc: "Whom an action is for, as the ruleset says it: enemy, allies and so on."}, ir.Text)
-	action := c.f.Param(ir.Name{Text: "action"}, ir.Type{Kind: ir.Int})
-	var cases []ir.Case
-	for i, a := range l.r.Actions.All() {
-		if a.Target != rules.TargetEnemy {
-			cases = append(cases, ir.Case{Values: []*ir.Expr{l.actions[i]}, Body: ir.Block{c.f.Give(ir.String(a.Target))}})
-		}
-	}
-	c.block.Switch(action, cases)
-	c.give(ir.String(rules.TargetEnemy))
 }

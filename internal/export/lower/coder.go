@@ -94,7 +94,7 @@ func (c coder) keep(name string, value *ir.Expr) *ir.Expr {
 
 // apart returns the statements that write adds, without adding them.
 func (c coder) apart(write func(c coder)) ir.Block {
-	c.block = &ir.Block{}
+	c.block = new(ir.Block)
 	write(c)
 	return *c.block
 }

@@ -85,7 +85,7 @@ func (l *lowering) foreseeable(visible []*let, e *formula.Expr) bool {
 }
 
 // bind rolls those of defined that are used, has store keep each, and returns the coder that sees them.
-func (c coder) bind(defined []*let, store func(name string, value *ir.Expr) *ir.Expr) coder {
+func (c coder) bind(defined []*let, store func(name string, value *ir.Expr) meaning) coder {
 	c.names = maps.Clone(c.names)
 	if c.names == nil {
 		c.names = map[string]meaning{}
@@ -97,13 +97,13 @@ func (c coder) bind(defined []*let, store func(name string, value *ir.Expr) *ir.
 		p := c.pieceOf(each.Formula)
 		if each.need == surely || !c.canFail(p.whole()) {
 			c.add(p.before...)
-			c.names[each.Name] = fixed(store(each.Name, p.value))
+			c.names[each.Name] = store(each.Name, p.value)
 			continue
 		}
 		earlier := c.local("earlier", c.rules.Dot("Error"))
 		c.add(p.before...)
 		kept := store(each.Name, c.call("postpone", earlier, p.value))
-		c.names[each.Name] = func(at coder) *ir.Expr { return at.call("need", kept, ir.String(each.Name+" could not be worked out")) }
+		c.names[each.Name] = func(at coder) *ir.Expr { return at.call("need", kept(at), ir.String(each.Name+" could not be worked out")) }
 	}
 	return c
 }

@@ -34,6 +34,7 @@ type Program struct {
 	Stats      map[string]*ir.Symbol // fields of Creature
 	SideCounts map[string]*ir.Symbol // its fields for fight.allies and fight.enemies, if formulas read them
 	Lets       map[string]*ir.Symbol // fields of Lets
+	Inputs     map[string]*ir.Symbol // fields of Rules, for what else formulas read of a fight: fight.round
 	Resources  []string
 	Functions  map[string]*ir.Func
 	Columns    []Column
@@ -83,7 +84,6 @@ type lowering struct {
 	statOrder []*stat
 	amounts   map[string]*ir.Symbol // fields of Amounts
 	onces     map[string]*ir.Symbol
-	inputs    map[string]*ir.Symbol // fields of Rules
 	letCopies map[string][]*ir.Stmt
 
 	made      map[string]*ir.Func
@@ -99,10 +99,10 @@ func Ruleset(r *rules.Ruleset) *Program {
 	l := &lowering{
 		Program: Program{
 			Module: &ir.Module{}, Omitted: omittedKeys(r), Params: map[string]*ir.Symbol{}, Stats: map[string]*ir.Symbol{},
-			SideCounts: map[string]*ir.Symbol{}, Lets: map[string]*ir.Symbol{}, Functions: map[string]*ir.Func{}, Partial: map[*rules.Action]bool{},
+			Inputs: map[string]*ir.Symbol{}, SideCounts: map[string]*ir.Symbol{}, Lets: map[string]*ir.Symbol{}, Functions: map[string]*ir.Func{}, Partial: map[*rules.Action]bool{},
 		},
 		r: r, words: map[float64]*ir.Symbol{}, actionIndex: map[*rules.Action]int{}, stats: map[string]*stat{},
-		amounts: map[string]*ir.Symbol{}, onces: map[string]*ir.Symbol{}, inputs: map[string]*ir.Symbol{}, letCopies: map[string][]*ir.Stmt{},
+		amounts: map[string]*ir.Symbol{}, onces: map[string]*ir.Symbol{}, letCopies: map[string][]*ir.Stmt{},
 		made: map[string]*ir.Func{}, sections: map[*ir.Func]int{}, open: map[*ir.Func]bool{}, settlers: map[*ir.Func]*stat{},
 		reaches: map[[2]*ir.Func]bool{}, exhausted: map[*ir.Expr]bool{},
 	}
@@ -192,7 +192,7 @@ func numbered[T comparable](l *lowering, what string, catalog *rules.Catalog[T],
 		numbers, names = append(numbers, ir.Ref(constant)), append(names, ir.String(name))
 	}
 	if names != nil {
-		c := l.write(0, ir.Name{Text: what + "_name", Doc: "The ruleset's name for a " + what + "'s number."}, ir.Text)
+		c := l.write(0, ir.Name{Text: what + "_name", Doc: "What the ruleset calls the " + what + " with this number."}, ir.Text)
 		number := c.f.Param(ir.Name{Text: what}, ir.Type{Kind: ir.Int})
 		known := ir.Binary(ir.Binary(number, ">=", ir.Whole(0)), "&&", ir.Binary(number, "<", ir.Whole(len(names))))
 		c.give(ir.Choose(known, l.Module.Array(what+"_names", names).At(number), ir.String("unknown")))
@@ -218,7 +218,7 @@ func (l *lowering) settings() {
 	for _, p := range l.r.Params.All() {
 		c.add(ir.Set(c.param(p.Name), ir.Float(l.r.Globals.Params[p.Name])))
 	}
-	if round := l.inputs["fight.round"]; round != nil {
+	if round := l.Inputs["fight.round"]; round != nil {
 		c.add(ir.Set(c.rules.Field(round), ir.Float(1)))
 	}
 

@@ -69,7 +69,7 @@ func (c coder) dotted(ref *formula.Expr) *ir.Expr {
 	case sideInputs[name] != "":
 		return c.user.Field(field(c.SideCounts, c.Module.Struct("Creature"), name, ir.Name{Text: ref.Path[1], Doc: sideInputs[name]}))
 	case fightInputs[name] != "":
-		return c.rules.Field(field(c.inputs, c.Module.Context(), name, ir.Name{Text: name, Doc: fightInputs[name]}))
+		return c.rules.Field(field(c.Inputs, c.Module.Context(), name, ir.Name{Text: name, Doc: fightInputs[name]}))
 	}
 	return c.omit(ref)
 }

@@ -73,7 +73,7 @@ var (
 			with("tables", each(whole("doc file csv key between beyond empty"))).
 			with("creatures", each(whole(definitionKeys+"level levels stats rolls with locked").with("resources", resourceKeys))).
 			with("traits", each(whole(definitionKeys+changeKeys).with("resources", resourceKeys))).
-			with("actions", each(effectKeys(definitionKeys+"target when once cost cooldown repeat let drain").with("self", effectKeys("")))).
+			with("actions", each(effectKeys(definitionKeys+"when once cost cooldown repeat let drain").with("self", effectKeys("")))).
 			with("statuses", each(whole(definitionKeys+changeKeys+"turns max_stacks absorb ends_on"))).
 			with("ladders", each(whole("doc abilities pools tier class when"))).
 			with("rewards", each(whole("doc value next_level")))
