@@ -252,6 +252,16 @@ func (s *Sheet) Roll(stream dist.Rand) (map[string]float64, error) {
 	return values, env.Err
 }
 
+// Streams returns where each stat that is left to chance starts to draw, when [Sheet.Roll] is given stream.
+func (s *Sheet) Streams(stream dist.Rand) map[string]dist.Rand {
+	env, starts := formula.Env{Vars: make([]float64, s.b.Vars()), Rand: stream}, map[string]dist.Rand{}
+	for _, step := range s.rolled {
+		starts[step.Name] = env.Rand
+		env.Vars[step.Slot] = step.Node.Compile()(&env)
+	}
+	return starts
+}
+
 // Label returns the creature as a user would type it: mob@12+elite, or with a rolled level, wolf@3..5.
 func (s *Sheet) Label() string {
 	var label strings.Builder

@@ -57,7 +57,7 @@ func TestGeneratedRulesetsAgreeWithTheEngine(t *testing.T) {
 			t.Parallel()
 			r := loadText(t, generated(seed))
 			if proof := record(t, r, lower.Ruleset(r)); proof.Differences != nil {
-				t.Errorf("%s\n%s", strings.Join(proof.Differences[:min(5, len(proof.Differences))], "\n"), generated(seed))
+				t.Errorf("%s\n%s", strings.Join(proof.Differences, "\n"), generated(seed))
 			}
 		})
 	}
@@ -102,9 +102,9 @@ func TestEveryKeyIsCarriedOrListed(t *testing.T) {
 	}
 	var listed []string
 	for _, omission := range lower.Ruleset(r).Omitted {
-		listed = append(listed, omission.String())
+		listed = append(listed, omission.Where...)
 	}
-	for _, want := range []string{"new_top", "actions.new_action (hit)", "actions.self.new_self (hit)"} {
+	for _, want := range []string{"new_top", "actions.new_action", "actions.self.new_self"} {
 		if !slices.Contains(listed, want) {
 			t.Errorf("%q is not among %q", want, listed)
 		}

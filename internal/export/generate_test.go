@@ -68,7 +68,7 @@ func generated(seed int) string {
 		g.line("      element: %s", g.any("fire", "ice", "pick(1 -> fire, 2 -> ice)"))
 		g.maybe(2, "      damage_taken: {%s: %s}", g.any("fire", "ice", "default"), g.any("50%", "2", "0", "-1"))
 		g.line("    rolls:\n      weapon: %s", g.formula(2, "power", "level", "hp"))
-		g.maybe(2, "    resources:\n      mana: {max: 6, start: %s}", g.any("2", "1d8"))
+		g.maybe(1+g.IntN(2)*int(name[0]-'a'), "    resources:\n      mana: {max: 6, start: %s, min: %s}", g.any("2", "1d8"), g.any("0", "-2", "3"))
 		g.maybe(4, "    with: [t1]")
 	}
 	g.line("traits:")
@@ -78,8 +78,10 @@ func generated(seed int) string {
 	}
 	g.line("statuses:")
 	for _, name := range []string{"s1", "s2"} {
-		g.line("  %s:\n    %s:\n      %s: %s", name, g.any("set", "add", "multiply"), g.any("power", "guard", "weapon"), g.formula(1, "stacks", "source.power", "self.guard"))
-		g.maybe(2, "    turns: %s", g.any("2", "1d3", "source.level"))
+		g.line("  %s:\n    %s:\n      %s: %s", name, g.any("set", "add", "multiply"), g.any("power", "guard", "weapon", "max_hp", "max_mana"), g.formula(1, "stacks", "source.power", "self.guard"))
+		g.maybe(2, "    turns: %s", g.any("2", "1d3", "source.level", "stacks + 1d2"))
+		g.maybe(4, "    when: %s", g.condition(1, "self.guard", "source.power"))
+		g.maybe(4, "    stays: true")
 		g.maybe(2, "    max_stacks: 3")
 		g.maybe(3, "    absorb: 1d6")
 		g.maybe(3, "    ends_on: %s", g.any("action", "damage_taken", "damage_dealt"))
@@ -93,14 +95,16 @@ func generated(seed int) string {
 }
 
 func (g *generator) action(name string) {
-	own := []string{"self.power", "self.weapon", "self.hp", "fight.round", "self.stacks.s1"}
-	both := append([]string{"target.guard", "target.hp", "target.has.s2", "fight.enemies"}, own...)
+	own := []string{"self.power", "self.weapon", "self.hp", "fight.round", "self.stacks.s1", "self.turns.s2", "self.place", "count(allies, member.hp > 9)", "trigger.damage"}
+	both := append([]string{"target.guard", "target.hp", "target.has.s2", "fight.enemies", "target.standing"}, own...)
 	all := append([]string{"x", "y", "shared", "x", "y", "action.targets"}, both...)
-	g.line("  %s:\n    target: %s", name, g.any("enemy", "enemy", "enemy", "ally", "self", "enemies", "allies", "everyone"))
+	g.line("  %s:\n    target: %s", name, g.any("enemy", "enemy", "enemy", "ally", "self", "enemies", "allies", "everyone", "fallen_ally", "[allies, fallen_allies]"))
+	g.maybe(4, "    revive: %s", g.condition(1, all...))
+	g.maybe(6, "    requires: %s or chance(70%%)", g.condition(1, both...))
 	g.maybe(4, "    when: %s or chance(60%%)", g.condition(1, both...))
 	g.line("    once:\n      shared: %s", g.formula(1, own...))
 	g.line("    let:\n      x: %s\n      y: %s", g.formula(2, append(both, "y")...), g.formula(2, append(both, "shared")...))
-	g.maybe(4, "    cost: {hp: %s}", g.any("2", "1d4", "shared"))
+	g.maybe(4, "    cost: {%s: %s}", g.any("hp", "mana"), g.any("2", "1d4", "shared"))
 	g.maybe(4, "    repeat: %s", g.any("2", "1d3"))
 	g.maybe(4, "    cooldown: %s", g.any("2", "shared"))
 	g.line("    damage: min(40, %s)", g.formula(3, all...))
@@ -108,6 +112,7 @@ func (g *generator) action(name string) {
 	g.maybe(3, "    heal: %s", g.formula(1, all...))
 	g.maybe(4, "    drain: 50%%")
 	g.maybe(4, "    remove:\n      s1: %s", g.condition(1, all...))
-	g.maybe(2, "    apply:\n      %s:\n        when: %s\n        stacks: %s", g.any("s1", "s2"), g.condition(1, all...), g.any("1", "1d3 - 1", "2"))
+	g.maybe(2, "    apply:\n      %s:\n        when: %s\n        stacks: %s", g.any("s1", "s2"), g.condition(1, all...), g.any("1", "1d3 - 1", "2", "1d4 - 3"))
+	g.maybe(3, "    change:\n      mana: %s", g.formula(1, all...))
 	g.maybe(4, "    self:\n      damage: %s\n      apply: s2", g.formula(1, all...))
 }

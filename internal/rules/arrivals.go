@@ -118,3 +118,24 @@ func recast(lineups []Lineup, change func(place int, c *Creature) (*Creature, er
 	}
 	return lineups, nil
 }
+
+// GroupsAsTraits returns the ruleset with one more trait for each group that has resources, which brings them.
+// It is for an export, which knows creatures but no sides.
+func (r *Ruleset) GroupsAsTraits() *Ruleset {
+	with := *r
+	with.Traits = Catalog[*Trait]{}
+	for _, trait := range r.Traits.All() {
+		with.Traits.add(trait.Name, trait)
+	}
+	for _, g := range r.Groups.All() {
+		if len(g.Resources) == 0 {
+			continue
+		}
+		d := Definition{Name: g.Name, Span: g.Span, Doc: "The resources of the group " + g.Name + ". Each wearer has a copy, and the game keeps those equal."}
+		for _, taken := with.Traits.Get(d.Name); taken; _, taken = with.Traits.Get(d.Name) {
+			d.Name += "_group"
+		}
+		with.Traits.add(d.Name, &Trait{Definition: d, Behaviour: Behaviour{Resources: g.Resources}})
+	}
+	return &with
+}

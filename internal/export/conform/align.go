@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -9,9 +10,9 @@ import (
 	"github.com/steelyard/steelyard/internal/formula"
 )
 
-// The engine and the exported code take the same draws in the same order, with two exceptions, both
-// because the engine knows the params and stats when it compiles. It leaves out a roll that cannot
-// matter, and at a spawn it may roll a stat later. This file finds which rolls those were.
+// The engine and the exported code take the same draws in the same order, but the engine knows the params
+// and stats when it compiles, and leaves out a roll that cannot matter. This file finds which rolls those were.
+// It also orders the stats of a spawn by what they read, so there each stat has a stream of its own.
 
 // A site is one roll of a formula, by the calls that lead to it, for one target or (at 0) for all.
 type site struct{ path, phase int }
@@ -20,6 +21,7 @@ type site struct{ path, phase int }
 type draw struct {
 	site
 	nth          int
+	stat         string  // the one that is being worked out, in a spawn
 	value, short float64 // short falls the same way, and takes less room
 }
 
@@ -90,6 +92,10 @@ func (a *aligner) expect(args []ir.Value) ir.Value {
 func (a *aligner) draw() float64 {
 	calls, d := a.machine.Path, draw{site: site{phase: a.phase}}
 	for _, call := range calls {
+		if stat := a.Settlers[call.Func]; stat != "" && a.c.streams != nil {
+			d.stat, d.path = stat, 0
+			continue
+		}
 		next := step{d.path, call}
 		if a.paths[next] == 0 {
 			a.paths[next] = len(a.paths) + 1
@@ -139,19 +145,24 @@ func among(sites []site, at site) bool {
 	return slices.Contains(sites, at) || slices.Contains(sites, site{path: at.path})
 }
 
-// fromStream gives the engine's draws in order, but at some sites gives those of another source.
-func fromStream(stream dist.Rand, except []site, other func() float64) func(at draw) float64 {
+// engineDraws gives the engine's draws in order, but for some sites.
+func (c *testCase) engineDraws(except []site) func(at draw) float64 {
+	streams := map[string]dist.Rand{"": c.stream}
+	maps.Copy(streams, c.streams)
 	return func(at draw) float64 {
 		if among(except, at.site) {
-			return other()
+			return 0.5
 		}
-		return stream.Float64()
+		stream := streams[at.stat]
+		value := stream.Float64()
+		streams[at.stat] = stream
+		return value
 	}
 }
 
 // leftOut reports whether the case comes out right, whatever is drawn at some sites.
 func (a *aligner) leftOut(c *testCase, start ir.Value, sites []site) bool {
-	if !a.run(c, start, fromStream(c.stream, sites, func() float64 { return 0.5 })) {
+	if !a.run(c, start, c.engineDraws(sites)) {
 		return false
 	}
 	if sites == nil {
@@ -171,20 +182,6 @@ func (a *aligner) leftOut(c *testCase, start ir.Value, sites []site) bool {
 	return true
 }
 
-// rolledLast reports whether a spawn comes out right if some sites take their draws after all the others.
-func (a *aligner) rolledLast(c *testCase, start ir.Value, sites []site) bool {
-	if c.args[0] != spawnCase || sites == nil {
-		return false
-	}
-	rest := c.stream
-	for _, d := range a.draws {
-		if !among(sites, d.site) {
-			rest.Uint64()
-		}
-	}
-	return a.run(c, start, fromStream(c.stream, sites, rest.Float64))
-}
-
 // search tries the smallest sets of sites first, and leaves the run that fitted as the last.
 func (a *aligner) search(c *testCase, start ir.Value) bool {
 	const leastSets, mostSets, work = 64, 5000, 1_000_000
@@ -195,9 +192,6 @@ func (a *aligner) search(c *testCase, start ir.Value) bool {
 			return true
 		}
 		drawn := a.draws
-		if a.rolledLast(c, start, sites) {
-			return true
-		}
 		// Sites are added in the order that they come up, so that each set is made once.
 		from := 0
 		if sites != nil {

@@ -32,8 +32,9 @@ type testCase struct {
 	name                 string
 	args, draws, results []float64
 
-	stream  dist.Rand // the engine's, as it was at the start
-	chances []float64 // those that the engine is known to have rolled
+	stream  dist.Rand            // the engine's, as it was at the start
+	streams map[string]dist.Rand // of a spawn: where each stat's own draws start
+	chances []float64            // those that the engine is known to have rolled
 }
 
 // unknown is a result that is not compared, and an argument that is not given.
@@ -71,8 +72,11 @@ func Record(ctx context.Context, r *rules.Ruleset, p *lower.Program) (*Proof, er
 	c.mentions = map[string][]*formula.Expr{}
 	for _, e := range part.Formulas {
 		e.Walk(func(e *formula.Expr) {
-			if e.IsRef() && p.Inputs[e.Name()] != nil {
-				c.mentions[e.Name()] = append(c.mentions[e.Name()], e)
+			if !e.IsRef() && !part.Globals.IsAggregate(e) {
+				return
+			}
+			if text := e.String(); p.Inputs[text] != nil || p.Aggregates[text] != nil {
+				c.mentions[text] = append(c.mentions[text], e)
 			}
 		})
 	}
@@ -114,7 +118,7 @@ func (c *recorder) add(t *testCase) bool {
 // The engine cannot be told those, so they are written into its copy of the formulas.
 func (c *recorder) start(kind float64) []float64 {
 	args := []float64{kind}
-	for _, name := range slices.Sorted(maps.Keys(c.Inputs)) {
+	for _, name := range c.inputs {
 		value := anyOf(c, []float64{0, 1, 1, 2, 3, 4, 12})
 		if name == "fight.round" {
 			value++

@@ -80,6 +80,7 @@ func (c *recorder) spawnAs(slot int, kind *rules.Template, spec rules.Spec) bool
 	if err != nil {
 		return false
 	}
+	t.streams = m.sheet.Streams(t.stream)
 	t.args = []float64{spawnCase, float64(slot), float64(slices.Index(c.r.Creatures.All(), kind)), float64(len(spec.Traits))}
 	for _, trait := range spec.Traits {
 		t.args = append(t.args, float64(slices.Index(c.r.Traits.Names(), trait.Name)))
@@ -148,10 +149,23 @@ func (c *recorder) actions() {
 	}
 }
 
+// supplier returns a trait that brings a resource which an action costs, or nil.
+func (c *recorder) supplier(a *rules.Action) *rules.Trait {
+	for _, trait := range c.r.Traits.All() {
+		for _, resource := range trait.Resources {
+			if slices.ContainsFunc(a.Cost, func(cost rules.Named) bool { return cost.Name == resource.Name }) {
+				return trait
+			}
+		}
+	}
+	return nil
+}
+
 // attempt records a use of an action, by one of its owners if another will not do. It tries harder for the first.
 func (c *recorder) attempt(index int, owners []*rules.Template) {
+	a := c.r.Actions.All()[index]
 	user, patience := c.random.Below(slots), 3
-	if c.share == 1 && !c.tested[c.r.Actions.All()[index]] {
+	if c.share == 1 && !c.tested[a] {
 		patience = tries
 	}
 	for try := 0; try < patience && c.muster(); try++ {
@@ -159,49 +173,73 @@ func (c *recorder) attempt(index int, owners []*rules.Template) {
 			c.spawn(c.random.Below(slots), nil, nil)
 		}
 		if owners != nil && (try%3 == 1 || c.random.Below(4) == 0) {
-			c.spawn(user, anyOf(c, owners), nil)
+			c.spawn(user, anyOf(c, owners), c.supplier(a))
 		} else if try%3 == 1 {
-			c.spawn(user, nil, nil)
+			c.spawn(user, nil, c.supplier(a))
 		}
-		if !slices.Contains(c.members[:], nil) && c.act(index, user, try > 0) {
+		fallen := steelyard.Nobody
+		if a.Target.Fallen != 0 {
+			if fallen = user ^ 1; a.Target.Fallen == rules.Enemy {
+				fallen = user ^ 2
+			}
+			if !c.spawn(fallen, nil, nil) { // so that it has no statuses to lose
+				continue
+			}
+		}
+		if !slices.Contains(c.members[:], nil) && c.act(index, user, fallen, try > 0 || a.Target.Fallen != 0) {
 			return
 		}
 	}
 }
 
-// unsettled returns the members with wounds, and the user with other resources, so that more conditions come to hold.
+// unsettled returns the members with wounds, perhaps one fallen, and the user with other resources, so that more conditions come to hold.
 // It also returns those changes as a case has them: a slot, a stat and a value for each.
-func (c *recorder) unsettled(user int) (members [slots]*member, changes []float64) {
+func (c *recorder) unsettled(user, fallen int) (members [slots]*member, changes []float64) {
 	for slot, m := range c.members {
 		changed := *m
+		if members[slot] = &changed; slices.ContainsFunc(m.Statuses, c.changesAMax) {
+			continue
+		}
 		change := func(name string, shares ...float64) float64 {
 			most, limited := m.Rolled[rules.MaxOf(name)].(float64)
 			if !limited {
 				most = 10
 			}
-			value := max(0, math.Ceil(most*anyOf(c, shares)))
+			value := math.Ceil(most * anyOf(c, shares))
+			if resource := m.creature.Resource(name); resource != nil {
+				value = max(resource.Min, min(most, value))
+			}
 			changes = append(changes, float64(slot), float64(slices.Index(c.stats, name)), value)
 			return value
 		}
-		changed.HP, changed.Resources = change(rules.HP, 1e-6, 0.2, 0.3, 0.6, 1), maps.Clone(m.Resources)
+		wounds := []float64{1e-6, 0.2, 0.3, 0.6, 1}
+		if slot == fallen {
+			wounds = []float64{0}
+		}
+		changed.HP, changed.Resources = change(rules.HP, wounds...), maps.Clone(m.Resources)
 		for _, name := range c.Resources {
 			if _, has := m.Resources[name]; has && slot == user {
 				changed.Resources[name] = change(name, 0.5, 1, 1)
 			}
 		}
-		members[slot] = &changed
 	}
 	return members, changes
 }
 
+func (c *recorder) changesAMax(borne savedStatus) bool {
+	status, _ := c.r.Statuses.Get(borne.Name)
+	return lower.Caps(status) != nil
+}
+
 // act has the engine try an action, and reports whether it was used. One refusal in four is recorded too.
-func (c *recorder) act(index, user int, unsettle bool) bool {
+func (c *recorder) act(index, user, fallen int, unsettle bool) bool {
 	a, members, changes := c.r.Actions.All()[index], c.members, []float64(nil)
 	if unsettle {
-		members, changes = c.unsettled(user)
+		members, changes = c.unsettled(user, fallen)
 	}
 	t := &testCase{name: members[user].label + " using " + a.Name, stream: c.stream()}
 	t.args = slices.Concat(c.start(areaCase), []float64{float64(len(changes) / 3)}, changes, []float64{float64(index), float64(user)})
+	t.args = append(t.args, truth(a.Target.Standing != 0), truth(a.Target.Fallen != 0))
 	f, err := fight(c.r, members, user, a.Name)
 	targets := candidates(c.r, members, a, user)
 	if err != nil || targets == nil {
@@ -222,6 +260,9 @@ func (c *recorder) act(index, user int, unsettle bool) bool {
 	used := slices.ContainsFunc(events, func(e steelyard.Event) bool { return e.Kind == steelyard.Used })
 	if !used && c.random.Below(4) > 0 {
 		return false
+	}
+	if a.Repeat != nil && f.Outcome() != steelyard.Ongoing && c.Stats[rules.Essential] != nil {
+		return false // the engine stops where the fight ends, which is for the game to judge
 	}
 	var after [slots]*member
 	for slot, m := range c.members {

@@ -30,11 +30,13 @@ type driver struct {
 	*lower.Program
 	module      *ir.Module
 	stats, lets []string
+	inputs      []string // what the game says of a fight
 	formulas    []*ir.Func
 }
 
 func newDriver(r *rules.Ruleset, p *lower.Program) *driver {
 	d := &driver{Program: p, module: &ir.Module{Import: p.Module}, stats: slices.Sorted(maps.Keys(p.Stats)), lets: slices.Sorted(maps.Keys(p.Lets))}
+	d.inputs = slices.Concat(slices.Sorted(maps.Keys(p.Inputs)), slices.Sorted(maps.Keys(p.Aggregates)))
 	d.module.Parse(driverSource, nil)
 	if p.TakesMeans {
 		d.module.Symbol("tolerance").Value.Number = 1e-11
@@ -82,8 +84,16 @@ func (d *driver) reachParams(names []string) {
 		return ir.Block{ir.Set(args[0].Dot("Rules", "Params").Field(d.Params[names[i]]), args[2])}
 	}))
 	f, args = d.fill("setInputs")
-	for _, name := range slices.Sorted(maps.Keys(d.Inputs)) {
-		f.Body.Add(ir.Set(args[0].Dot("Rules").Field(d.Inputs[name]), d.module.Func("next").Call(args[0])))
+	for _, name := range d.inputs {
+		value := d.module.Func("next").Call(args[0])
+		if field := d.Inputs[name]; field != nil {
+			f.Body.Add(ir.Set(args[0].Dot("Rules").Field(field), value))
+			continue
+		}
+		value = f.Body.Declare(f, ir.Name{Text: "given"}, value)
+		for slot := range slots {
+			f.Body.Add(ir.Set(args[0].Dot("Creatures").At(ir.Whole(slot)).Field(d.Aggregates[name]), value))
+		}
 	}
 	f, args = d.fill("expectParams")
 	for _, name := range names {
@@ -97,6 +107,9 @@ func (d *driver) reachCreatures(r *rules.Ruleset) {
 
 	f, args = d.fill("countSides")
 	for slot := range slots {
+		if field := d.SideCounts[rules.Place]; field != nil {
+			f.Body.Add(ir.Set(args[0].Dot("Creatures").At(ir.Whole(slot)).Field(field), ir.Whole(1+slot%2)))
+		}
 		for i, name := range []string{"fight.allies", "fight.enemies"} {
 			if field := d.SideCounts[name]; field != nil {
 				first := ir.Whole((slot/2 ^ i) * 2)

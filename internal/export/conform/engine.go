@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard"
-	"github.com/steelyard/steelyard/internal/combat"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -20,26 +20,38 @@ func exportedPart(r *rules.Ruleset) (*rules.Ruleset, error) {
 	if err != nil {
 		return nil, err
 	}
-	part.Globals.Params = r.Globals.Params
+	part = part.GroupsAsTraits()
+	part.Globals.Params, part.Order = r.Globals.Params, rules.OrderTurns
+	unshared := func(resources []rules.Resource) rules.Behaviour {
+		for i := range resources {
+			resources[i].Shared = ""
+		}
+		return rules.Behaviour{Resources: resources}
+	}
 	for _, t := range part.Creatures.All() {
-		t.Behaviour, t.Ladders = rules.Behaviour{Resources: t.Resources}, nil
+		t.Behaviour, t.Ladders = unshared(t.Resources), nil
 	}
 	for _, t := range part.Traits.All() {
-		t.Behaviour = rules.Behaviour{Resources: t.Resources}
+		t.Behaviour = unshared(t.Resources)
 	}
 	effects := func(e rules.Effects) rules.Effects {
-		return rules.Effects{Damage: e.Damage, Heal: e.Heal, Change: e.Change, Apply: e.Apply, Remove: e.Remove}
+		return rules.Effects{Damage: e.Damage, Heal: e.Heal, Change: e.Change, Apply: e.Apply, Remove: e.Remove, Revive: e.Revive}
 	}
 	for _, a := range part.Actions.All() {
+		if a.Requires.Mentions("target") && !a.When.Mentions("target") { // the order in which an export tests them
+			a.When, a.Requires = a.Requires, a.When
+		}
+		a.Target.Standing, a.Target.Reserve = a.Target.Standing|a.Target.Reserve, 0
 		*a = rules.Action{
-			Definition: a.Definition, Target: a.Target, When: a.When, Once: a.Once, Cost: a.Cost, Cooldown: a.Cooldown, Repeat: a.Repeat,
+			Definition: a.Definition, Keys: a.Keys, Target: a.Target, When: a.When, Requires: a.Requires,
+			Once: a.Once, Cost: a.Cost, Cooldown: a.Cooldown, Repeat: a.Repeat,
 			Hook: rules.Hook{Let: a.Let, Effects: effects(a.Effects), SeesTarget: a.SeesTarget}, Drain: a.Drain, Self: effects(a.Self),
 		}
 	}
 	for _, s := range part.Statuses.All() {
 		*s = rules.Status{
 			Definition: s.Definition, Index: s.Index, Turns: s.Turns, MaxStacks: s.MaxStacks, Absorb: s.Absorb, EndsOn: s.EndsOn,
-			Changes: s.Changes, Sources: s.Sources, Lasting: true,
+			Changes: s.Changes, Sources: s.Sources, Lasting: true, When: s.When, Stays: s.Stays, Keys: s.Keys, Tick: s.Tick, Expire: s.Expire,
 		}
 	}
 	return part, nil
@@ -70,6 +82,7 @@ type member struct {
 	saved
 	label    string
 	creature *rules.Creature
+	sheet    *compile.Sheet
 }
 
 // spawn rolls a creature from a stream, and returns its stats too.
@@ -78,12 +91,12 @@ func spawn(r *rules.Ruleset, spec rules.Spec, stream dist.Rand) (*member, map[st
 	if err != nil {
 		return nil, nil, err
 	}
-	sheet, err := combat.NewSheet(r, c)
+	sheet, err := compile.NewSheet(r, c)
 	if err != nil {
 		return nil, nil, err
 	}
 	stats, err := sheet.Roll(stream)
-	m := &member{saved{Format: 1, Spawn: typed(spec.Name), Rolled: map[string]any{}, HP: stats[rules.HP]}, spec.String(), c}
+	m := &member{saved{Format: 1, Spawn: typed(spec.Name), Rolled: map[string]any{}, HP: stats[rules.HP]}, spec.String(), c, sheet}
 	for _, trait := range spec.Traits {
 		m.Spawn += "+" + typed(trait.Name)
 	}
@@ -174,7 +187,7 @@ func probe(r *rules.Ruleset, members [slots]*member, e *formula.Expr, stream dis
 	value := parsed("(d2 > 0) * x").Replace(func(*formula.Expr) *formula.Expr { return e })
 	read := parsed("x")
 	read.Path = []string{name}
-	action := &rules.Action{Definition: rules.Definition{Name: name}, Hook: rules.Hook{
+	action := &rules.Action{Definition: rules.Definition{Name: name}, Target: rules.TargetsNamed("enemy"), Hook: rules.Hook{
 		Let:     []rules.Named{{Name: name, Formula: value}},
 		Effects: rules.Effects{Heal: parsed("1 + (x == 0)").Replace(func(*formula.Expr) *formula.Expr { return read })},
 	}}

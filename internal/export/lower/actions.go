@@ -16,8 +16,8 @@ func (l *lowering) lowerActions() {
 	for i, a := range l.r.Actions.All() {
 		number := []*ir.Expr{l.actions[i]}
 		allows.action, prepare.action = a, a
-		if a.When.Mentions("target") {
-			allowed = append(allowed, ir.Case{Values: number, Body: allows.apart(func(c coder) { c.give(c.condition(a.When)) })})
+		if tests := allows.apart(func(c coder) { c.refuseUnless(true) }); tests != nil {
+			allowed = append(allowed, ir.Case{Values: number, Body: tests})
 		}
 		once, all := l.letsOf(a)
 		var names map[string]meaning
@@ -44,7 +44,7 @@ func effectFormulas(e *rules.Effects) (all []*formula.Expr) {
 	for _, a := range slices.Concat(e.Apply, e.Remove) {
 		all = append(all, a.When, a.Stacks, a.Turns)
 	}
-	return slices.DeleteFunc(append(all, e.Heal), func(e *formula.Expr) bool { return e == nil })
+	return slices.DeleteFunc(append(all, e.Heal, e.Revive), func(e *formula.Expr) bool { return e == nil })
 }
 
 // letsOf returns an action's once, and the same followed by its let, with what each is needed for.
@@ -72,17 +72,25 @@ func (l *lowering) letsOf(a *rules.Action) (once, all []*let) {
 	return once, all
 }
 
+// refuseUnless tests those of the action's conditions that are about its target, or else those that are not.
+func (c coder) refuseUnless(aboutTarget bool) {
+	for _, test := range []*formula.Expr{c.action.When, c.action.Requires} {
+		if test.Mentions("target") != aboutTarget {
+			continue
+		}
+		fails := ir.Not(c.condition(test))
+		if fails.Op == ir.OpLiteral && fails.Number != 0 {
+			fails = c.call("stands", c.user) // as good as always, without leaving the rest unreachable
+		}
+		c.block.When(fails, c.f.Give(ir.Truth(false)))
+	}
+}
+
 // prelude writes what comes before an action lands, and returns the meanings of its once.
 func (c coder) prelude(once []*let) map[string]meaning {
 	a, use := c.action, c.rules.Dot("Use")
 	refuse := c.f.Give(ir.Truth(false))
-	if !a.When.Mentions("target") {
-		if holds := c.condition(a.When); holds.Op != ir.OpLiteral {
-			c.block.When(ir.Not(holds), refuse)
-		} else if holds.Number == 0 {
-			c.block.When(ir.Binary(use.Dot("Targets"), ">", ir.Float(0)), refuse) // always, without leaving the rest unreachable
-		}
-	}
+	c.refuseUnless(false)
 	c = c.bind(once, func(name string, value *ir.Expr) meaning {
 		kept := func(at coder) *ir.Expr {
 			return at.rules.Dot("Use", "Once").Field(field(c.onces, c.Module.Struct("Onces"), name, own(name, "")))
@@ -97,7 +105,13 @@ func (c coder) prelude(once []*let) map[string]meaning {
 			c.add(ir.Set(cost, c.amount(price.Formula, 0)))
 		} else {
 			c.add(ir.Set(cost, c.call("most", c.formula(price.Formula), ir.Float(0))))
-			short = ir.Binary(ir.Binary(cost, ">", ir.Float(0)), "&&", ir.Not(c.call("atLeast", held, cost)))
+			needed := cost
+			if least := c.minimum(c.user, c.stats[price.Name]); least.Op != ir.OpLiteral || least.Number != 0 {
+				needed = ir.Binary(cost, "+", least)
+			}
+			if short = ir.Not(c.call("atLeast", held, needed)); !c.r.IsGroupResource(price.Name) {
+				short = ir.Binary(ir.Binary(cost, ">", ir.Float(0)), "&&", short)
+			}
 		}
 		c.block.When(short, refuse)
 	}
@@ -128,11 +142,19 @@ func (l *lowering) resolver(a *rules.Action, once map[string]meaning, defined []
 		return fixed(local)
 	})
 	c.add(copies...)
-	onTarget, onUser := c.conditions(a.Apply), c.conditions(a.Self.Apply)
+	onTarget, onUser := c.foresee(c.target, a.Apply), c.foresee(c.user, a.Self.Apply)
+	if t := a.Target; t.Fallen != 0 {
+		meant := ir.Binary(ir.Truth(t.Standing&^t.Fallen == 0), "||", ir.Not(c.call("stands", c.target)))
+		c.add(ir.Set(outcome.Dot("Target", "onFallen"), meant))
+	}
+	c.damages(outcome.Dot("Target"), c.target, a.Damage)
+	c.revival(outcome.Dot("Target"), a.Revive)
 	c.effects(outcome.Dot("Target"), c.target, &a.Effects, onTarget)
 	if a.Drain != nil && a.Damage != nil {
 		c.add(ir.Set(outcome.Dot("Drain"), c.call("most", c.formula(a.Drain), ir.Float(0))))
 	}
+	c.revival(outcome.Dot("User"), a.Self.Revive)
+	c.damages(outcome.Dot("User"), c.user, a.Self.Damage)
 	c.effects(outcome.Dot("User"), c.user, &a.Self, onUser)
 	if c.f.Body == nil {
 		return nil
@@ -152,79 +174,5 @@ func (l *lowering) finishLets() {
 			*s = *ir.Set(s.Target.Field(field), s.Value)
 		}
 		c.add(ir.Set(c.arg(0).Field(field), ir.Whole(0)))
-	}
-}
-
-// conditions says whether each status is applied. As in the engine, those left to chance are rolled before any effect.
-func (c coder) conditions(applications []rules.Application) (holds []*ir.Expr) {
-	for _, a := range applications {
-		condition := c.condition(a.When)
-		if c.rolls(ir.Block{ir.Run(condition)}) {
-			condition = c.local(a.Status.Name, condition)
-		}
-		holds = append(holds, condition)
-	}
-	return holds
-}
-
-// effects rolls what befalls one creature into a record.
-func (c coder) effects(into, on *ir.Expr, e *rules.Effects, applies []*ir.Expr) {
-	c.makeRoom("mostParts", len(e.Damage))
-	c.makeRoom("mostRemoved", len(e.Remove))
-	c.makeRoom("mostApplied", len(e.Apply))
-	for _, part := range e.Damage {
-		c.damage(into, on, part)
-	}
-	if e.Heal != nil {
-		c.add(ir.Set(into.Dot("Heal"), c.amount(e.Heal, 0)))
-	}
-	for _, change := range e.Change {
-		c.when(c.has(on, c.stats[change.Name]), func(c coder) {
-			c.add(ir.Set(into.Dot("Change").Field(c.amountField(change.Name)), c.formula(change.Formula)))
-		})
-	}
-	for _, removal := range e.Remove {
-		c.block.When(c.condition(removal.When), ir.Run(c.call("addRemoval", into, c.statuses[removal.Status.Index])))
-	}
-	for i, application := range e.Apply {
-		c.when(applies[i], func(c coder) { c.application(into, on, application) })
-	}
-}
-
-func (c coder) damage(into, on *ir.Expr, part rules.Damage) {
-	amount := c.amount(part.Amount, 0)
-	if amount.Op == ir.OpLiteral && amount.Number == 0 {
-		return
-	}
-	amount = c.keep("damage", amount)
-	word, key := ir.Float(0), (*ir.Expr)(nil)
-	if part.Type != nil {
-		key = c.keep("damage_type", c.formula(part.Type).As(ir.Number))
-		word = key
-	}
-	c.run("addDamage", into, word, amount, c.statAt(on, rules.DamageTaken, key))
-}
-
-func (c coder) application(into, on *ir.Expr, a rules.Application) {
-	status := a.Status
-	applying := c
-	applying.scope = scope{user: on, source: c.user, action: c.action}
-	most := ir.Float(1)
-	if status.MaxStacks != nil {
-		most = applying.amount(status.MaxStacks, 1)
-	} else if a.Stacks != nil {
-		most = ir.Float(rules.MaxStacks)
-	}
-	stacks := c.piece(func(c coder) *ir.Expr { return c.amount(a.Stacks, 1) })
-	turns := applying.piece(func(c coder) *ir.Expr { return c.amount(status.Turns, -1) })
-	if a.Turns != nil {
-		turns = c.piece(func(c coder) *ir.Expr { return c.amount(a.Turns, 0) })
-	}
-	rolled := c.inOrder(stacks, turns, applying.piece(func(c coder) *ir.Expr { return c.amount(status.Absorb, 0) }))
-	c.run("addApplication", into, c.statuses[status.Index], rolled[0], most, rolled[1], rolled[2])
-	c.makeRoom("mostSources", len(status.Sources))
-	sources := into.Dot("Apply").At(ir.Binary(into.Dot("ApplyCount"), "-", ir.Whole(1))).Dot("Sources")
-	for i, mention := range status.Sources {
-		c.add(ir.Set(sources.At(ir.Whole(i)), applying.formula(mention)))
 	}
 }

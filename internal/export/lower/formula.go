@@ -118,14 +118,20 @@ func (c coder) logic(operator string, left, right *formula.Expr) *ir.Expr {
 	}
 	y := c.piece(func(c coder) *ir.Expr { return c.condition(right) })
 	switch {
-	case y.before == nil && operator == "and":
-		return ir.Binary(x, "&&", y.value)
+	case operator == "and":
+		return c.both(x, y)
 	case y.before == nil:
 		return ir.Binary(x, "||", y.value)
-	case operator == "or":
-		x = ir.Not(x)
 	}
-	return c.choose(x, y, piece{value: settles})
+	return c.choose(ir.Not(x), y, piece{value: settles})
+}
+
+// both works y out only if x holds.
+func (c coder) both(x *ir.Expr, y piece) *ir.Expr {
+	if y.before == nil {
+		return ir.Binary(x, "&&", y.value)
+	}
+	return c.choose(x, y, piece{value: ir.Truth(false)})
 }
 
 func (c coder) dice(args []*ir.Expr) *ir.Expr {
@@ -187,7 +193,9 @@ func (c coder) invoke(e *formula.Expr) *ir.Expr {
 		}
 		return result
 	default:
-		if builtins[name] == "" {
+		if c.r.Globals.IsAggregate(e) {
+			return c.aggregate(e)
+		} else if builtins[name] == "" {
 			return c.omit(e)
 		}
 		return c.call(builtins[name], c.operands(e.Args)...)
@@ -239,12 +247,12 @@ func (c coder) omit(e *formula.Expr) *ir.Expr {
 	if e.IsCall() {
 		what = e.Path[0] + "(…)"
 	}
-	c.Omitted = noted(c.Omitted, what+" in formulas", "reaching it is an error")
+	c.Omitted = noted(c.Omitted, "parts of formulas, which fail if they are reached", what)
 	if c.action != nil {
 		c.Partial[c.action] = true
 	}
 	return c.fail(notExported)
 }
 
-// NotExported is the error of exported code that reaches a part of a formula which is listed as omitted.
+// notExported is the error of exported code that reaches a part of a formula which is listed as omitted.
 const notExported = "this formula uses something that is not exported"

@@ -48,7 +48,7 @@ func find(visible []*let, ref *formula.Expr) *let {
 
 // want notes the lets that e uses.
 func (l *lowering) want(visible []*let, e *formula.Expr, how need) {
-	if e == nil {
+	if e == nil || l.r.Globals.IsAggregate(e) {
 		return
 	}
 	if used := find(visible, e); used != nil && used.need < how {
@@ -103,7 +103,9 @@ func (c coder) bind(defined []*let, store func(name string, value *ir.Expr) mean
 		earlier := c.local("earlier", c.rules.Dot("Error"))
 		c.add(p.before...)
 		kept := store(each.Name, c.call("postpone", earlier, p.value))
-		c.names[each.Name] = func(at coder) *ir.Expr { return at.call("need", kept(at), ir.String(each.Name+" could not be worked out")) }
+		c.names[each.Name] = func(at coder) *ir.Expr {
+			return at.call("need", kept(at), ir.String(each.Name+" could not be worked out"))
+		}
 	}
 	return c
 }

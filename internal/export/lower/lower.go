@@ -4,7 +4,7 @@
 // What is the same for every ruleset is in the runtime folder. The files here add the rest: each
 // table column, function, stat and action becomes a function, most of them on first use.
 //
-// Chance is rolled in the order that the engine rolls it, which is what lets package conform compare the two.
+// An action's chance is rolled in the order that the engine rolls it, which is what lets package conform compare the two.
 package lower
 
 import (
@@ -32,9 +32,11 @@ type Program struct {
 
 	Params     map[string]*ir.Symbol // fields of Parameters
 	Stats      map[string]*ir.Symbol // fields of Creature
-	SideCounts map[string]*ir.Symbol // its fields for fight.allies and fight.enemies, if formulas read them
+	SideCounts map[string]*ir.Symbol // its fields for fight.allies, fight.enemies and place, if formulas read them
+	Aggregates map[string]*ir.Symbol // its fields for counts and sums over a side, by their text
 	Lets       map[string]*ir.Symbol // fields of Lets
 	Inputs     map[string]*ir.Symbol // fields of Rules, for what else formulas read of a fight: fight.round
+	Settlers   map[*ir.Func]string   // the stat that each works out at spawn
 	Resources  []string
 	Functions  map[string]*ir.Func
 	Columns    []Column
@@ -89,21 +91,22 @@ type lowering struct {
 	made      map[string]*ir.Func
 	sections  map[*ir.Func]int
 	open      map[*ir.Func]bool // those being written; true once one has come back to itself
-	settlers  map[*ir.Func]*stat
 	reaches   map[[2]*ir.Func]bool
 	exhausted map[*ir.Expr]bool // the insides of means, which take every branch and so roll nothing
 }
 
 // Ruleset lowers a ruleset, whose params as they stand are the exported values.
 func Ruleset(r *rules.Ruleset) *Program {
+	r = r.GroupsAsTraits()
 	l := &lowering{
 		Program: Program{
 			Module: &ir.Module{}, Omitted: omittedKeys(r), Params: map[string]*ir.Symbol{}, Stats: map[string]*ir.Symbol{},
-			Inputs: map[string]*ir.Symbol{}, SideCounts: map[string]*ir.Symbol{}, Lets: map[string]*ir.Symbol{}, Functions: map[string]*ir.Func{}, Partial: map[*rules.Action]bool{},
+			Inputs: map[string]*ir.Symbol{}, SideCounts: map[string]*ir.Symbol{}, Lets: map[string]*ir.Symbol{},
+			Aggregates: map[string]*ir.Symbol{}, Settlers: map[*ir.Func]string{}, Functions: map[string]*ir.Func{}, Partial: map[*rules.Action]bool{},
 		},
 		r: r, words: map[float64]*ir.Symbol{}, actionIndex: map[*rules.Action]int{}, stats: map[string]*stat{},
 		amounts: map[string]*ir.Symbol{}, onces: map[string]*ir.Symbol{}, letCopies: map[string][]*ir.Stmt{},
-		made: map[string]*ir.Func{}, sections: map[*ir.Func]int{}, open: map[*ir.Func]bool{}, settlers: map[*ir.Func]*stat{},
+		made: map[string]*ir.Func{}, sections: map[*ir.Func]int{}, open: map[*ir.Func]bool{},
 		reaches: map[[2]*ir.Func]bool{}, exhausted: map[*ir.Expr]bool{},
 	}
 	l.readRuntime()
@@ -129,15 +132,26 @@ func Ruleset(r *rules.Ruleset) *Program {
 // readRuntime leaves out of it what this ruleset never needs, which would cost time in every attack.
 func (l *lowering) readRuntime() {
 	anyAction := func(test func(*rules.Action) bool) bool { return slices.ContainsFunc(l.r.Actions.All(), test) }
+	anyEffects := func(test func(*rules.Effects) bool) bool {
+		return anyAction(func(a *rules.Action) bool { return test(&a.Effects) || test(&a.Self) })
+	}
+	anyStatus := func(test func(*rules.Status) bool) bool { return slices.ContainsFunc(l.r.Statuses.All(), test) }
 	l.TakesMeans = slices.ContainsFunc(l.r.Formulas, takesMean)
 	flags := map[string]bool{
 		"hasMean":   l.TakesMeans,
 		"hasRepeat": anyAction(func(a *rules.Action) bool { return a.Repeat != nil }),
 		"hasDrain":  anyAction(func(a *rules.Action) bool { return a.Drain != nil }),
+		"hasFallen": anyAction(func(a *rules.Action) bool { return a.Target.Fallen != 0 }),
 		"hasSelf": anyAction(func(a *rules.Action) bool {
 			return len(effectFormulas(&a.Self))+len(a.Self.Apply)+len(a.Self.Remove) > 0
 		}),
-		"hasEndsOn": slices.ContainsFunc(l.r.Statuses.All(), func(s *rules.Status) bool { return len(s.EndsOn) > 0 }),
+		"hasRevive": anyEffects(func(e *rules.Effects) bool { return e.Revive != nil }),
+		"hasHeal":   anyEffects(func(e *rules.Effects) bool { return e.Heal != nil }),
+		"hasChange": anyEffects(func(e *rules.Effects) bool { return e.Change != nil }),
+		"hasRemove": anyEffects(func(e *rules.Effects) bool { return len(e.Remove) > 0 }),
+		"hasApply":  anyEffects(func(e *rules.Effects) bool { return len(e.Apply) > 0 }),
+		"hasEndsOn": anyStatus(func(s *rules.Status) bool { return len(s.EndsOn) > 0 }),
+		"hasCaps":   anyStatus(func(s *rules.Status) bool { return len(Caps(s)) > 0 }),
 	}
 	var source strings.Builder
 	files, _ := fs.Glob(runtime, "runtime/*") // embedded, so neither can fail
@@ -165,8 +179,8 @@ func (l *lowering) enumerate() {
 	r := l.r
 	l.kinds = numbered(l, "creature", &r.Creatures, func(t *rules.Template) string { return t.Doc })
 	l.traits = numbered(l, "trait", &r.Traits, func(t *rules.Trait) string { return t.Doc })
-	l.actions = numbered(l, "action", &r.Actions, func(a *rules.Action) string { return a.Doc })
-	l.statuses = numbered(l, "status", &r.Statuses, func(s *rules.Status) string { return s.Doc })
+	l.actions = numbered(l, "action", &r.Actions, func(a *rules.Action) string { return withOmitted(a.Doc, a.Keys, "actions") })
+	l.statuses = numbered(l, "status", &r.Statuses, func(s *rules.Status) string { return withOmitted(s.Doc, s.Keys, "statuses") })
 	l.makeRoom("CreatureCount", len(l.kinds))
 	l.makeRoom("TraitCount", len(l.traits))
 	l.makeRoom("ActionCount", len(l.actions))

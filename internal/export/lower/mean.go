@@ -88,8 +88,8 @@ func (l *lowering) settledBy(b ir.Block, creature *ir.Expr) (stats []*stat) {
 		if f == nil || seen[f] {
 			return
 		}
-		if seen[f] = true; l.settlers[f] != nil {
-			stats = append(stats, l.settlers[f])
+		if seen[f] = true; l.Settlers[f] != "" {
+			stats = append(stats, l.stats[l.Settlers[f]])
 		}
 		f.Body.Walk(func(e *ir.Expr) { visit(e.Func) })
 	}

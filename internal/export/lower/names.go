@@ -40,16 +40,16 @@ func (c coder) reference(ref *formula.Expr) *ir.Expr {
 	return c.keyed(c.user, name, ref.Args)
 }
 
-// What the game says of a fight, with the comment on its field. The first two are each creature's own.
+// What the game says of a fight, with the comment on its field. The first three are each creature's own.
 var (
 	sideInputs = map[string]string{
 		"fight.allies":  "How many stand on its side, itself included. The game keeps it.",
 		"fight.enemies": "How many stand against it. The game keeps it.",
+		rules.Place:     "Its place on its side, from 1. The game keeps it.",
 	}
 	fightInputs = map[string]string{
-		"fight.round":    "The round, from 1. The game keeps it.",
-		"turn.actions":   "How many actions the user has already taken this turn. The game keeps it.",
-		"trigger.damage": "The damage that a reaction answers, and otherwise 0. The game keeps it.",
+		"fight.round":  "The round, from 1. The game keeps it.",
+		"turn.actions": "How many actions the user has already taken this turn. The game keeps it.",
 	}
 )
 
@@ -67,11 +67,42 @@ func (c coder) dotted(ref *formula.Expr) *ir.Expr {
 	case name == "action.targets":
 		return c.rules.Dot("Use", "Targets")
 	case sideInputs[name] != "":
-		return c.user.Field(field(c.SideCounts, c.Module.Struct("Creature"), name, ir.Name{Text: ref.Path[1], Doc: sideInputs[name]}))
+		return c.sideInput(c.user, name)
+	case root == "trigger":
+		doc := ref.String() + " of what a reaction answers, and otherwise 0. The game keeps it."
+		return c.rules.Field(field(c.Inputs, c.Module.Context(), ref.String(), ir.Name{Text: ref.String(), Doc: doc}))
 	case fightInputs[name] != "":
 		return c.rules.Field(field(c.Inputs, c.Module.Context(), name, ir.Name{Text: name, Doc: fightInputs[name]}))
 	}
 	return c.omit(ref)
+}
+
+func (c coder) sideInput(creature *ir.Expr, name string) *ir.Expr {
+	return creature.Field(field(c.SideCounts, c.Module.Struct("Creature"), name, ir.Name{Text: strings.TrimPrefix(name, "fight."), Doc: sideInputs[name]}))
+}
+
+// aggregate reads a count or a sum over a side from the user, since only the game knows who is in the fight.
+func (c coder) aggregate(e *formula.Expr) *ir.Expr {
+	const longest = 60
+	text := e.String()
+	name := strings.ReplaceAll(text, formula.Member+".", "")
+	if len(name) > longest {
+		name = e.Path[0] + "_" + e.Args[0].Name()
+	}
+	c.Omitted = noted(c.Omitted, "counts and sums over a side, which the game keeps in fields of each creature", text)
+	kept := field(c.Aggregates, c.Module.Struct("Creature"), text, ir.Name{Text: name, Doc: text + ", as this creature sees it. The game keeps it."})
+	return c.call("need", c.user.Field(kept), ir.String("the game has not set "+text))
+}
+
+// implicit returns what a name means for a creature that has no stat of that name, or nil.
+func (c coder) implicit(creature *ir.Expr, name string) *ir.Expr {
+	switch name {
+	case rules.Place:
+		return c.sideInput(creature, name)
+	case rules.Standing:
+		return c.call("stands", creature).As(ir.Number)
+	}
+	return nil
 }
 
 // field returns the Number field under a key, which it adds on first use.
@@ -93,16 +124,27 @@ func (c coder) mention(creature *ir.Expr, ref *formula.Expr) *ir.Expr {
 				return c.param(name)
 			}
 		}
-		return c.keyed(creature, name, ref.Args)
+		stat := c.piece(func(c coder) *ir.Expr { return c.keyed(creature, name, ref.Args) })
+		if s := c.stats[name]; s == nil || !s.universal {
+			if otherwise := c.implicit(creature, name); otherwise != nil && s == nil {
+				return otherwise
+			} else if otherwise != nil {
+				return c.choose(c.has(creature, s), stat, piece{value: otherwise})
+			}
+		}
+		c.add(stat.before...)
+		return stat.value
 	}
 	status, isStatus := c.r.Statuses.Get(ref.Path[2])
 	switch {
-	case !isStatus || name != "has" && name != rules.Stacks:
+	case !isStatus || name != "has" && name != rules.Stacks && name != rules.Turns:
 		return c.omit(ref)
 	case c.view >= spawned:
 		return ir.Float(0)
 	case name == "has":
 		return c.bears(creature, status)
+	case name == rules.Turns:
+		return c.borne(creature, status).Dot("Turns")
 	}
 	return c.borne(creature, status).Dot("Stacks")
 }

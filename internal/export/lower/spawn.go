@@ -5,14 +5,13 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/export/ir"
-	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // settler returns the function that works a stat out at spawn, unless it is set, and returns it.
 func (c coder) settler(s *stat) *ir.Func {
 	return c.once("settle "+s.name, spawnSection, private("settle_"+s.name), func(c coder) {
-		c.user, c.view, c.settlers[c.f] = c.creatureParam("creature"), spawning, s
+		c.user, c.view, c.Settlers[c.f] = c.creatureParam("creature"), spawning, s.name
 		kept := slices.DeleteFunc(slices.Clone(s.sources), func(from source) bool { return from.Roll })
 		stored := c.user.Field(s.field)
 		c.when(c.call("isNan", stored), func(c coder) {
@@ -83,40 +82,11 @@ func (c coder) derive(result *ir.Expr, s *stat, sources []source) {
 	}
 }
 
-// statFormula lowers a stat's own formula. As in the engine, the stats that it reads are rolled before its own dice.
 func (c coder) statFormula(s *rules.Stat) *ir.Expr {
 	if c.Params[s.Name] != nil {
 		c.hidden = s.Name
 	}
-	p := c.pieceOf(s.Formula)
-	var rolled []*ir.Expr
-	ownDice := false
-	p.whole().Walk(func(e *ir.Expr) {
-		if e.Func != nil && !c.exhausted[e] && c.rolls(ir.Block{ir.Run(&ir.Expr{Func: e.Func})}) {
-			if read := c.settlers[e.Func]; read == nil {
-				ownDice = true
-			} else if ownDice && c.surelyReads(s.Formula, read.name) && !slices.ContainsFunc(rolled, func(r *ir.Expr) bool { return r.Func == e.Func }) {
-				rolled = append(rolled, e)
-			}
-		}
-	})
-	for _, call := range rolled {
-		c.add(ir.Run(call))
-	}
-	c.add(p.before...)
-	return p.value
-}
-
-// surelyReads reports whether e reads one of the user's stats whichever branches are taken.
-func (l *lowering) surelyReads(e *formula.Expr, name string) bool {
-	args := e.Args
-	switch operator := e.Operator(); {
-	case e.IsRef() && (e.Name() == name || e.Name() == "self."+name):
-		return true
-	case l.builtin(e) == "if" || operator == "and" || operator == "or":
-		args = args[:1]
-	}
-	return slices.ContainsFunc(args, func(arg *formula.Expr) bool { return l.surelyReads(arg, name) })
+	return c.formula(s.Formula)
 }
 
 func (l *lowering) traitsChange(s *stat) bool {
@@ -224,10 +194,11 @@ func (l *lowering) spawning() {
 			c.add(ir.Set(c.arg(0).Field(s.field), c.constant("None")))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(sideInputs)) {
-		if input := l.SideCounts[name]; input != nil {
-			c.add(ir.Set(c.arg(0).Field(input), ir.Float(1)))
-		}
+	for _, name := range slices.Sorted(maps.Keys(l.SideCounts)) {
+		c.add(ir.Set(c.arg(0).Field(l.SideCounts[name]), ir.Float(1)))
+	}
+	for _, text := range slices.Sorted(maps.Keys(l.Aggregates)) {
+		c.add(ir.Set(c.arg(0).Field(l.Aggregates[text]), c.constant("None")))
 	}
 }
 
@@ -258,27 +229,9 @@ func (c coder) checkSpawn() {
 	}
 }
 
-// settleAll works out each stat that the user has. Those that roll go first, in the order that its kind lists them.
+// settleAll works out each stat that the user has.
 func (c coder) settleAll() {
 	settle := func(s *stat) *ir.Stmt { return ir.Run(c.settler(s).Call(c.rules, c.user)) }
-	places := map[*stat]int{}
-	for i, s := range c.statOrder {
-		places[s] = i
-	}
-	var cases []ir.Case
-	for i, t := range c.r.Creatures.All() {
-		var body ir.Block
-		var order []int
-		for _, listed := range t.Stats {
-			if s := c.stats[listed.Name]; !listed.Roll && c.rolls(ir.Block{settle(s)}) {
-				body, order = append(body, settle(s)), append(order, places[s])
-			}
-		}
-		if !slices.IsSorted(order) {
-			cases = append(cases, ir.Case{Values: []*ir.Expr{c.kinds[i]}, Body: body})
-		}
-	}
-	c.block.Switch(c.user.Dot("Kind"), cases)
 	for _, s := range c.statOrder {
 		kept := slices.DeleteFunc(slices.Clone(s.sources), func(from source) bool { return from.Roll })
 		switch {
@@ -291,19 +244,19 @@ func (c coder) settleAll() {
 	}
 }
 
-// holdResources notes what must be known of the start, and keeps each resource within 0 and its max.
+// holdResources keeps each resource within its limits, and notes what must be known of the start.
 func (c coder) holdResources() {
+	for _, name := range c.Resources {
+		s := c.stats[name]
+		held, least := c.user.Field(s.field), c.minimum(c.user, s)
+		if limit := c.stats[rules.MaxOf(name)]; limit != nil && limit.field != nil {
+			c.block.When(ir.Binary(held, ">", c.user.Field(limit.field)), ir.Set(held, c.user.Field(limit.field)))
+		}
+		c.block.When(ir.Binary(held, "<", least), ir.Set(held, least))
+	}
 	for _, s := range c.statOrder {
 		if s.start != nil {
 			c.add(ir.Set(c.user.Field(s.start), c.user.Field(s.field)))
 		}
-	}
-	for _, name := range c.Resources {
-		s := c.stats[name]
-		held := c.user.Field(s.field)
-		if limit := c.stats[rules.MaxOf(name)]; limit != nil && limit.field != nil {
-			c.block.When(ir.Binary(held, ">", c.user.Field(limit.field)), ir.Set(held, c.user.Field(limit.field)))
-		}
-		c.block.When(ir.Binary(held, "<", ir.Float(0)), ir.Set(held, ir.Float(0)))
 	}
 }

@@ -31,6 +31,7 @@ type stat struct {
 type source struct {
 	*rules.Stat
 	template    *rules.Template // nil for a trait's
+	least       float64         // of a resource
 	kind, trait *ir.Expr
 	inherited   bool // it is a key that the creature does not list
 }
@@ -42,6 +43,13 @@ func statOf(t *rules.Template, name string) *rules.Stat {
 		return &t.Stats[i]
 	}
 	return nil
+}
+
+func minOf(resources []rules.Resource, name string) float64 {
+	if i := slices.IndexFunc(resources, func(r rules.Resource) bool { return r.Name == name }); i >= 0 {
+		return resources[i].Min
+	}
+	return 0
 }
 
 func (l *lowering) declareStat(name string) *stat {
@@ -74,7 +82,7 @@ func (l *lowering) declareStats() {
 	for i, t := range l.r.Creatures.All() {
 		for j := range t.Stats {
 			s := l.declareStat(t.Stats[j].Name)
-			s.sources = append(s.sources, source{Stat: &t.Stats[j], template: t, kind: l.kinds[i]})
+			s.sources = append(s.sources, source{Stat: &t.Stats[j], template: t, kind: l.kinds[i], least: minOf(t.Resources, s.name)})
 		}
 		l.declareResources(t.Resources)
 	}
@@ -109,7 +117,7 @@ func (l *lowering) declareBrought(trait *rules.Trait, number *ir.Expr) {
 			for _, name := range []string{rules.MaxOf(resource.Name), resource.Name} {
 				s := c.Stat(name)
 				if s != nil && statOf(t, name) == nil && !slices.ContainsFunc(l.declareStat(name).sources, func(s source) bool { return s.trait == number }) {
-					l.stats[name].sources = append(l.stats[name].sources, source{Stat: s, trait: number})
+					l.stats[name].sources = append(l.stats[name].sources, source{Stat: s, trait: number, least: minOf(trait.Resources, name)})
 				}
 			}
 		}
@@ -220,6 +228,9 @@ func (c coder) readKept(creature *ir.Expr, s *stat) *ir.Expr {
 	}
 	if s.universal {
 		return value
+	}
+	if c.view < spawned && c.r.IsGroupResource(s.name) {
+		return ir.Choose(c.call("isNan", value), ir.Float(0), value)
 	}
 	return c.call("need", value, ir.String(lacking(s.name)))
 }

@@ -67,7 +67,7 @@ creatures:
     rolls:
       weapon: growth.weapon[class, level] + might
     resources:
-      mana: {max: 10, start: 4d6}
+      mana: {max: 10, start: 4d6, min: -3}
     actions: [strike]
   sage:
     like: base
@@ -94,6 +94,7 @@ statuses:
   shield: {absorb: source.grit + 1d4}
   hidden: {ends_on: [action], set: {weapon: 2 * self.weapon}}
   dozing: {ends_on: [damage_taken, damage_dealt], add: {max_hp: fight.allies}}
+  cursed: {when: self.grit > 1, stays: true, turns: 2 * stacks, add: {max_hp: -9 * stacks, max_mana: -4}}
 actions:
   strike:
     let:
@@ -126,6 +127,20 @@ actions:
     repeat: 4
     damage: 1d12 + target.stacks.marked + 3 * self.has.hidden
     self: {change: {mana: 1}, remove: [hidden]}
+  raise:
+    target: fallen_ally
+    requires: self.place > 0
+    cost: {potions: 1}
+    revive: chance(60%)
+    heal: 1d4 + sum(enemies, member.level) + self.potions
+    change: {mana: 2}
+    apply: {cursed: true, shield: true}
+  wither:
+    damage: target.turns.cursed + target.standing + trigger.reaction
+    change: {mana: -1d12}
+    apply: {cursed: {stacks: 1d4 - 2}}
+groups:
+  band: {members: [base, sage], resources: {potions: 3}}
 ladders:
   climb:
     when: not legacy
