@@ -53,7 +53,7 @@ type ActionUse struct {
 	Healing       float64 `json:"healing" doc:"As received."`
 	LargestHit    float64 `json:"largest_hit"`
 	LargestIsSeen bool    `json:"largest_is_seen,omitempty" doc:"largest_hit is only the largest that sampling came across."`
-	Unused        string  `json:"unused,omitempty" enum:"condition,cost,cooldown,not_picked,shadowed,untriggered,no_turn" doc:"Why a listed action is never used."`
+	Unused        string  `json:"unused,omitempty" enum:"condition,cost,cooldown,not_picked,shadowed,untriggered,no_turn,not_chosen" doc:"Why a listed action is never used."`
 }
 
 // The names of the sides in results.

@@ -47,6 +47,7 @@ type Fight struct {
 	Outcome Outcome
 	Events  []Event // since the caller last emptied it
 	Work    int     // outcomes enumerated for a walk, for solvers' budgets
+	Acted   uint64  // those whom [Fight.Step] has seen use an action of their own choosing, since the caller last cleared it
 	Opener  int     // the side that got the fight's first turn, if that was since the last Start or Load; otherwise -1
 
 	// The state is the cursor, the order, and the matchup's live slots in env.
@@ -88,6 +89,9 @@ func NewFight(p *compile.Plan, mode Mode) *Fight {
 	// Spare room at the end keeps one worker's slots off another's cache line.
 	const padding = 16
 	mode.Work = cmp.Or(mode.Work, formula.FullWork)
+	if player, ok := p.Play.Player.(Player); ok && mode.Chooser == nil {
+		mode.Chooser = player.Chooser()
+	}
 	f := &Fight{
 		plan: p, mode: mode, recording: mode.Record || mode.Trace,
 		quiet: !mode.Record && !mode.Trace && !mode.Direct && mode.Walk == nil,

@@ -19,6 +19,9 @@ type Choice struct {
 // A Chooser picks for the current creature, or reports that its list should. It must leave the fight as it is, but may call [Fight.Below].
 type Chooser func(f *Fight) (c Choice, chosen bool)
 
+// A Player is what a plan carries in [compile.Play]. Each Fight of that plan gets a Chooser of its own from it.
+type Player interface{ Chooser() Chooser }
+
 // Choosing reports whether the fight stands at a choice of the current creature's. It can be saved there, and go on by [Fight.Take] or [Fight.Step].
 func (f *Fight) Choosing() bool {
 	return f.Outcome == Ongoing && (f.phase == acting || f.phase == declaring) && !f.compelled(f.current())
@@ -86,6 +89,22 @@ offers:
 		}
 	}
 	return choices
+}
+
+// Intent returns what the current creature's list would do at a choice, rolling whatever the list leaves to chance.
+func (f *Fight) Intent() Choice {
+	a := f.current()
+	c := f.firstUsable(a, a.Actions)
+	for _, offered := range f.Choices(nil, a.Index) {
+		if c.option == nil || offered.Offer.Action != c.option.Move.Action {
+			continue
+		}
+		if !c.option.Move.Many {
+			offered.Targets = 1 << f.aim(c.option.Aim, c.candidates)
+		}
+		return offered
+	}
+	return Choice{}
 }
 
 // Reach returns whom an offer can be used on now, as bits, or why there is nobody. It rolls and

@@ -13,7 +13,7 @@ type alignedCursor struct {
 }
 
 // Save appends the fight's state to buffer. Fights with equal states have the same future,
-// the limit on rounds aside: the round is part of a state only if a formula reads it.
+// the limit on rounds aside: the round is part of a state only if a formula reads it or, as the last value, if play is timed.
 // All states of one matchup have the same length.
 func (f *Fight) Save(buffer []float64) []float64 {
 	at := alignedCursor{cursor: f.cursor}
@@ -35,6 +35,9 @@ func (f *Fight) Save(buffer []float64) []float64 {
 			buffer = append(buffer, float64(actor))
 		}
 	}
+	if f.plan.Play.Timed {
+		buffer = append(buffer, float64(f.round))
+	}
 	return buffer
 }
 
@@ -53,6 +56,9 @@ func (f *Fight) Load(state []float64) {
 	vars[f.plan.Round], vars[f.plan.TurnActions] = 1, float64(f.taken)
 	for i, slot := range m.Live {
 		vars[slot] = state[i]
+	}
+	if last := len(state) - 1; f.plan.Play.Timed {
+		vars[f.plan.Round], state = state[last], state[:last]
 	}
 	f.round = int(vars[f.plan.Round])
 	switch {

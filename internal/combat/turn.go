@@ -43,7 +43,11 @@ func (f *Fight) Step() {
 			return
 		}
 	}
-	f.act(a, f.choose(a))
+	c := f.choose(a)
+	if c.option != nil && f.phase != declaring && !f.compelled(a) {
+		f.Acted |= a.Bit
+	}
+	f.act(a, c)
 }
 
 // startTurn reports whether a gets to act. If it does not, its turn has been ended.

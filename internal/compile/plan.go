@@ -25,7 +25,13 @@ const (
 
 // A Plan is an encounter, compiled.
 type Plan struct {
-	Rules    *rules.Ruleset
+	// What it was prepared from.
+	Rules     *rules.Ruleset
+	Encounter *rules.Encounter
+	Options   Options
+
+	Play Play // set on a copy, by package play
+
 	Stages   []*Stage
 	Parties  []*Party   // the ways the left side can turn out
 	Matchups []*Matchup // of all parties and stages
@@ -41,6 +47,16 @@ type Plan struct {
 	Trigger                     TriggerSlots
 
 	tables *tableCache
+}
+
+// Play says how the left side chooses. The zero Play is by the ruleset's lists.
+type Play struct {
+	Name    string // rules.PlayRandom or rules.PlayBest
+	AtLeast bool   // it is the best play that a search found, and there may be better
+	Player  any    // a combat.Player, or nil if the plan's own lists are that play
+
+	Solved bool // the player's states have all been listed, so they are few enough to solve
+	Timed  bool // the player goes by the round, which is then part of the state
 }
 
 // A Stage lists everyone who may be in one fight of a run, and all that they may do, so results can be summed over line-ups.
@@ -126,7 +142,7 @@ type Options struct {
 
 // Prepare compiles an encounter.
 func Prepare(r *rules.Ruleset, e *rules.Encounter, options Options) (*Plan, error) {
-	p := &Plan{Rules: r, tables: new(tableCache)}
+	p := &Plan{Rules: r, Encounter: e, Options: options, tables: new(tableCache)}
 	p.RandomTies = options.Ties == rules.TiesRandom || options.Ties == "" && r.Ties == rules.TiesRandom
 	if !options.Playable || options.States == nil { // a game's individuals seldom recur, and it may run for days
 		kept, _ := r.Memo.LoadOrStore(tableCacheKey{}, p.tables)

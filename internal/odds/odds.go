@@ -16,10 +16,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // The methods that can be asked for. A result's is never Auto.
@@ -54,6 +56,9 @@ type Options struct {
 	Detail  bool    // also find hit points left, falls and what each action did
 	Quick   bool    // under Auto, give up on the states solver ten times sooner
 
+	// Play is for package play, which makes a plan that is played so. Solve goes by the plan.
+	Play string
+
 	// Memory, if set, speeds up a series of races between creatures that deal the same damage.
 	Memory *Memory
 
@@ -83,6 +88,9 @@ var (
 	autoBudget  = budget{paths: 1_000_000, flow: 100_000_000, caution: 4}
 	quickBudget = budget{paths: 150_000, flow: 10_000_000, caution: 1}
 	fullBudget  = budget{paths: 4_000_000, flow: 300_000_000, caution: 2}
+
+	// solvedBudget is for best play, which has been paid for already.
+	solvedBudget = budget{paths: 12_000_000, flow: 1_000_000_000}
 )
 
 // Check returns an error if an option is out of its range.
@@ -90,6 +98,8 @@ func (o Options) Check() error {
 	switch {
 	case o.Method != "" && o.Method != Auto && o.Method != Exact && o.Method != Sampled:
 		return fmt.Errorf("no method %q%s", o.Method, diag.Choices(o.Method, []string{Auto, Exact, Sampled}))
+	case o.Play != "" && !slices.Contains(rules.Plays, o.Play):
+		return fmt.Errorf("play cannot be %q%s", o.Play, diag.Choices(o.Play, rules.Plays))
 	case o.Fights < 0 || o.Fights > MaxFights:
 		return fmt.Errorf("the number of fights must be from 1 to %d", int64(MaxFights))
 	case o.Margin != 0 && !(o.Margin >= MinMargin && o.Margin < 0.5):
@@ -119,8 +129,11 @@ func Solve(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) 
 	if o.Quick && o.Method != Exact {
 		limit = quickBudget
 	}
+	if plan.Play.Solved {
+		limit = solvedBudget
+	}
 	if errors.Is(err, ErrTooLarge) {
-		if err = ErrTooLarge; mayFit(plan, limit) {
+		if err = ErrTooLarge; plan.Play.Solved || mayFit(plan, limit) {
 			result, err = solveStates(ctx, plan, o.Detail, limit)
 		}
 	}

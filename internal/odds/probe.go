@@ -9,12 +9,17 @@ import (
 	"github.com/steelyard/steelyard/internal/formula"
 )
 
+// MayFit guesses whether all of a plan's states can be expanded in so many runs of the turn function.
+func MayFit(plan *compile.Plan, paths int) bool {
+	return mayFit(plan, budget{paths: paths, caution: 2})
+}
+
 // mayFit guesses, from a few played fights, whether the states solver is worth starting.
 // If few states ever come up twice, there are far more than were seen; Chao's estimator
 // says how many at least.
 func mayFit(plan *compile.Plan, limit budget) bool {
 	const fewestToJudge = 8
-	states, f := newStateSet(), combat.NewFight(plan, combat.Mode{})
+	states, f := combat.NewStateSet(), combat.NewFight(plan, combat.Mode{})
 	var visits []int32
 	var buffer []float64
 	fights, steps := 0, limit.paths/100
@@ -26,7 +31,7 @@ func mayFit(plan *compile.Plan, limit budget) bool {
 				continue
 			}
 			buffer = f.Save(buffer[:0])
-			id, added := states.add(buffer)
+			id, added := states.Add(buffer)
 			if added {
 				visits = append(visits, 0)
 			}
@@ -49,13 +54,13 @@ func mayFit(plan *compile.Plan, limit budget) bool {
 }
 
 // branching returns how many ways a step can go, on average over a few of the states.
-func branching(plan *compile.Plan, states *stateSet, limit budget) float64 {
+func branching(plan *compile.Plan, states *combat.StateSet, limit budget) float64 {
 	const tried = 16
 	var walk dist.Walk
 	var buffer []float64
 	f, paths := combat.NewFight(plan, combat.Mode{Walk: &walk, Work: limit.perRoll()}), 0
-	for i := 0; i < tried && states.len() > 0; i++ {
-		buffer = states.get(int32((2*i+1)*states.len()/(2*tried)), buffer[:0])
+	for i := 0; i < tried && states.Len() > 0; i++ {
+		buffer = states.Get(int32((2*i+1)*states.Len()/(2*tried)), buffer[:0])
 		for walk.Start(); walk.Next() && paths < limit.paths/100; paths++ {
 			f.Load(buffer)
 			if f.Step(); errors.Is(f.Err(), formula.ErrTooManyOutcomes) {

@@ -26,7 +26,7 @@ const raceSpeed = 5
 // solveRace gives ErrTooLarge for a plan that is no race, as for one past the budget.
 func solveRace(ctx context.Context, plan *compile.Plan, detail bool, limit budget, memory *Memory) (*Result, error) {
 	for _, m := range plan.Matchups {
-		if !m.Stateless || len(m.Members) != 2 || len(m.Party.Stages) != 1 || m.Members[0].Side == m.Members[1].Side {
+		if !m.Stateless || plan.Play.Solved || len(m.Members) != 2 || len(m.Party.Stages) != 1 || m.Members[0].Side == m.Members[1].Side {
 			return nil, ErrTooLarge
 		}
 	}

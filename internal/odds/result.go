@@ -14,6 +14,9 @@ type Result struct {
 	Method string // Exact or Sampled
 	Solver string // Race, States or Sampled
 
+	Play    string // "" for the lists
+	AtLeast bool   // better play than was found may win more
+
 	Win, Loss, Draw float64
 	OutOfRounds     float64 // the part of Draw that is max_rounds passing
 	Flight          Flight
@@ -74,6 +77,7 @@ type Action struct {
 const (
 	UnusedShadowed    = "shadowed"    // an earlier entry is always taken
 	UnusedUntriggered = "untriggered" // a reaction to something that never happens
+	UnusedNotChosen   = "not_chosen"  // by a player who stands in for the list
 	UnusedNoTurn      = "no_turn"     // the creature never gets to act
 )
 
@@ -100,7 +104,7 @@ func chance(a, b float64) float64 { return min(1, max(0, ratio(a, b))) }
 
 // result reads a tally whose weights add up to total.
 func (t *tally) result(solver string, total float64) *Result {
-	r := &Result{Method: Exact, Solver: solver}
+	r := &Result{Method: Exact, Solver: solver, Play: t.plan.Play.Name, AtLeast: t.plan.Play.AtLeast}
 	for i := range t.stages {
 		s := &t.stages[i]
 		stage := t.stageResult(i, total, solver == Sampled)
@@ -154,12 +158,16 @@ func (t *tally) stageResult(index int, total float64, sampled bool) Stage {
 		if cause.Kind == compile.CauseRest || !cause.Listed && c.Uses+c.Wasted+c.Attempts+c.Healing == 0 {
 			continue
 		}
+		unused := whyUnused(c, cause, m.present > 0, acted[cause.Member.Index])
+		if unused != "" && t.plan.Play.Name != "" && cause.Member.Side == compile.Left && cause.Kind == compile.CauseAction {
+			unused = UnusedNotChosen
+		}
 		creature := &r.Creatures[cause.Member.Index]
 		creature.Actions = append(creature.Actions, Action{
 			Cause: cause, Uses: ratio(c.Uses, m.present), Wasted: ratio(c.Wasted, m.present),
 			Attempts: ratio(c.Attempts, m.present), Hits: ratio(c.Hits, m.present),
 			Damage: ratio(c.Damage, m.present), Healing: ratio(c.Healing, m.present),
-			LargestHit: c.Largest, LargestIsSeen: sampled && c.Unbounded, Unused: whyUnused(c, cause, m.present > 0, acted[cause.Member.Index]),
+			LargestHit: c.Largest, LargestIsSeen: sampled && c.Unbounded, Unused: unused,
 		})
 	}
 	return r

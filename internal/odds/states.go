@@ -34,7 +34,7 @@ type stateSolver struct {
 
 // A graph is one stage's states and the transitions between them, found as probability reaches them.
 type graph struct {
-	*stateSet
+	*combat.StateSet
 	nodes []node
 	edges []edge
 
@@ -46,7 +46,7 @@ type graph struct {
 	queues [2][]int32 // the states that hold some, likewise
 }
 
-func newGraph() *graph { return &graph{stateSet: newStateSet(), opens: map[int32]float64{}} }
+func newGraph() *graph { return &graph{StateSet: combat.NewStateSet(), opens: map[int32]float64{}} }
 
 type node struct {
 	first, end int32 // its edges
@@ -96,11 +96,11 @@ func (s *stateSolver) branch(g *graph, run func()) (int32, error) {
 	switch {
 	case f.Outcome == combat.Failed:
 		return 0, exactError(f.Err())
-	case s.left.paths < 0 || len(g.packed) > maxPacked || g.len() > fullBudget.paths/4:
+	case s.left.paths < 0 || g.Size() > maxPacked || g.Len() > fullBudget.paths/4:
 		return 0, ErrTooLarge
 	}
 	s.to = f.Save(s.to[:0])
-	id, added := g.add(s.to)
+	id, added := g.Add(s.to)
 	if added {
 		g.nodes = append(g.nodes, node{outcome: f.Outcome, fled: f.Fled(), matchup: int32(f.Matchup().Index)})
 		g.mass = append(g.mass, 0, 0)
@@ -139,7 +139,7 @@ func (s *stateSolver) nextStage(g *graph) (*graph, error) {
 		if n.outcome != combat.Win || n.visits == 0 {
 			continue
 		}
-		s.from = g.get(int32(id), s.from[:0])
+		s.from = g.Get(int32(id), s.from[:0])
 		err := s.open(next, n.visits, func() {
 			s.fight.Load(s.from)
 			s.fight.NextStage()
@@ -157,7 +157,7 @@ func (s *stateSolver) expand(g *graph, id int32) error {
 	if cap(g.edges)-first < 256 {
 		g.edges = slices.Grow(g.edges, max(first, 1024)) // append alone grows a large slice in many small steps
 	}
-	s.from = g.get(id, s.from[:0])
+	s.from = g.Get(id, s.from[:0])
 	step := func() {
 		f.Load(s.from)
 		round = f.Round()
@@ -269,7 +269,7 @@ func (s *stateSolver) timeOut(g *graph, round int) {
 		g.mass[2*id] = 0
 		s.tally.end(s.plan.Matchups[g.nodes[id].matchup], combat.OutOfRounds, round, mass)
 		if s.tally.detail {
-			s.fight.Load(g.get(id, s.from[:0]))
+			s.fight.Load(g.Get(id, s.from[:0]))
 			s.tally.aftermath(s.fight, mass)
 		}
 	}
@@ -282,7 +282,7 @@ func (s *stateSolver) describe(g *graph) error {
 		if n.visits == 0 {
 			continue
 		}
-		s.from = g.get(int32(id), s.from[:0])
+		s.from = g.Get(int32(id), s.from[:0])
 		if n.outcome != combat.Ongoing {
 			f.Load(s.from)
 			s.tally.aftermath(f, n.visits)

@@ -130,6 +130,7 @@ var whyUnused = map[string]string{
 	combat.ReasonNotPicked.String(): "one_of picks another",
 	odds.UnusedShadowed:             "shadowed by an earlier action",
 	odds.UnusedUntriggered:          "never triggered",
+	odds.UnusedNotChosen:            "never chosen",
 	odds.UnusedNoTurn:               "never gets a turn",
 }
 

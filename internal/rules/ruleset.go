@@ -42,6 +42,16 @@ const (
 	TiesRandom = "random"
 )
 
+// How the left side chooses.
+const (
+	PlayList   = "list"
+	PlayRandom = "random"
+	PlayBest   = "best"
+)
+
+// Plays are all the ways to play.
+var Plays = []string{PlayList, PlayRandom, PlayBest}
+
 // Who goes when.
 const (
 	OrderTurns    = "turns"
