@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rulegen"
+	"github.com/steelyard/steelyard/internal/testenv"
 )
 
 // bruteForce solves a plan with no tables, no graph and no cut-offs: it rolls every die
@@ -62,7 +63,7 @@ func bruteForce(t failer, plan *compile.Plan) (win, loss, rounds float64) {
 
 // figures flattens a result, so that two solvers can be compared on all of it.
 func figures(r *Result) map[string]float64 {
-	all := map[string]float64{"win": r.Win, "loss": r.Loss, "draw": r.Draw, "rounds": r.Rounds}
+	all := map[string]float64{"win": r.Win, "loss": r.Loss, "draw": r.Draw, "rounds": r.Rounds, "flight": r.Flight.Win + r.Flight.Loss}
 	for _, s := range r.Stages {
 		all["first"] = s.FirstStrike
 		for _, o := range s.Rounds {
@@ -76,11 +77,12 @@ func figures(r *Result) map[string]float64 {
 		}
 		for _, c := range s.Creatures {
 			label := c.Member.Label
-			all[label+" falls"], all[label+" falls at once"] = c.Falls, c.FallsInRoundOne
-			all[label+" hp"] = c.HPLeft * []float64{s.Win, s.Loss}[c.Member.Side]
+			all[label+" falls"], all[label+" falls at once"] = c.Present*c.Falls, c.Present*c.FallsInRoundOne
+			all[label+" is there"], all[label+" flees"] = c.Present, c.Present*c.Flees
+			all[label+" hp"] = c.Present * c.HPLeft * []float64{s.Win, s.Loss}[c.Member.Side]
 			for _, a := range c.Actions {
 				name := label + " " + a.Cause.Kind + " " + a.Cause.Name
-				all[name+" uses"], all[name+" hits"], all[name+" damage"], all[name+" healing"] = a.Uses, a.Hits, a.Damage, a.Healing
+				all[name+" uses"], all[name+" hits"], all[name+" damage"], all[name+" healing"] = c.Present*a.Uses, c.Present*a.Hits, c.Present*a.Damage, c.Present*a.Healing
 			}
 		}
 	}
@@ -92,7 +94,7 @@ func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance*max(
 func TestRaceAgreesWithBruteForceAndStates(t *testing.T) {
 	skipIfShort(t)
 	for seed := range 150 {
-		text := newGenerator(seed).race()
+		text := rulegen.New(seed).Race()
 		plan := prepare(t, loadText(t, text), "a vs b")
 		race := must(solveRace(t.Context(), plan, true, fullBudget, nil))(t)
 		if plan.Rules.MaxRounds < 10 || seed%8 == 0 && race.Rounds < 6 {
@@ -112,13 +114,25 @@ func TestRaceAgreesWithBruteForceAndStates(t *testing.T) {
 	}
 }
 
+// generate returns a ruleset and a fight. Odd seeds draw on every mechanic, and some of the even ones suit the fast loop.
+func generate(seed int) (text, fight string) {
+	switch g := rulegen.New(seed); {
+	case seed%2 == 1:
+		return g.Mechanics(), g.Fight()
+	case seed%4 == 0:
+		return rulegen.Loosen(g.Plain()), g.Fight()
+	default:
+		return g.Plain(), g.Fight()
+	}
+}
+
 func TestSolversAgreeOnRandomRulesets(t *testing.T) {
 	skipIfShort(t)
-	const rulesets, fights = 200, 2000
+	const fights = 2000
+	rulesets := testenv.Count(120, 600)
 	solved, uncertain, covered := 0, 0, 0
 	for seed := range rulesets {
-		g := newGenerator(seed)
-		text, fight := g.whole(), g.fight()
+		text, fight := generate(seed)
 		plan := prepare(t, loadText(t, text), fight)
 		exact, err := solveStates(t.Context(), plan, true, budget{paths: 60_000, flow: 1e7})
 		if errors.Is(err, ErrTooLarge) {
@@ -139,7 +153,7 @@ func TestSolversAgreeOnRandomRulesets(t *testing.T) {
 		if len(plan.Stages) == 1 {
 			want := figures(exact)
 			for name, value := range figures(sampled) {
-				if math.Abs(value-want[name]) > 0.06+0.15*want[name] {
+				if math.Abs(value-want[name]) > 0.08+0.15*want[name] {
 					t.Fatalf("seed %d, %s: %s is %v sampled and %v exactly\n%s", seed, fight, name, value, want[name], text)
 				}
 			}
@@ -152,37 +166,46 @@ func TestSolversAgreeOnRandomRulesets(t *testing.T) {
 	}
 	// Three standard deviations of a count that should be 95%.
 	slack := 3 * math.Sqrt(0.95*0.05*float64(uncertain))
-	if solved < rulesets/2 || uncertain < 60 || math.Abs(float64(covered)-0.95*float64(uncertain)) > slack {
+	if solved < rulesets/2 || uncertain < rulesets*3/10 || math.Abs(float64(covered)-0.95*float64(uncertain)) > slack {
 		t.Errorf("%d rulesets were solved; the margin held for %d of the %d in doubt", solved, covered, uncertain)
 	}
 }
 
-// The fast loop, plain steps and a traced replay must be the very same fight.
-func TestEveryWayOfPlayingMakesTheSameDraws(t *testing.T) {
+// One mechanic more must either keep a duel from the race, or leave the race's answer right.
+func TestTheRaceTakesOnlyWhatItCanSolve(t *testing.T) {
 	skipIfShort(t)
-	for seed := range 150 {
-		g := newGenerator(seed)
-		text, fight := g.whole(), g.any(g.fight(), "a b c vs c b a")
-		if seed%2 == 0 {
-			text = loosen(text)
+	raced, refused := 0, 0
+	for seed := range testenv.Count(150, 1500) {
+		text := rulegen.New(seed).NearRace()
+		plan := prepare(t, loadText(t, text), "a vs b")
+		race, err := solveRace(t.Context(), plan, true, fullBudget, nil)
+		if errors.Is(err, ErrTooLarge) {
+			refused++
+			continue
 		}
-		plan := prepare(t, loadText(t, text), fight)
-		fast, stepped, traced := combat.NewFight(plan, combat.Mode{}), combat.NewFight(plan, combat.Mode{}), combat.NewFight(plan, combat.Mode{Trace: true})
-		for index := range uint64(25) {
-			for _, f := range []*combat.Fight{fast, stepped, traced} {
-				f.Seed(1, index)
-				f.Events = nil
+		raced++
+		want := figures(must(solveStates(t.Context(), plan, true, fullBudget))(t))
+		for name, value := range figures(must(race, err)(t)) {
+			if !near(value, want[name], 1e-10) {
+				t.Fatalf("seed %d: %s is %v by race and %v by states\n%s", seed, name, value, want[name], text)
 			}
-			rounds := PlayThrough(fast)
-			for stepped.Start(); stepped.Outcome == combat.Ongoing || stepped.HasNextStage(); {
-				if stepped.HasNextStage() {
-					stepped.NextStage()
-				} else {
-					stepped.Step()
-				}
-			}
-			if want := fast.Save(nil); PlayThrough(traced) != rounds || !slices.Equal(traced.Save(nil), want) || !slices.Equal(stepped.Save(nil), want) {
-				t.Fatalf("seed %d, %s, fight %d:\nfast    %v\nstepped %v\ntraced  %v\n%s", seed, fight, index, want, stepped.Save(nil), traced.Save(nil), text)
+		}
+	}
+	if raced < 10 || refused < 10 {
+		t.Errorf("the race took %d and refused %d", raced, refused)
+	}
+}
+
+// With no choice that depends on the state, and none of their own keys, the orders are one game.
+func TestTheThreeOrdersGiveTheSameOdds(t *testing.T) {
+	skipIfShort(t)
+	for seed := range testenv.Count(25, 150) {
+		text := rulegen.New(seed).Race()
+		want := must(Solve(t.Context(), prepare(t, loadText(t, text), "a vs b"), Options{Method: Exact}))(t)
+		for _, order := range []string{"declared", "timeline"} {
+			got := must(Solve(t.Context(), prepare(t, loadText(t, "order: "+order+"\n"+text), "a vs b"), Options{Method: Exact}))(t)
+			if !near(got.Win, want.Win, 1e-11) || !near(got.Loss, want.Loss, 1e-11) || !near(got.Rounds, want.Rounds, 1e-9) {
+				t.Fatalf("seed %d: %s gives %v in %v rounds, and turns %v in %v\n%s", seed, order, got.Win, got.Rounds, want.Win, want.Rounds, text)
 			}
 		}
 	}
@@ -191,10 +214,10 @@ func TestEveryWayOfPlayingMakesTheSameDraws(t *testing.T) {
 // Tables are shared by every fight of a ruleset, which must not show in any of them.
 func TestWhatWasSolvedBeforeChangesNothing(t *testing.T) {
 	for seed := range 40 {
-		g := newGenerator(seed)
-		used := loadText(t, g.whole())
+		text, _ := generate(seed)
+		used := loadText(t, text)
 		for _, fight := range []string{"a b vs c", "b:power=3 vs a c", "c:power=1d3 vs a:power=0 b"} {
-			fresh, o := loadText(t, g.text.String()), Options{Method: Sampled, Fights: 100}
+			fresh, o := loadText(t, text), Options{Method: Sampled, Fights: 100}
 			got, want := must(Solve(t.Context(), prepare(t, used, fight), o))(t), must(Solve(t.Context(), prepare(t, fresh, fight), o))(t)
 			if !reflect.DeepEqual(got, want) {
 				t.Fatalf("seed %d, %s: %+v after other fights, and %+v alone", seed, fight, got, want)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rulegen"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -21,8 +22,9 @@ func FuzzRuleset(f *testing.F) {
 	f.Add("hero vs troll\nformat: 1" + tactics)
 	f.Add("warrior@3+plate vs mob@3+snake:ac=0\nformat: 1\nextends: diku\nparams: {damage_cap: 5}\ncreatures: {thief: null}")
 	for seed := range 3 {
-		f.Add("a b vs c then a\nformat: 1\n" + newGenerator(seed).whole())
-		f.Add("a vs b\nformat: 1\n" + newGenerator(seed).race())
+		f.Add("a b vs c then a\nformat: 1\n" + rulegen.New(seed).Plain())
+		f.Add("a vs b\nformat: 1\n" + rulegen.New(seed).Race())
+		f.Add("crew vs host\nformat: 1\n" + rulegen.New(seed).Mechanics())
 	}
 	stories := strings.Split(string(must(os.ReadFile("../combat/testdata/stories.txt"))(f)), "\n=== ")
 	for _, story := range stories {

@@ -1,4 +1,5 @@
-package odds
+// Package rulegen writes small random rulesets for property tests. Their creatures are a, b and c, and they lack the format line.
+package rulegen
 
 import (
 	"fmt"
@@ -7,24 +8,26 @@ import (
 	"strings"
 )
 
-// A generator writes small random rulesets, whose creatures are a, b and c.
-type generator struct {
+// A Generator writes one ruleset.
+type Generator struct {
 	*rand.Rand
-	text strings.Builder
+	text   strings.Builder
+	groups bool // it has written the groups crew and host
 }
 
-func newGenerator(seed int) *generator {
-	return &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 7))}
+// New returns the generator of a seed.
+func New(seed int) *Generator {
+	return &Generator{Rand: rand.New(rand.NewPCG(uint64(seed), 7))}
 }
 
-func (g *generator) any(choices ...string) string { return choices[g.IntN(len(choices))] }
+func (g *Generator) any(choices ...string) string { return choices[g.IntN(len(choices))] }
 
-func (g *generator) line(indent int, format string, args ...any) {
+func (g *Generator) line(indent int, format string, args ...any) {
 	fmt.Fprintf(&g.text, strings.Repeat("  ", indent)+format+"\n", args...)
 }
 
 // maybe writes lines with a chance of one in n.
-func (g *generator) maybe(n, indent int, lines string) {
+func (g *Generator) maybe(n, indent int, lines string) {
 	if g.IntN(n) == 0 {
 		for line := range strings.SplitSeq(lines, "\n") {
 			g.line(indent, "%s", line)
@@ -32,11 +35,11 @@ func (g *generator) maybe(n, indent int, lines string) {
 	}
 }
 
-func (g *generator) amount() string {
+func (g *Generator) amount() string {
 	return g.any("1d3", "2d2", "1d4 - 1", "3", "2d3kh1", "if(chance(70%), 1d2 + self.power, 0)", "pick(2 -> 0, 1 -> 4)", "1d3 * 1.5", "2 * 1d2")
 }
 
-func (g *generator) creature(name string) {
+func (g *Generator) creature(name string) {
 	g.line(1, "%s:", name)
 	g.line(2, "stats:")
 	g.line(3, "power: %s", g.any("1", "2", "1d2"))
@@ -47,8 +50,8 @@ func (g *generator) creature(name string) {
 	g.line(3, "actions_per_turn: %s", g.any("1", "1", "1", "2", "1d3 - 1"))
 }
 
-// race writes a duel in which every turn is alike.
-func (g *generator) race() string {
+// Race writes a duel in which every turn is alike.
+func (g *Generator) Race() string {
 	g.line(0, "max_rounds: %s\nties: %s\nkinds: {element: [fire]}\ncreatures:", g.any("2", "5", "1000"), g.any("left", "random"))
 	for _, name := range []string{"a", "b"} {
 		g.creature(name)
@@ -68,8 +71,8 @@ func (g *generator) race() string {
 	return g.text.String()
 }
 
-// whole writes a ruleset that draws on every mechanism of the turn function.
-func (g *generator) whole() string {
+// Plain writes a ruleset of turns by initiative, with statuses, resources, ladders and simple reactions.
+func (g *Generator) Plain() string {
 	g.line(0, "max_rounds: %s\nties: %s\nkinds: {element: [fire]}\ncreatures:", g.any("3", "6", "25"), g.any("left", "random"))
 	specials := []string{"blast", "mend", "hex", "ward", "leech", "spark"}
 	for _, name := range []string{"a", "b", "c"} {
@@ -98,11 +101,15 @@ func (g *generator) whole() string {
 	return g.text.String()
 }
 
-func (g *generator) fight() string {
+// Fight returns a small fight or run for [Generator.Plain] or [Generator.Mechanics].
+func (g *Generator) Fight() string {
+	if g.groups && g.IntN(2) == 0 {
+		return g.any("crew vs c:hp=4", "a vs host", "crew vs c:hp=2 then a:hp=2")
+	}
 	return g.any("a vs b", "a vs b", "a vs b", "a:hp=3 b:hp=2 vs c:hp=4", "a vs b:hp=2 c:hp=2", "a vs b:hp=2 then c:hp=3")
 }
 
 var irregular = regexp.MustCompile(`(?m)^ +(actions_per_turn:.*|reactions:\n.*\n.*\n.*)\n`)
 
-// loosen takes out what keeps turns off the fast loop, so that more rulesets try it.
-func loosen(text string) string { return irregular.ReplaceAllString(text, "") }
+// Loosen takes out what keeps turns off the fast loop, so that more rulesets try it.
+func Loosen(text string) string { return irregular.ReplaceAllString(text, "") }
