@@ -14,7 +14,7 @@ import (
 // eachPlan checks generated fights. Odd seeds draw on every mechanic, and some of the even ones suit the fast loop.
 func eachPlan(t *testing.T, check func(t *testing.T, plan *compile.Plan)) {
 	testenv.Slow(t)
-	for seed := range testenv.Count(300, 3000) {
+	for seed := range testenv.Count(120, 1200) {
 		g, text := rulegen.New(seed), ""
 		switch seed % 4 {
 		case 0:

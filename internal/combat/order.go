@@ -43,7 +43,7 @@ func (f *Fight) giveTurn(turn int) {
 // nextRound ends the round under way, if any, and starts another.
 func (f *Fight) nextRound() {
 	m := f.m
-	f.turn = 0
+	f.phase, f.turn = turning, 0
 	if f.round > 0 && (m.Moments|m.Ticks)&rules.RoundEnd != 0 {
 		f.close(rules.RoundEnd, nil, f.alive)
 		if f.over() {
@@ -63,6 +63,14 @@ func (f *Fight) nextRound() {
 	if m.Timeline {
 		f.env.Vars[m.Tick] = 0
 	}
+	// Hooks get a step of their own, so that a solver which stops at the last round never sees them run.
+	if m.Moments&rules.RoundStart == 0 {
+		f.startRound()
+	}
+}
+
+func (f *Fight) startRound() {
+	m := f.m
 	f.reachMoment(rules.RoundStart, nil)
 	if f.fresh != 0 {
 		f.admitFresh()

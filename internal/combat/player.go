@@ -166,7 +166,7 @@ func (f *Fight) Interject(c Choice) {
 	case f.over():
 		f.taken, f.allowed, f.phase = 0, 0, starting
 		f.settle(a, "acting")
-	case f.round == 0 || f.phase == waiting || f.Standing(f.Current()):
+	case f.round == 0 || !f.phase.inTurn() || f.Standing(f.Current()):
 	case f.phase == declaring:
 		f.endDeclaring()
 	default:

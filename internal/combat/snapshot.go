@@ -51,7 +51,7 @@ type Position struct {
 	More map[string]any
 }
 
-var phaseNames = [...]string{declaring: "declaring", following: "following", waiting: "waiting"}
+var phaseNames = [...]string{declaring: "declaring", following: "following", waiting: "waiting", turning: ""} // a game never sees a fight turning
 
 // variables returns the state that goes under [Position.More].
 func (f *Fight) variables() map[string]compile.Variable {

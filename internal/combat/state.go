@@ -29,7 +29,7 @@ func (f *Fight) Save(buffer []float64) []float64 {
 	}
 	if f.m.Fixed[0] == nil {
 		for i, actor := range f.order {
-			if f.Outcome != Ongoing || i < int(f.turn) || f.phase == waiting {
+			if f.Outcome != Ongoing || i < int(f.turn) || !f.phase.inTurn() {
 				actor = 0 // who has already gone makes no difference
 			}
 			buffer = append(buffer, float64(actor))

@@ -80,7 +80,7 @@ func (f *Fight) reschedule(a *compile.Actor) {
 func (f *Fight) push(by *compile.Actor, e *compile.Effect, ticks float64, cause *compile.Cause) {
 	a, vars := e.On, f.env.Vars
 	vars[a.Wait] += ticks
-	if inOwnTurn := f.phase != waiting && f.opened && a == f.current(); !inOwnTurn && vars[a.Wait] <= 0 {
+	if inOwnTurn := f.phase.inTurn() && f.opened && a == f.current(); !inOwnTurn && vars[a.Wait] <= 0 {
 		vars[a.Wait], f.reorder = 0, true
 	}
 	if ticks < 0 && vars[a.Wait] <= 0 {

@@ -16,7 +16,11 @@ const (
 	declaring              // it chooses an action for later in the round
 	following              // it uses an action that it declared
 	waiting                // time passes, in a round of a timeline that has no turn left
+	turning                // one round has ended, and the next one's hooks are still to run
 )
+
+// inTurn reports whether the phase is some creature's.
+func (p phase) inTurn() bool { return p < waiting }
 
 // A cursor is how far a round has got. It is saved as its bytes, so a new field is part of the state.
 type cursor struct {
@@ -34,6 +38,9 @@ type cursor struct {
 func (f *Fight) Step() {
 	a := f.current()
 	switch f.phase {
+	case turning:
+		f.startRound()
+		return
 	case waiting:
 		f.nextTick()
 		return

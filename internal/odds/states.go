@@ -8,6 +8,7 @@ import (
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // The most probability that an exact solver leaves in fights still going, and in states too unlikely to expand.
@@ -28,6 +29,7 @@ type stateSolver struct {
 	left       budget
 	walk       dist.Walk
 	fight      *combat.Fight
+	witness    *combat.Fight // records events, for detail
 	unresolved float64
 	from, to   []float64 // states, unpacked
 }
@@ -67,7 +69,10 @@ func solveStates(ctx context.Context, plan *compile.Plan, detail bool, limit bud
 	s := &stateSolver{ctx: ctx, plan: plan, tally: newTally(plan, detail), left: limit}
 	s.fight = combat.NewFight(plan, combat.Mode{Walk: &s.walk, Work: limit.perRoll()})
 	g := newGraph()
-	err := s.open(g, 1, s.fight.Start)
+	if detail {
+		s.witness = combat.NewFight(plan, combat.Mode{Walk: &s.walk, Record: true})
+	}
+	err := s.open(g, 1, (*combat.Fight).Start)
 	for stage := 0; err == nil; stage++ {
 		if err = s.push(g); err == nil && detail {
 			err = s.describe(g)
@@ -116,9 +121,9 @@ func (g *graph) give(to int32, mass float64) {
 }
 
 // open takes every branch of the start of a stage, which has the given chance.
-func (s *stateSolver) open(g *graph, chance float64, start func()) error {
+func (s *stateSolver) open(g *graph, chance float64, start func(*combat.Fight)) error {
 	for s.walk.Start(); s.walk.Next(); {
-		id, err := s.branch(g, start)
+		id, err := s.branch(g, func() { start(s.fight) })
 		if err != nil {
 			return err
 		}
@@ -130,6 +135,9 @@ func (s *stateSolver) open(g *graph, chance float64, start func()) error {
 			s.finish(g, id, s.fight.Round(), p)
 		}
 	}
+	if s.witness != nil && slices.ContainsFunc(s.plan.Matchups, func(m *compile.Matchup) bool { return m.Moments&rules.FightStart != 0 }) {
+		s.count(start, chance, 0)
+	}
 	return nil
 }
 
@@ -140,9 +148,9 @@ func (s *stateSolver) nextStage(g *graph) (*graph, error) {
 			continue
 		}
 		s.from = g.Get(int32(id), s.from[:0])
-		err := s.open(next, n.visits, func() {
-			s.fight.Load(s.from)
-			s.fight.NextStage()
+		err := s.open(next, n.visits, func(f *combat.Fight) {
+			f.Load(s.from)
+			f.NextStage()
 		})
 		if err != nil {
 			return nil, err
@@ -277,7 +285,11 @@ func (s *stateSolver) timeOut(g *graph, round int) {
 
 // describe goes over the states once more with events on, weighting each by how often it happens.
 func (s *stateSolver) describe(g *graph) error {
-	f := combat.NewFight(s.plan, combat.Mode{Walk: &s.walk, Record: true})
+	f := s.witness
+	step := func(f *combat.Fight) {
+		f.Load(s.from)
+		f.Step()
+	}
 	for id, n := range g.nodes {
 		if n.visits == 0 {
 			continue
@@ -288,16 +300,21 @@ func (s *stateSolver) describe(g *graph) error {
 			s.tally.aftermath(f, n.visits)
 			continue
 		}
-		for s.walk.Start(); s.walk.Next(); f.Events = f.Events[:0] {
-			f.Load(s.from)
-			f.Step()
-			for i := range f.Events {
-				s.tally.counts.Event(&f.Events[i], n.visits*s.walk.P, n.inRoundOne*s.walk.P)
-			}
-		}
+		s.count(step, n.visits, n.inRoundOne)
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// count counts the events on every branch of run, which happens so often in all, and so often in the first round.
+func (s *stateSolver) count(run func(*combat.Fight), visits, inRoundOne float64) {
+	f := s.witness
+	for s.walk.Start(); s.walk.Next(); f.Events = f.Events[:0] {
+		run(f)
+		for i := range f.Events {
+			s.tally.counts.Event(&f.Events[i], visits*s.walk.P, inRoundOne*s.walk.P)
+		}
+	}
 }

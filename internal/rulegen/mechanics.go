@@ -22,6 +22,7 @@ var (
 		"{on: fight_start, apply: hasted}", "{on: round_start, when: fight.round == 2, damage: 1}", "{on: round_end, heal: 1d2 - 1}", "{on: turn_end, change: {mana: 1}}",
 		"{on: action_end, when: chance(25%), target: enemy, damage: 1}", "{on: damaged, when: hp <= 2, become: beast}", "{on: falling, target: enemies, damage: 1}",
 		"{on: turn_start, of: enemy, when: fight.round == 3, leave: chance(50%)}", "{on: falling, use: call}",
+		"{on: round_start, target: enemy, damage: 1d2}", "{on: round_end, push: -50}",
 	}
 	whileFallen = []string{"{revive: mana >= 1 and chance(50%), change: {mana: -1}}", "{leave: chance(50%)}"}
 )
