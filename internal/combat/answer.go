@@ -87,6 +87,7 @@ func (f *Fight) announce(t trigger) verdict {
 
 // tell goes to the subject first, then to the other creatures, and last to the groups.
 func (f *Fight) tell(t *trigger, creatures, groups bool) verdict {
+	sequels := f.sequels
 	if f.depth == 0 {
 		f.answers, f.sequels = 0, 0
 	}
@@ -110,7 +111,9 @@ func (f *Fight) tell(t *trigger, creatures, groups bool) verdict {
 		f.runScript(&f.m.Scripts[i], t)
 	}
 
-	f.depth--
+	if f.depth--; f.depth == 0 {
+		f.sequels = sequels // the action under way goes on with its own count
+	}
 	copy(slots, f.numbers[bottom:])
 	v := f.verdict
 	f.numbers, f.verdict = f.numbers[:bottom], outer
@@ -198,9 +201,9 @@ func (f *Fight) matches(e *compile.Entry, t *trigger, moments rules.Moment) bool
 
 // respond uses an entry if it is usable, and reports whether it was.
 func (f *Fight) respond(a *compile.Actor, e *compile.Entry, t *trigger, scripted bool) bool {
-	focus := anyone
+	focus := anyone // or, in answer to a blow or a fall, those whom it was between and any who may be brought in
 	if t.moments&(rules.Blows|rules.Falling) != 0 {
-		if focus = t.source.Bit&f.m.Sides[1-a.Side] | t.subject.Bit; !scripted {
+		if focus = t.source.Bit&f.m.Sides[1-a.Side] | t.subject.Bit | f.reserve; !scripted {
 			focus &^= a.Bit
 		}
 	}
@@ -243,12 +246,10 @@ func (f *Fight) answerAftermath() {
 
 func (f *Fight) answerAll() {
 	f.answers = 0
-	f.depth++
 	for f.attacked|f.falls != 0 || len(f.queue) > 0 {
 		f.queueSufferings()
 		f.answerQueue()
 	}
-	f.depth--
 	f.hurt = 0
 }
 
@@ -273,8 +274,9 @@ func (f *Fight) queueSufferings() {
 	f.attacked, f.falls, f.hurt = 0, 0, 0
 }
 
-// answerQueue empties the queue, in order.
+// answerQueue empties the queue, in order. All that comes of it counts towards one limit.
 func (f *Fight) answerQueue() {
+	f.depth++
 	for len(f.queue) > 0 {
 		t := f.queue[0]
 		f.queue = f.queue[:copy(f.queue, f.queue[1:])]
@@ -283,4 +285,5 @@ func (f *Fight) answerQueue() {
 		}
 		f.announce(t)
 	}
+	f.depth--
 }

@@ -33,6 +33,7 @@ func (f *Fight) land(by *compile.Actor, l *compile.Landing, damage float64, outp
 		f.record(Event{Kind: Rolled, Actor: by.Member, Target: l.Target.Member, Cause: l.Cause})
 	}
 	if len(f.queue) > 0 && f.depth == 0 {
+		f.answers = 0
 		f.answerQueue()
 	}
 	return through

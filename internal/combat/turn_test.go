@@ -53,10 +53,7 @@ func story(t *testing.T, r *rules.Ruleset, text string) string {
 		return "error: " + diag.Flatten(err)[0].Message
 	}
 	f := NewFight(plan, Mode{Record: true})
-	f.Start()
-	for f.Play(); f.HasNextStage(); f.Play() {
-		f.NextStage()
-	}
+	playThrough(f)
 	name := func(m *compile.Member) string { return strings.Replace(m.Label, "@1", "", 1) }
 	var told strings.Builder
 	round := 1
@@ -67,31 +64,48 @@ func story(t *testing.T, r *rules.Ruleset, text string) string {
 			Skipped: func() string { return name(e.Actor) + " is " + e.Name },
 			Hit:     func() string { return fmt.Sprintf("%s -%v=%v", name(e.Target), e.Amount, e.Left) },
 			Healed:  func() string { return fmt.Sprintf("%s +%v=%v", name(e.Target), e.Amount, e.Left) },
+
+			Entered:    func() string { return name(e.Actor) + " enters" },
+			Revived:    func() string { return fmt.Sprintf("%s up=%v", name(e.Target), e.Left) },
+			Departed:   func() string { return name(e.Actor) + " leaves" },
+			Became:     func() string { return name(e.Actor) + " becomes " + strings.Replace(e.Name, "@1", "", 1) },
+			Cancelled:  func() string { return "cancelled" },
+			Redirected: func() string { return "onto " + name(e.Target) },
 		}[e.Kind]
-		if line == nil {
+		if line == nil || e.Kind == Entered && e.Cause == nil || e.Kind == Used && e.Cause.InPlace {
 			continue
 		}
-		if e.Round != round {
+		if e.Round != round && told.Len() > 0 {
 			told.WriteString("\n")
 		} else if told.Len() > 0 {
 			told.WriteString(", ")
 		}
-		round = e.Round
+		if round = e.Round; e.Kind == Used && e.Tick > 0 {
+			fmt.Fprintf(&told, "%d: ", e.Tick)
+		}
 		told.WriteString(line())
 	}
 	if f.Outcome == Failed {
 		return "error: " + f.Err().Error()
 	}
-	return fmt.Sprintf("%s\n%s in %d", &told, []string{"", "win", "loss", "both out", "out of rounds"}[f.Outcome], f.Round())
+	outcome := []string{"", "win", "loss", "both out", "out of rounds"}[f.Outcome]
+	if f.Fled() {
+		outcome += " by flight"
+	}
+	return fmt.Sprintf("%s\n%s in %d", &told, outcome, f.Round())
 }
 
-// Each case of the file is a title, a ruleset, and fights, each after a > and followed by its story, worked out by hand.
+// Each case of a file is a title, a ruleset, and fights, each after a > and followed by its story, worked out by hand.
 func TestStories(t *testing.T) {
-	data, err := os.ReadFile("testdata/stories.txt")
-	if err != nil {
-		t.Fatal(err)
+	var all string
+	for _, name := range []string{"stories", "orders", "presence", "moments", "sides", "loops"} {
+		data, err := os.ReadFile("testdata/" + name + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		all += "\n" + string(data)
 	}
-	for _, chunk := range strings.Split("\n"+string(data), "\n=== ")[1:] {
+	for _, chunk := range strings.Split(all, "\n=== ")[1:] {
 		title, rest, _ := strings.Cut(chunk, "\n")
 		parts := strings.Split(rest, "\n> ")
 		t.Run(title, func(t *testing.T) {

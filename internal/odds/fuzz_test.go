@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -26,7 +27,10 @@ func FuzzRuleset(f *testing.F) {
 		f.Add("a vs b\nformat: 1\n" + rulegen.New(seed).Race())
 		f.Add("crew vs host\nformat: 1\n" + rulegen.New(seed).Mechanics())
 	}
-	stories := strings.Split(string(must(os.ReadFile("../combat/testdata/stories.txt"))(f)), "\n=== ")
+	var stories []string
+	for _, name := range must(filepath.Glob("../combat/testdata/*.txt"))(f) {
+		stories = append(stories, strings.Split(string(must(os.ReadFile(name))(f)), "\n=== ")...)
+	}
 	for _, story := range stories {
 		parts := strings.Split(story, "\n> ")
 		_, text, _ := strings.Cut(strings.Replace(parts[0], "\nactions:", "\nactions:\n  hit: {damage: 1}", 1), "\n")
