@@ -201,9 +201,9 @@ func (f *Fight) matches(e *compile.Entry, t *trigger, moments rules.Moment) bool
 
 // respond uses an entry if it is usable, and reports whether it was.
 func (f *Fight) respond(a *compile.Actor, e *compile.Entry, t *trigger, scripted bool) bool {
-	focus := anyone // or, in answer to a blow or a fall, those whom it was between and any who may be brought in
+	focus := anyone // or, in answer to a blow or a fall, those whom it was between
 	if t.moments&(rules.Blows|rules.Falling) != 0 {
-		if focus = t.source.Bit&f.m.Sides[1-a.Side] | t.subject.Bit | f.reserve; !scripted {
+		if focus = t.source.Bit&f.m.Sides[1-a.Side] | t.subject.Bit; !scripted {
 			focus &^= a.Bit
 		}
 	}

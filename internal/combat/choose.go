@@ -136,10 +136,10 @@ func (f *Fight) reachable(m *compile.Move) uint64 {
 	return m.Pool & f.alive
 }
 
-// within is reachable, kept to a focus.
+// within is reachable, kept to a focus. Those in reserve can be in no focus, and are brought in regardless.
 func (f *Fight) within(m *compile.Move, focus uint64) uint64 {
 	if focus != anyone && !m.Many && m.Kin&focus != 0 {
-		return f.reachable(m) & focus
+		return f.reachable(m) & (focus | f.reserve)
 	}
 	return f.reachable(m)
 }
