@@ -39,6 +39,26 @@ func (j Job) Compare(b *testing.B, count int) {
 	b.ReportMetric(ours/(theirs*float64(count)), "x-"+j.Name)
 }
 
+// Beside is a benchmark's loop for work of a few milliseconds, and reports what [Job.Compare] does. It takes turns
+// with the job and compares the best time of each, which holds still on a busy machine. It returns the work's.
+func (j Job) Beside(b *testing.B, count int, work func()) time.Duration {
+	rng, ours, theirs := rand.New(rand.NewPCG(1, 2)), time.Hour, time.Hour
+	for b.Loop() {
+		start := time.Now()
+		work()
+		ours = min(ours, time.Since(start))
+		b.StopTimer()
+		start = time.Now()
+		for range count {
+			j.Run(rng)
+		}
+		theirs = min(theirs, time.Since(start))
+		b.StartTimer()
+	}
+	b.ReportMetric(ours.Seconds()/theirs.Seconds(), "x-"+j.Name)
+	return ours
+}
+
 func roll(rng *rand.Rand, count, sides int) int {
 	total := count
 	for range count {

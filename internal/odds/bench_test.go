@@ -20,27 +20,28 @@ func BenchmarkExact(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			r := loadFile(b, c.rules)
 			b.ReportAllocs()
-			for b.Loop() {
+			baseline.Exact.Beside(b, 1, func() {
 				r.Memo.Clear() // nothing is kept from the run before
 				if result := must(Solve(b.Context(), prepare(b, r, c.fight), Options{}))(b); result.Method != Exact {
 					b.Fatal("it was not solved exactly")
 				}
-			}
-			baseline.Exact.Compare(b, 1)
+			})
 		})
 	}
 }
 
 const fightsPerRun = 100_000
 
-func benchmarkSampling(b *testing.B, file, fight string, o Options) {
+// benchmarkSampling returns the nanoseconds of one fight on one core.
+func benchmarkSampling(b *testing.B, file, fight string, job baseline.Job, detail bool) float64 {
+	const fights = 2000
 	plan := prepare(b, loadFile(b, file), fight)
-	o.Method, o.Fights = Sampled, fightsPerRun
 	b.ReportAllocs()
-	for b.Loop() {
-		must(Solve(b.Context(), plan, o))(b)
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/fightsPerRun, "ns/fight")
+	each := float64(job.Beside(b, fights, func() {
+		must(Solve(b.Context(), plan, Options{Method: Sampled, Fights: fights, Workers: 1, Detail: detail}))(b)
+	})) / fights
+	b.ReportMetric(each, "ns/fight")
+	return each
 }
 
 func BenchmarkSampled(b *testing.B) {
@@ -55,10 +56,7 @@ func BenchmarkSampled(b *testing.B) {
 		{"party/detail", partyFile, partyFight, baseline.Party, true},
 		{"wizard", "wizard", "storm@160 vs mob@160", baseline.Party, false},
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			benchmarkSampling(b, c.file, c.fight, Options{Workers: 1, Detail: c.detail})
-			c.job.Compare(b, fightsPerRun)
-		})
+		b.Run(c.name, func(b *testing.B) { benchmarkSampling(b, c.file, c.fight, c.job, c.detail) })
 	}
 }
 
@@ -79,8 +77,7 @@ func BenchmarkAction(b *testing.B) {
 					actions += value
 				}
 			}
-			benchmarkSampling(b, file, c.fight, o)
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/fightsPerRun/actions, "ns/action")
+			b.ReportMetric(benchmarkSampling(b, file, c.fight, baseline.Party, true)/actions, "ns/action")
 		})
 	}
 }
