@@ -21,7 +21,20 @@ func (f *Fight) aim(aim *compile.Aim, candidates uint64) int {
 	return nth(candidates, f.env.Below(bits.OnesCount64(candidates)))
 }
 
+// nthInByte spares small fights a loop whose length the processor could never predict.
+var nthInByte = func() (table [256][8]uint8) {
+	for set := range table {
+		for n, rest := 0, uint8(set); rest != 0; n, rest = n+1, rest&(rest-1) {
+			table[set][n] = uint8(bits.TrailingZeros8(rest))
+		}
+	}
+	return table
+}()
+
 func nth(set uint64, n int) int {
+	if set < uint64(len(nthInByte)) {
+		return int(nthInByte[set][n&7])
+	}
 	for range n {
 		set &= set - 1
 	}

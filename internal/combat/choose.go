@@ -31,8 +31,8 @@ func (f *Fight) choose(a *compile.Actor) choice {
 			return f.obey(a, c)
 		}
 	}
-	if c := f.firstUsable(a, list); c.option != nil {
-		return c
+	if o, candidates := f.firstUsable(a, list); o != nil {
+		return choice{option: o, candidates: candidates, focus: anyone}
 	}
 	return f.wait(a)
 }
@@ -54,8 +54,8 @@ func (f *Fight) wait(a *compile.Actor) choice {
 	return choice{}
 }
 
-// firstUsable returns what a priority list comes to.
-func (f *Fight) firstUsable(a *compile.Actor, entries []compile.Entry) choice {
+// firstUsable returns what a priority list comes to, and the candidates, or nil.
+func (f *Fight) firstUsable(a *compile.Actor, entries []compile.Entry) (*compile.Option, uint64) {
 	for i := range entries {
 		var o *compile.Option
 		var targets uint64
@@ -72,10 +72,10 @@ func (f *Fight) firstUsable(a *compile.Actor, entries []compile.Entry) choice {
 			o, targets = f.pickUsable(a, e, anyone)
 		}
 		if targets != 0 {
-			return choice{option: o, candidates: targets, focus: anyone}
+			return o, targets
 		}
 	}
-	return choice{}
+	return nil, 0
 }
 
 // pickFixed picks among options that are all usable, by weights that never change.

@@ -19,12 +19,12 @@ type Count struct {
 }
 
 // A scratchCount is a Count for the uses of one landing that only took hit points off, kept small for speed.
-type scratchCount struct{ uses, hits, damage float64 }
+type scratchCount struct{ uses, hits, damage uint64 }
 
-func (c *scratchCount) add(damage float64) {
+func (c *scratchCount) add(damage int32) {
 	c.uses++
-	c.hits += float64(min(int64(damage), 1))
-	c.damage += damage
+	c.hits += uint64(uint32(-damage) >> 31)
+	c.damage += uint64(damage)
 }
 
 // NewCounts returns counts of nothing.
@@ -45,9 +45,11 @@ func (f *Fight) Counts() *Counts {
 			continue
 		}
 		c := &f.counts.Causes[l.Cause.Index]
-		c.Uses += s.uses
+		if l.Whole {
+			c.Uses += float64(s.uses)
+		}
 		if l.Harms && isDealt(l.Cause, l.Target.Member) {
-			c.Attempts, c.Hits, c.Damage = c.Attempts+s.uses, c.Hits+s.hits, c.Damage+s.damage
+			c.Attempts, c.Hits, c.Damage = c.Attempts+float64(s.uses), c.Hits+float64(s.hits), c.Damage+float64(s.damage)
 			c.Largest = max(c.Largest, l.Roll.Only.Load().Largest)
 		}
 	}

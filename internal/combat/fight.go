@@ -111,11 +111,13 @@ func (f *Fight) Seed(seed, index uint64) {
 
 // Play takes steps until the fight is over.
 func (f *Fight) Play() {
-	if f.quiet && f.m.Plain && f.mode.Chooser == nil {
-		f.playRoutinely()
-	}
+	routine := f.quiet && f.m.Plain && f.mode.Chooser == nil
 	for f.Outcome == Ongoing {
-		f.Step()
+		if routine && f.phase == starting && f.current().Routine {
+			f.playRoutinely()
+		} else {
+			f.Step()
+		}
 	}
 }
 

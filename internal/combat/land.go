@@ -6,12 +6,6 @@ import (
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// landHook rolls and lands effects on a itself.
-func (f *Fight) landHook(a *compile.Actor, l *compile.Landing) {
-	outputs := f.draw(l.Roll)
-	f.land(a, l, outputs[0], outputs)
-}
-
 // land applies a landing's damage and its other outputs, and returns the damage that got through shields.
 // by is the creature whose action or turn it is.
 func (f *Fight) land(by *compile.Actor, l *compile.Landing, damage float64, outputs []float64) (through float64) {

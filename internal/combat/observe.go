@@ -74,7 +74,7 @@ func (f *Fight) recordUse(a *compile.Actor, cause *compile.Cause, target *compil
 }
 
 func (f *Fight) noteSwap(m *compile.Move, named *compile.Cause) {
-	if f.counts != nil && named != m.Cause {
+	if named != nil && f.counts != nil && named != m.Cause {
 		f.counts.Causes[named.Index].Swapped++
 	}
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
+// roundsBetweenStops is how often a fight looks whether it has been told to stop.
+const roundsBetweenStops = 64
+
 // due returns those who have a turn if their place comes up now.
 func (f *Fight) due() uint64 {
 	if f.m.Timeline {
@@ -57,7 +60,7 @@ func (f *Fight) nextRound() {
 	}
 	f.round++
 	f.env.Vars[f.plan.Round] = float64(f.round)
-	if f.round%64 == 0 && f.mode.Stop != nil && f.mode.Stop.Load() {
+	if f.round%roundsBetweenStops == 0 && f.mode.Stop != nil && f.mode.Stop.Load() {
 		f.env.Fail(ErrStopped)
 	}
 	if m.Timeline {

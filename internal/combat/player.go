@@ -94,13 +94,13 @@ offers:
 // Intent returns what the current creature's list would do at a choice, rolling whatever the list leaves to chance.
 func (f *Fight) Intent() Choice {
 	a := f.current()
-	c := f.firstUsable(a, a.Actions)
+	o, candidates := f.firstUsable(a, a.Actions)
 	for _, offered := range f.Choices(nil, a.Index) {
-		if c.option == nil || offered.Offer.Action != c.option.Move.Action {
+		if o == nil || offered.Offer.Action != o.Move.Action {
 			continue
 		}
-		if !c.option.Move.Many {
-			offered.Targets = 1 << f.aim(c.option.Aim, c.candidates)
+		if !o.Move.Many {
+			offered.Targets = 1 << f.aim(o.Aim, candidates)
 		}
 		return offered
 	}

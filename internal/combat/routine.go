@@ -1,54 +1,87 @@
 package combat
 
-import "math/bits"
+import (
+	"math/bits"
 
-// playRoutinely is [Fight.Step] in a loop, for a plain matchup that nobody records. It makes the same draws
-// and ends in the same state. It calls the turn function's own parts, less those that a routine turn cannot need.
+	"github.com/steelyard/steelyard/internal/compile"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// playRoutinely is [Fight.Step] in a loop, for a plain matchup that nobody records, up to the first turn that is not routine.
+// It makes the same draws and ends in the same state. It calls the turn function's own parts, less those that such a turn cannot need.
 func (f *Fight) playRoutinely() {
 	m := f.m
-	for f.Outcome == Ongoing {
-		a := m.Actors[f.order[f.turn]]
-		if !a.Routine || f.phase != starting {
-			f.Step()
-			continue
-		}
-		if (f.afflicted|m.Tended)&a.Bit != 0 {
-			able := f.upkeep(a)
-			if !able {
-				f.endTurn(a)
-				continue
+	for turn := int(f.turn); ; turn++ {
+		if turn >= len(f.order) {
+			if m.Fixed[0] != nil && f.round < f.plan.Rules.MaxRounds && (f.round+1)%roundsBetweenStops != 0 {
+				f.round, turn = f.round+1, 0
+				f.env.Vars[f.plan.Round] = float64(f.round)
+			} else if f.nextRound(); f.Outcome == Ongoing {
+				turn = int(f.turn)
+			} else {
+				return
 			}
 		}
-
-		c := choice{option: a.Habit, focus: anyone}
-		if c.option != nil {
-			c.candidates = c.option.Move.Pool & f.alive
-		}
-		if c.candidates == 0 {
-			c = f.firstUsable(a, a.Actions)
-		}
-		switch o := c.option; {
-		case o == nil:
-		case !o.Plain:
-			f.perform(a, c)
-		case c.candidates&(c.candidates-1) == 0:
-			f.strike(a, o.Move.Landings[bits.TrailingZeros64(c.candidates)], nil)
-		default:
-			f.strike(a, o.Move.Landings[f.aim(o.Aim, c.candidates)], nil)
-		}
-
-		if f.afflicted&a.Bit != 0 || f.over() {
-			f.endTurn(a)
+		index := f.order[turn]
+		if f.alive>>(index&63)&1 == 0 {
 			continue
 		}
-		turn := int(f.turn) + 1
-		for turn < len(f.order) && f.alive>>(f.order[turn]&63)&1 == 0 {
-			turn++
+		a := m.Actors[index]
+		if f.turn = uint8(turn); !a.Routine {
+			return
 		}
-		if turn < len(f.order) {
-			f.turn = uint8(turn)
-		} else {
-			f.nextRound()
+
+		able := true
+		if (f.afflicted|m.Tended)&a.Bit != 0 {
+			able = f.upkeep(a)
+		}
+		o, candidates := a.Habit, a.HabitPool&f.alive
+		if able && candidates == 0 {
+			o, candidates = f.firstUsable(a, a.Actions)
+		}
+		switch {
+		case !able || candidates == 0:
+		case o.Plain:
+			target := bits.TrailingZeros64(candidates)
+			if candidates&(candidates-1) != 0 && o.Aim != nil {
+				target = f.aim(o.Aim, candidates)
+			}
+			// This is strike, written out: the call costs a third of a duel.
+			l := o.Move.Landings[target]
+			t := l.Roll.Only.Load()
+			if t == nil {
+				f.strike(a, l, nil)
+				break
+			}
+			random := f.env.Rand.Uint64()
+			if damage := t.Scratches.Draw(random); !f.scratch(l, damage) {
+				f.landDrawn(a, l, t, random)
+			} else if f.afflicted&a.Bit == 0 {
+				continue
+			}
+		default:
+			f.perform(a, choice{option: o, candidates: candidates, focus: anyone})
+		}
+
+		if f.afflicted&a.Bit != 0 {
+			f.expireStatuses(a, rules.TurnEnd)
+		}
+		if f.over() {
+			f.passOn(a)
+			return
 		}
 	}
+}
+
+// scratch lands an outcome whose only effect is damage that the target survives, and reports whether this is one.
+func (f *Fight) scratch(l *compile.Landing, damage int32) bool {
+	hp := &f.env.Vars[l.HP]
+	if damage < 0 || *hp <= float64(damage) || f.afflicted&l.Guarded != 0 {
+		return false
+	}
+	*hp -= float64(damage)
+	if l.Index < len(f.scratches) {
+		f.scratches[l.Index].add(damage)
+	}
+	return true
 }

@@ -113,7 +113,7 @@ func (f *Fight) rest(a *compile.Actor, r *compile.Rest) {
 		f.dropStatuses(a, true)
 		f.assign(&r.Restore)
 	} else if r.Landing != nil {
-		f.landHook(a, r.Landing)
+		f.strike(a, r.Landing, nil)
 	}
 	f.notice(a)
 }

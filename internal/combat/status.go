@@ -67,7 +67,7 @@ func (f *Fight) tickStatuses(a *compile.Actor, moment rules.Moment) {
 				vars[s.Turns]--
 			}
 			if s.Effects != nil {
-				f.landHook(a, s.Effects)
+				f.strike(a, s.Effects, nil)
 			}
 		}
 	}

@@ -181,8 +181,8 @@ func (f *Fight) useBonusActions(a *compile.Actor) {
 		if !a.Bonus[i].Open(f.env.Vars) || !f.canAct(a) {
 			continue
 		}
-		if c := f.firstUsable(a, a.Bonus[i:i+1]); c.option != nil {
-			f.resolve(a, c, true)
+		if o, candidates := f.firstUsable(a, a.Bonus[i:i+1]); o != nil {
+			f.resolve(a, choice{option: o, candidates: candidates, focus: anyone}, true)
 		}
 	}
 }
@@ -196,7 +196,7 @@ func (f *Fight) runTurnHooks(a *compile.Actor, hooks []compile.TurnHook, standin
 			continue
 		}
 		if l := hooks[i].ByEnemy[bits.TrailingZeros64(enemies)]; l != nil {
-			f.landHook(a, l)
+			f.strike(a, l, nil)
 		}
 	}
 	f.answerAftermath()

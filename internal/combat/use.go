@@ -66,42 +66,61 @@ func (f *Fight) use(a *compile.Actor, m *compile.Move, aim *compile.Aim, c choic
 	}
 	outer := f.move
 	f.move = m
-	if m.Simple {
-		if named != nil {
-			f.noteSwap(m, named)
-		}
+	switch {
+	case m.Simple:
+		f.noteSwap(m, named)
 		f.strike(a, m.Landings[f.aim(aim, first)], named)
-	} else {
+	case m.Direct && f.canPay(a, m):
+		f.useDirectly(a, m, aim, first, named)
+	default:
 		f.useFully(a, m, aim, first, c.candidates, named)
 	}
 	f.move = outer
 }
 
-// strike uses a simple move. Most often, all that it does is take some hit points off its target.
+// strike rolls one landing and lands it. If it is the whole of a move, that is noted as used.
 func (f *Fight) strike(a *compile.Actor, l *compile.Landing, named *compile.Cause) {
 	t := l.Roll.Only.Load()
 	if t == nil || !f.quiet {
-		f.noteUse(a, l.Cause, l.Target.Member, named)
+		if l.Whole {
+			f.noteUse(a, l.Cause, l.Target.Member, named)
+		}
 		outputs := f.drawSlowly(l.Roll)
 		f.land(a, l, outputs[0], outputs)
 		return
 	}
-	outcome, hp := t.Alias.Draw(f.env.Rand.Uint64()), &f.env.Vars[l.HP]
-	if damage := t.Scratches[outcome]; *hp > damage && f.afflicted&l.Guarded == 0 && f.unheeded {
-		*hp -= damage
-		if f.scratches != nil {
-			f.scratches[l.Index].add(damage)
-		}
-		return
+	random := f.env.Rand.Uint64()
+	scratched := f.unheeded && f.alive&l.Target.Bit != 0 && f.scratch(l, t.Scratches.Draw(random))
+	if !scratched {
+		f.landDrawn(a, l, t, random)
 	}
-	f.landOutcome(a, l, t, outcome)
 }
 
-func (f *Fight) landOutcome(a *compile.Actor, l *compile.Landing, t *compile.Table, outcome int) {
-	f.noteUse(a, l.Cause, nil, nil)
-	outputs := t.Row(outcome)
+func (f *Fight) landDrawn(a *compile.Actor, l *compile.Landing, t *compile.Table, random uint64) {
+	if l.Whole {
+		f.noteUse(a, l.Cause, nil, nil)
+	}
+	outputs := t.Row(t.Alias.Draw(random))
 	f.drawn = t
 	f.land(a, l, outputs[0], outputs)
+}
+
+// useDirectly uses a move whose landings come out the same whenever they are rolled.
+func (f *Fight) useDirectly(a *compile.Actor, m *compile.Move, aim *compile.Aim, targets uint64, named *compile.Cause) {
+	var sole *compile.Member
+	if !m.Many {
+		target := f.aim(aim, targets)
+		targets, sole = 1<<target, f.m.Members[target]
+	}
+	f.noteSwap(m, named)
+	f.noteUse(a, m.Cause, sole, named)
+	for i := range m.Costs {
+		f.spend(a, m, &m.Costs[i], m.Costs[i].Amount.Value)
+	}
+	f.cool(m, m.Cooldown.Value)
+	for ; targets != 0; targets &= targets - 1 {
+		f.strike(a, m.Landings[bits.TrailingZeros64(targets)], nil)
+	}
 }
 
 func (f *Fight) useFully(a *compile.Actor, m *compile.Move, aim *compile.Aim, first, candidates uint64, named *compile.Cause) {
@@ -117,9 +136,7 @@ func (f *Fight) useFully(a *compile.Actor, m *compile.Move, aim *compile.Aim, fi
 		f.wasteOn(a, m, f.soleTarget(m, targets), named, ReasonCost)
 		return
 	}
-	if named != nil {
-		f.noteSwap(m, named)
-	}
+	f.noteSwap(m, named)
 	f.noteUse(a, m.Cause, f.soleTarget(m, targets), named)
 	repeats, cooldown := f.eval(&m.Repeat), f.eval(&m.Cooldown)
 	if repeats > MaxRepeats {
@@ -198,21 +215,28 @@ func (f *Fight) price(a *compile.Actor, m *compile.Move) bool {
 
 func (f *Fight) pay(a *compile.Actor, m *compile.Move, prices []float64, cooldown float64) {
 	for i := range m.Costs {
-		c := &m.Costs[i]
-		left := max(c.Min, f.env.Vars[c.Slot]-prices[i])
-		f.env.Vars[c.Slot] = left
-		if f.recording && prices[i] > 0 {
-			f.record(Event{Kind: Paid, Actor: a.Member, Cause: m.Cause, Name: c.Name, Amount: prices[i], Left: left})
-		}
-		if c.Slot == a.HP && left == 0 && f.alive&a.Bit != 0 { // an answer took what it meant to keep
-			f.fall(a)
-		}
+		f.spend(a, m, &m.Costs[i], prices[i])
 	}
-	if cooldown > 0 {
-		f.env.Vars[m.Cooling] = cooldown + 1 // one comes off before its next turn's action
-	}
+	f.cool(m, cooldown)
 	if !m.Action.InPlace {
 		f.endStatuses(a, compile.EndsOnAction)
+	}
+}
+
+func (f *Fight) spend(a *compile.Actor, m *compile.Move, c *compile.Cost, price float64) {
+	left := max(c.Min, f.env.Vars[c.Slot]-price)
+	f.env.Vars[c.Slot] = left
+	if f.recording && price > 0 {
+		f.record(Event{Kind: Paid, Actor: a.Member, Cause: m.Cause, Name: c.Name, Amount: price, Left: left})
+	}
+	if c.Slot == a.HP && left == 0 && f.alive&a.Bit != 0 { // an answer took what it meant to keep
+		f.fall(a)
+	}
+}
+
+func (f *Fight) cool(m *compile.Move, turns float64) {
+	if turns > 0 {
+		f.env.Vars[m.Cooling] = turns + 1 // one comes off before its next turn's action
 	}
 }
 
@@ -228,8 +252,8 @@ func (f *Fight) useSequel(a *compile.Actor, m *compile.Move, s *compile.Sequel, 
 			continue
 		}
 		f.rollsBy(user)
-		c := f.firstUsable(user, s.ByActor[user.Index])
-		if c.option == nil {
+		o, candidates := f.firstUsable(user, s.ByActor[user.Index])
+		if o == nil {
 			continue
 		}
 		f.sequels++
@@ -237,7 +261,7 @@ func (f *Fight) useSequel(a *compile.Actor, m *compile.Move, s *compile.Sequel, 
 			f.failLoop(m.Action.Span.Errorf("%s keeps leading to further actions, past the limit of %d: give its then a condition or a cost", m.Action.Name, MaxAnswers))
 			return
 		}
-		f.perform(user, c)
+		f.perform(user, choice{option: o, candidates: candidates, focus: anyone})
 	}
 }
 

@@ -10,19 +10,20 @@ import (
 
 // An Actor is a body within one matchup, with everything it does compiled against the others there.
 type Actor struct {
-	HP       int     // the body's, kept at hand
-	Bit      uint64  // its place in a set of actors
-	Routine  bool    // its turn is one action, in a Plain matchup
-	Habit    *Option // what it always does, if anything
-	Guarded  bool    // whether a status may absorb its damage or end on it
-	EndsOn   Ending  // all that may end one of its statuses
-	Actions  []Entry
-	Bonus    []Entry
-	Statuses []Borne
-	PerTurn  Scalar
-	Gains    []Gain
-	Cooling  []int
-	EachTurn []TurnHook
+	HP        int     // the body's, kept at hand
+	Bit       uint64  // its place in a set of actors
+	Routine   bool    // its turn is one action, in a Plain matchup
+	Habit     *Option // what it always does, if anything
+	HabitPool uint64  // whom it may do that to
+	Guarded   bool    // whether a status may absorb its damage or end on it
+	EndsOn    Ending  // all that may end one of its statuses
+	Actions   []Entry
+	Bonus     []Entry
+	Statuses  []Borne
+	PerTurn   Scalar
+	Gains     []Gain
+	Cooling   []int
+	EachTurn  []TurnHook
 
 	*Body
 	Index  int

@@ -50,6 +50,7 @@ func (c *compiler) analyse(m *Matchup) {
 		a.Routine = m.Plain && a.PerTurn.Is(1) && len(a.Bonus) == 0
 		if len(a.Actions) > 0 && a.Actions[0].Certain {
 			a.Habit = &a.Actions[0].Options[0]
+			a.HabitPool = a.Habit.Move.Pool
 		}
 	}
 }

@@ -14,6 +14,7 @@ type Landing struct {
 	Index   int    // in Plan.Landings
 	Target  *Actor
 	Harms   bool // whether it can do damage at all
+	Whole   bool // it is all of a simple move
 	Cause   *Cause
 
 	Before  []Effect // what gets the target into the fight

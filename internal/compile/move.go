@@ -13,6 +13,7 @@ type Move struct {
 	Pool     uint64     // whom it may target while they stand
 	Landings []*Landing // by actor
 	Simple   bool       // one hit on one target, with nothing to roll, pay, note or answer around it
+	Direct   bool       // likewise, but it may have fixed costs, a fixed cooldown and many targets, since its landings read nothing
 	Many     bool
 	Aim      *Aim
 	Cause    *Cause
@@ -108,10 +109,24 @@ func (c *compiler) move(action *rules.Action, list scene) *Move {
 		}
 	}
 	c.prelude(m, shared)
-	m.Simple = !m.Many && !m.Answered && !m.TakesAbsent && m.TargetCount == nil && m.Once.Roll == nil && len(m.Costs) == 0 && m.Cooling == NoSlot &&
-		m.Repeat.Is(1) && m.Delay == nil && len(action.Then) == 0 && a.EndsOn&^EndsOnDamageTaken == 0
+	m.findShortCuts(a)
 	c.sequels(m, s)
 	return m
+}
+
+func (m *Move) findShortCuts(a *Actor) {
+	if m.Answered || m.TakesAbsent || m.TargetCount != nil || m.Once.Roll != nil || !m.Repeat.Is(1) || m.Delay != nil ||
+		len(m.Action.Then) > 0 || a.EndsOn&^EndsOnDamageTaken != 0 {
+		return
+	}
+	m.Simple = !m.Many && len(m.Costs) == 0 && m.Cooling == NoSlot
+	m.Direct = m.Cooldown.Kind == Constant && !slices.ContainsFunc(m.Costs, func(c Cost) bool { return c.Amount.Kind != Constant }) &&
+		!slices.ContainsFunc(m.Landings, func(l *Landing) bool { return l != nil && len(l.Roll.Program.Inputs) > 0 })
+	for _, l := range m.Landings {
+		if l != nil {
+			l.Whole = m.Simple
+		}
+	}
 }
 
 // findTargets compiles a move's conditions, and leaves out those for whom they cannot hold.

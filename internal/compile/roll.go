@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -30,9 +29,8 @@ type key struct {
 
 // A Table is every outcome of a roll, for given inputs.
 type Table struct {
-	Alias dist.Alias
-	// Scratches has each outcome's first output if that is all there is to it, and otherwise infinity.
-	Scratches []float64
+	Alias     dist.Alias
+	Scratches Scratches
 	formula.Joint
 	Largest float64 // of the first output
 }
@@ -142,15 +140,4 @@ func NewTable(joint *formula.Joint) *Table {
 		t.Largest = max(t.Largest, t.Values[i])
 	}
 	return t
-}
-
-func (t *Table) findScratches() {
-	t.Scratches = make([]float64, len(t.P))
-	for outcome := range t.Scratches {
-		row := t.Row(outcome)
-		t.Scratches[outcome] = row[0]
-		if row[0] < 0 || slices.ContainsFunc(row[1:], func(x float64) bool { return x != 0 }) {
-			t.Scratches[outcome] = math.Inf(1)
-		}
-	}
 }

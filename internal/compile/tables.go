@@ -35,7 +35,7 @@ func (s *tableCache) fetch(p *formula.Program, vars []float64, work int) *Table 
 	if joint, err := p.Enumerate(vars, work); err == nil {
 		t = NewTable(joint)
 		t.Alias = dist.NewAlias(t.P)
-		t.findScratches()
+		t.Scratches = newScratches(t)
 	}
 	if ok {
 		s.keep(string(key), t)

@@ -31,11 +31,12 @@ func (r *Rand) Below(n int) int {
 func (r *Rand) Float64() float64 { return float64(float64(int64(r.Uint64()>>11)) * 0x1p-53) }
 
 // An Alias draws an index by weight with one random number (Walker's method, built as Vose does).
-type Alias []aliasColumn
+type Alias []Column
 
-type aliasColumn struct {
-	threshold uint32 // below it the column is itself
-	other     uint32
+// A Column is an equal share of an [Alias], which two indexes divide.
+type Column struct {
+	Threshold uint32 // below it the column is itself
+	Other     uint32
 }
 
 // NewAlias returns the table for chances that sum to 1.
@@ -44,7 +45,7 @@ func NewAlias(chances []float64) Alias {
 	height := make([]float64, len(chances))
 	short, tall := make([]int, 0, len(chances)), make([]int, 0, len(chances))
 	for i, p := range chances {
-		table[i].other = uint32(i)
+		table[i].Other = uint32(i)
 		if height[i] = float64(p * float64(len(chances))); height[i] < 1 {
 			short = append(short, i)
 		} else {
@@ -54,7 +55,7 @@ func NewAlias(chances []float64) Alias {
 	for len(short) > 0 && len(tall) > 0 {
 		s, t := short[len(short)-1], tall[len(tall)-1]
 		short = short[:len(short)-1]
-		table[s] = aliasColumn{uint32(max(0, height[s]) * (1 << 32)), uint32(t)}
+		table[s] = Column{uint32(max(0, height[s]) * (1 << 32)), uint32(t)}
 		if height[t] -= 1 - height[s]; height[t] < 1 {
 			tall, short = tall[:len(tall)-1], append(short, t)
 		}
@@ -67,6 +68,6 @@ func (a Alias) Draw(random uint64) int {
 	index, fraction := bits.Mul64(random, uint64(len(a)))
 	column := a[index]
 	// Selecting by mask avoids a branch that the processor could never predict.
-	own := uint64(int64(fraction>>32-uint64(column.threshold)) >> 63)
-	return int(index&own | uint64(column.other)&^own)
+	own := uint64(int64(fraction>>32-uint64(column.Threshold)) >> 63)
+	return int(index&own | uint64(column.Other)&^own)
 }

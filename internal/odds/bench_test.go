@@ -34,7 +34,7 @@ const fightsPerRun = 100_000
 
 // benchmarkSampling returns the nanoseconds of one fight on one core.
 func benchmarkSampling(b *testing.B, file, fight string, job baseline.Job, detail bool) float64 {
-	const fights = 2000
+	const fights = 4000
 	plan := prepare(b, loadFile(b, file), fight)
 	b.ReportAllocs()
 	each := float64(job.Beside(b, fights, func() {
