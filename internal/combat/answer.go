@@ -13,13 +13,13 @@ const MaxAnswers = 1000
 
 // A trigger is something that has happened, for reactions and hooks to answer.
 type trigger struct {
-	moments         rules.Moment
-	subject, source *compile.Actor // either may be nil
-	move            *compile.Move
-	status          *compile.Borne // that was applied, or has ended
-	damage          float64
-	lets            []int
-	outputs         []float64
+	moments          rules.Moment
+	subject, source  *compile.Actor // either may be nil
+	move             *compile.Move
+	status           *compile.Borne // that was applied, or has ended
+	damage, overkill float64
+	lets             []int
+	outputs          []float64
 }
 
 // A verdict is what the answers to a hit have done to it.
@@ -43,9 +43,9 @@ type answering struct {
 }
 
 type suffering struct {
-	damage float64
-	by     *compile.Actor
-	move   *compile.Move
+	damage, overkill float64
+	by               *compile.Actor
+	move             *compile.Move
 }
 
 // reachMoment lets everyone answer a moment of the turn or the round. subject may be nil.
@@ -124,7 +124,7 @@ func (f *Fight) tell(t *trigger, creatures, groups bool) verdict {
 func (f *Fight) show(t *trigger, slots []float64) {
 	vars, at := f.env.Vars, &f.plan.Trigger
 	clear(slots)
-	vars[at.Damage] = t.damage
+	vars[at.Damage], vars[at.Overkill] = t.damage, t.overkill
 	if t.subject != nil {
 		vars[at.Subject], vars[at.Source] = float64(t.subject.Index), float64(t.subject.Index)
 	}
@@ -228,7 +228,7 @@ func (f *Fight) suffer(target, by *compile.Actor, damage float64, cause *compile
 	if f.hurt&target.Bit == 0 {
 		*s = suffering{}
 	}
-	f.hurt, s.damage = f.hurt|target.Bit, s.damage+damage
+	f.hurt, s.damage, s.overkill = f.hurt|target.Bit, s.damage+damage, max(0, damage-f.env.Vars[target.HP])
 	if s.by == nil || by != target {
 		s.by, s.move = by, f.move
 	}
@@ -258,7 +258,7 @@ func (f *Fight) queueSufferings() {
 		a := f.m.Actors[bits.TrailingZeros64(rest)]
 		t := trigger{subject: a, source: a}
 		if s := &f.suffered[a.Index]; f.hurt&a.Bit != 0 {
-			t.damage, t.source, t.move = s.damage, s.by, s.move
+			t.damage, t.overkill, t.source, t.move = s.damage, s.overkill, s.by, s.move
 		}
 		if f.attacked&a.Bit != 0 {
 			t.moments = rules.Attacked

@@ -93,6 +93,9 @@ func (f *Fight) upkeep(a *compile.Actor) bool {
 	f.reachMoment(rules.TurnStart, a)
 	if f.afflicted&a.Bit != 0 {
 		f.tickStatuses(a, rules.TurnStart)
+		if a.Expiries&rules.TurnStart != 0 {
+			f.expireStatuses(a, rules.TurnStart)
+		}
 		if status := f.heldBy(a); status != nil {
 			f.note(Event{Kind: Skipped, Actor: a.Member, Name: status.Name})
 			return false

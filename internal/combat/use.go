@@ -349,6 +349,7 @@ func (f *Fight) landBlows(a *compile.Actor, m *compile.Move, bottom int) {
 func (f *Fight) landAnswered(a *compile.Actor, m *compile.Move, b blow) {
 	l, damage := b.landing, b.outputs[0]
 	t := trigger{moments: rules.Incoming, subject: l.Target, source: a, move: m, damage: max(0, damage), lets: l.Lets, outputs: b.outputs}
+	t.overkill = max(0, damage-f.env.Vars[l.HP])
 	v := f.announce(t)
 	if b.turned {
 		v.redirect = nil
@@ -365,7 +366,9 @@ func (f *Fight) landAnswered(a *compile.Actor, m *compile.Move, b blow) {
 		f.note(Event{Kind: Lessened, Actor: a.Member, Target: l.Target.Member, Cause: m.Cause, Amount: min(damage, v.lessened)})
 		damage = max(0, damage-v.lessened)
 	}
+	had := f.env.Vars[l.HP]
 	t.moments, t.damage = rules.Hit, f.land(a, l, damage, b.outputs)
+	t.overkill = max(0, t.damage-had)
 	f.announce(t)
 	f.rollsBy(a)
 }

@@ -32,7 +32,7 @@ type Actor struct {
 	Instead          []Entry      // brought by statuses, in place of any choice
 	Compulsions      []int        // the slots of those statuses
 	Holding, Capping []*Borne     // the statuses that may stop it, and those that change a max
-	Ticks            rules.Moment // when its statuses tick
+	Ticks, Expiries  rules.Moment // when its statuses tick, and when they go
 	Reactions, Hooks []Entry
 	Moments          rules.Moment // all that it answers
 	WhileFallen      []TurnHook
@@ -220,7 +220,7 @@ func (c *compiler) status(a *Actor, s *Borne) {
 	for _, entry := range slices.Concat(status.Hooks, status.Reactions) {
 		s.Moments |= entry.On
 	}
-	a.Ticks |= s.Tick
+	a.Ticks, a.Expiries = a.Ticks|s.Tick, a.Expiries|s.Expire
 	if !s.Skip.Is(0) {
 		a.Holding = append(a.Holding, s)
 	}

@@ -24,14 +24,15 @@ type Script struct {
 
 // TriggerSlots are what formulas see as trigger. They run from Damage up to End, so they can be put aside as one.
 type TriggerSlots struct {
-	Damage, Reaction, Source, Subject int
-	Tags, Lets                        int // the first of each, in the order of the ruleset's TriggerTags and TriggerLets
-	End                               int
+	Damage, Overkill, Reaction, Source, Subject int
+	Tags, Lets                                  int // the first of each, in the order of the ruleset's TriggerTags and TriggerLets
+	End                                         int
 }
 
 func (c *compiler) triggerSlots() {
 	t := &c.plan.Trigger
 	t.Damage, t.Reaction, t.Source, t.Subject = c.b.NewVar(), c.b.NewVar(), c.b.NewVar(), c.b.NewVar()
+	t.Overkill = c.b.NewVar()
 	c.domains[t.Reaction], t.Tags = upTo(1), c.b.Vars()
 	for range c.plan.Rules.TriggerTags {
 		c.domains[c.b.NewVar()] = upTo(1)
@@ -67,6 +68,8 @@ func (c *compiler) trigger(s scene, ref *formula.Expr, keys []*formula.Node) (*f
 		return formula.Const(0), nil
 	case part == "damage":
 		return formula.Var(t.Damage), nil
+	case part == "overkill":
+		return formula.Var(t.Overkill), nil
 	case part == "reaction":
 		return formula.Var(t.Reaction), nil
 	case len(ref.Path) == 2:

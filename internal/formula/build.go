@@ -106,6 +106,8 @@ func (b *Builder) build(e *Expr, scope Scope) (*Node, error) {
 		return b.branch(scope, e.Args[0], Number(1, e.Span), e.Args[1], Truth)
 	case opCall:
 		return b.call(e, scope)
+	case opNumbered:
+		return b.numbered(e, scope)
 	}
 	if each := amongWords(e); each != nil {
 		return b.Build(each, scope)

@@ -21,6 +21,7 @@ const (
 	opClamp
 	opMean
 	opAggregate
+	opNumbered
 
 	// Only in a Node.
 	opVar

@@ -132,7 +132,16 @@ func (l *loader) effects(n *yamltree.Node, c context) Effects {
 
 // resourceFormulas reads a cost or a change.
 func (l *loader) resourceFormulas(n *yamltree.Node, c context, allowHP bool) []Named {
-	list := l.formulas(n, "resources and amounts", c)
+	var list []Named
+	for _, item := range l.formulas(n, "resources and amounts", c) {
+		for _, amount := range l.numberedAmounts(item, c) {
+			if i := slices.IndexFunc(list, func(earlier Named) bool { return earlier.Name == amount.Name }); i >= 0 {
+				list[i].Formula = formula.Sum(list[i].Formula, amount.Formula)
+			} else {
+				list = append(list, amount)
+			}
+		}
+	}
 	for _, item := range list {
 		l.later = append(l.later, func() {
 			switch {

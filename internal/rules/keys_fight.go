@@ -128,7 +128,7 @@ var bearingKeys = slices.Concat(keys{
 	{"when", scalar, "It takes hold only if this holds."},
 	{"turns", scalar, "How many ticks it lasts. Without it, until the fight ends."},
 	{"tick", choice("turn_start", "turn_end", "round_end"), "When it loses a turn and has its effects. Default: turn_start."},
-	{"expire", choice("turn_end", "round_end"), "When it goes, once it has no turns left. Default: round_end if it ticks then, or else turn_end."},
+	{"expire", choice("turn_start", "turn_end", "round_end"), "When it goes, once it has no turns left. Default: round_end if it ticks then, or else turn_end."},
 	{"max_stacks", scalar, "Applying it again adds a stack, up to this."},
 	{"skip", scalar, "While this holds, the bearer neither acts nor reacts."},
 	{"instead", listOf(ref("entry")), "A priority list that the bearer follows in place of any choice."},

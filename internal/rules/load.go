@@ -34,7 +34,8 @@ type loader struct {
 
 	stats        formula.Names // of every creature, resources included
 	resources    formula.Names
-	tags, rolled formula.Names // of every action: its tags, and its names under once and let
+	numbered     map[string]int // how many there are of resources such as slots_1, by the name before the number
+	tags, rolled formula.Names  // of every action: its tags, and its names under once and let
 	implicit     []implicitStat
 	chances      formula.Names            // stats that look like chances; nil until needed
 	abstract     map[string]formula.Names // by section, to explain why they cannot be named
@@ -176,6 +177,7 @@ func (l *loader) readSections(tree *yamltree.Node) {
 	l.readFunctions(tree.Get("functions"))
 	l.LeftOut = l.gaps(tree.Get(leftOutKey))
 
+	l.countNumbered(tree)
 	l.readStatusesAndActions(tree.Get("statuses"), tree.Get("actions"))
 	l.readLadders(tree.Get("ladders"))
 	l.readTraits(tree.Get("traits"))

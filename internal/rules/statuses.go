@@ -68,7 +68,7 @@ func (l *loader) readStatus(s *Status, d *draft) {
 
 	s.Keys, s.Stays = written(n, bearingKeys), l.flag(n.Get("stays"))
 	s.Tick = momentNamed(l.choice(n.Get("tick"), "turn_start", "turn_end", "round_end"))
-	s.Expire = momentNamed(l.choice(n.Get("expire"), "turn_end", "round_end"))
+	s.Expire = momentNamed(l.choice(n.Get("expire"), "turn_end", "turn_start", "round_end"))
 	if s.Tick == RoundEnd && l.text(n.Get("expire")) == "" {
 		s.Expire = RoundEnd
 	}

@@ -251,6 +251,9 @@ func (l *loader) admit(e *formula.Expr, c context) *formula.Expr {
 	if l.row != nil {
 		e = e.Replace(l.cellFormula)
 	}
+	if len(l.numbered) > 0 {
+		e = e.Replace(l.numberedMention)
+	}
 	l.Formulas = append(l.Formulas, e)
 	l.later = append(l.later, func() { l.errs.Add(l.Globals.Check(e, l.vocabulary(c))) })
 	return e

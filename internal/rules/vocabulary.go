@@ -36,7 +36,7 @@ var stateNames = map[string][]string{
 	"fight":   {"round", "allies", "enemies"},
 	"turn":    {"actions"},
 	"action":  {"targets"},
-	"trigger": {"damage", "reaction", "has", "source", "subject"},
+	"trigger": {"damage", "overkill", "reaction", "has", "source", "subject"},
 }
 
 var (
@@ -123,7 +123,7 @@ func checkState(ref *formula.Expr) error {
 
 func (l *loader) checkTrigger(ref *formula.Expr) error {
 	switch part := ref.Path[1]; {
-	case len(ref.Path) == 2 && len(ref.Args) == 0 && (part == "damage" || part == "reaction"):
+	case len(ref.Path) == 2 && len(ref.Args) == 0 && (part == "damage" || part == "overkill" || part == "reaction"):
 		return nil
 	case len(ref.Path) == 2 && len(ref.Args) == 0 && l.rolled[part]:
 		l.TriggerLets = including(l.TriggerLets, part)
