@@ -71,12 +71,12 @@ func newYardstick(r *rules.Ruleset) (*yardstick, error) {
 	return y, nil
 }
 
-// asMeasured returns the ruleset with records that lack the traits to be ignored. Nor have they their own
+// asMeasured returns the ruleset with creatures that lack the traits to be ignored. Nor have records their own
 // left_out, which records with the same numbers do not share.
 func asMeasured(r *rules.Ruleset) *rules.Ruleset {
 	measured, b := *r, *r.Bestiary
 	b.With = slices.DeleteFunc(slices.Clone(b.With), func(w rules.Wearing) bool { return slices.Contains(b.Ignored, w.Trait) })
-	b.LeftOut, measured.Bestiary = nil, &b
+	b.LeftOut, measured.Bestiary, measured.Unworn = nil, &b, b.Ignored
 	return &measured
 }
 

@@ -183,7 +183,7 @@ func (r *Ruleset) dress(c *Creature, spec Spec, level *formula.Expr) (*Creature,
 				return nil, err
 			}
 		}
-		if holds != 0 {
+		if holds != 0 && !slices.Contains(r.Unworn, w.Trait) {
 			worn = append(worn, w)
 		}
 	}

@@ -10,7 +10,7 @@ var yardstickKeys = keys{
 	{"reward", scalar, "The field that pays for a kill."},
 	{"tolerance", scalar, "How many levels a record may be from its own before it is reported."},
 	{"reward_tolerance", scalar, "By what factor a reward may differ before it is reported."},
-	{"ignore", names, "Traits that an audit takes off a record before it measures it."},
+	{"ignore", names, "Traits that an audit takes off a record and the standard before they fight."},
 	{"doubts", formulas, "Reasons to think that a record is misread, each with a condition on its stats. Such a record gets no verdict."},
 	{"unpriced", formulas, "Another name for left_out."},
 	{"allow", formulas, "Ids, ranges of ids or names that may differ, each with the reason."},

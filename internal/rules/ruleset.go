@@ -84,6 +84,7 @@ type Ruleset struct {
 	Rewards   []*Reward
 	Goals     Catalog[*Goal]
 	Bestiary  *Bestiary // nil if the ruleset does not say how records become creatures
+	Unworn    []*Trait  // those that creatures do not get from their with, as in an audit
 
 	Files []*File        // everything that was read, the ruleset's own file first
 	Tree  *yamltree.Node // the YAML, with extends merged

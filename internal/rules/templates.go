@@ -130,7 +130,9 @@ func (l *loader) completeStats(t *Template, names formula.Names) {
 		}
 	}
 	for _, stat := range l.implicit {
-		implicit(stat.name, stat.formula)
+		if stat.name != Initiative || !slices.ContainsFunc(t.Resources, func(r Resource) bool { return r.Name == Initiative }) {
+			implicit(stat.name, stat.formula)
+		}
 	}
 	for _, stat := range slices.Clone(t.Stats) {
 		implicit(BaseName(stat.Name), "0")
