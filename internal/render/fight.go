@@ -8,6 +8,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // Fight lays out the odds of a fight or a run: the answer, and then the detail if there is any.
@@ -172,7 +173,7 @@ func falls(p *Page, stage app.Stage, method string) {
 		}
 	}
 	p.Heading("Who falls")
-	p.Table(sheet.WithoutEmptyColumns())
+	p.WrappedTable(sheet.WithoutEmptyColumns())
 	if len(stage.Left.Creatures) > 1 {
 		p.Line("  At least one on the left side falls %s of the time.", Percent(snapped(stage.Left.Casualty)))
 	}
@@ -195,8 +196,8 @@ func snapped(p float64) float64 {
 func leftovers(f app.Fighter) string {
 	parts := []string{Decimals(f.HPLeft, 1) + " hp"}
 	for _, name := range f.StatBlock.StatOrder {
-		if left, ok := f.ResourcesLeft[name]; ok && (left >= 0.05 || f.StatBlock.Stats[name].Max > 0) {
-			parts = append(parts, Decimals(left, 1)+" "+name)
+		if left, ok := f.ResourcesLeft[name]; ok && name != rules.Initiative && (left >= 0.05 || f.StatBlock.Stats[name].Max > 0) {
+			parts = append(parts, tied(Decimals(left, 1)+" "+name))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -48,5 +48,5 @@ func runLeftovers(p *Page, r *app.FightResult) {
 		}
 	}
 	p.Heading("The party after each fight")
-	p.Table(sheet.WithoutEmptyColumns())
+	p.WrappedTable(sheet.WithoutEmptyColumns())
 }

@@ -136,6 +136,25 @@ func (p *Page) Table(s *Sheet) {
 	p.rows(grid, layOut(grid, diag.Printable))
 }
 
+// WrappedTable writes a sheet whose last column is words, which run on in further rows to keep within [Width].
+func (p *Page) WrappedTable(s *Sheet) {
+	const narrowest = 24
+	grid := s.grid()
+	columns := layOut(grid, diag.Printable)
+	last, used := len(columns)-1, len(gutter)
+	for _, c := range columns[:max(0, last)] {
+		used += c.width + len(gutter)
+	}
+	margin := strings.Repeat(" ", min(used, Width-narrowest))
+	for _, row := range grid {
+		for _, line := range wrap(margin, margin, row[last].Text) {
+			row[last].Text = line[len(margin):]
+			p.rows([][]Cell{row}, columns)
+			clear(row)
+		}
+	}
+}
+
 // WideTable writes a sheet in as many blocks as keep it within [Width]. Each repeats the first column.
 func (p *Page) WideTable(s *Sheet) {
 	grid := s.grid()

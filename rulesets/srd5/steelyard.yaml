@@ -329,6 +329,7 @@ actions:
     apply: {guided: hit}
   healing_word:
     target: fallen_ally
+    when: target.failures < 3 # not one who died in an earlier fight
     aim: target.failures
     cost:
       slots[self.lowest_slot]: 1
