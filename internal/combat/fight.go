@@ -72,6 +72,9 @@ type Fight struct {
 
 	answering
 
+	sparring bool
+	owed     owedHits
+
 	// Room to work in.
 	ownOrder    [rules.MaxCreatures]uint8
 	initiatives [rules.MaxCreatures]float64

@@ -162,6 +162,9 @@ func (f *Fight) useFully(a *compile.Actor, m *compile.Move, aim *compile.Aim, fi
 	if !together {
 		f.hitInTurn(a, m, targets[1:], len(targets))
 	}
+	if f.sparring && repeats > 1 {
+		repeats = f.putOffRepeats(a, m, targets, repeats)
+	}
 	struck := setOf(targets)
 	for ; repeats > 1 && f.env.Err == nil; repeats-- {
 		if !m.Action.SameTarget {

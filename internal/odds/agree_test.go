@@ -225,3 +225,23 @@ func TestWhatWasSolvedBeforeChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+// Five hits of 50 outcomes each are too many paths to walk as one step.
+func TestARaceTakesRepeatsOneAtATime(t *testing.T) {
+	r := loadText(t, `
+creatures:
+  hydra: {stats: {hp: 200, actions_per_turn: 5}, actions: [bite]}
+  flail: {stats: {hp: 200}, actions: [bites]}
+actions:
+  bite: {damage: "if(chance(60%), 1d50, 0)"}
+  bites: {like: bite, repeat: 5}
+`)
+	solve := func(fight string) *Result {
+		return must(Solve(t.Context(), prepare(t, r, fight), Options{Method: Exact, Detail: true}))(t)
+	}
+	want, got := solve("hydra vs hydra"), solve("flail vs flail")
+	dealt := func(r *Result) float64 { return r.Stages[0].Creatures[0].Actions[0].Damage }
+	if got.Solver != Race || math.Abs(got.Win-want.Win) > 1e-12 || math.Abs(dealt(got)-dealt(want)) > 1e-9 {
+		t.Errorf("got %s, win %v and damage %v; want %v and %v", got.Solver, got.Win, dealt(got), want.Win, dealt(want))
+	}
+}

@@ -52,7 +52,7 @@ func (r *race) watchOrder(d *duel) error {
 }
 
 // watchTurn finds the damage of a side's whole turn. Each step is watched once, and
-// their damages are summed as distributions, so several actions a turn do not multiply the paths.
+// their damages are summed as distributions, so several actions or repeats a turn do not multiply the paths.
 func (r *race) watchTurn(d *duel, side int) error {
 	f := r.fight
 	var total dist.Builder
@@ -61,7 +61,7 @@ func (r *race) watchTurn(d *duel, side int) error {
 		var next []combat.Progress
 		var damages []dist.Builder
 		for r.walk.Start(); r.walk.Next(); {
-			if err := r.spar(d, func() { f.Resume(side, s.at); f.Step() }); err != nil {
+			if err := r.spar(d, func() { f.StepFrom(side, s.at) }); err != nil {
 				return err
 			}
 			i := slices.Index(next, f.Progress())
@@ -81,12 +81,25 @@ func (r *race) watchTurn(d *duel, side int) error {
 			if sum := dist.Sum(s.earlier, damage); at == (combat.Progress{}) {
 				total.Mix(sum, 1)
 			} else {
-				pending = append(pending, step{at: at, earlier: sum})
+				pending = joinPending(pending, step{at: at, earlier: sum})
 			}
 		}
 	}
 	d.turns[side].damage = total.Dist()
 	return nil
+}
+
+// joinPending adds a step after the one under way, as part of another if that starts from the same point.
+func joinPending(pending []step, s step) []step {
+	i := 1 + slices.IndexFunc(pending[1:], func(other step) bool { return other.at == s.at })
+	if i == 0 {
+		return append(pending, s)
+	}
+	var both dist.Builder
+	both.Mix(pending[i].earlier, 1)
+	both.Mix(s.earlier, 1)
+	pending[i].earlier = both.Dist()
+	return pending
 }
 
 func (s *step) note(events []combat.Event, p float64) {
