@@ -48,11 +48,12 @@ func (j Job) Beside(b *testing.B, count int, work func()) time.Duration {
 		work()
 		ours = min(ours, time.Since(start))
 		b.StopTimer()
+		repeats := max(1, int(ours/theirs)) // for about as long, since a short spell is likelier to be undisturbed
 		start = time.Now()
-		for range count {
+		for range count * repeats {
 			j.Run(rng)
 		}
-		theirs = min(theirs, time.Since(start))
+		theirs = min(theirs, time.Since(start)/time.Duration(repeats))
 		b.StartTimer()
 	}
 	b.ReportMetric(ours.Seconds()/theirs.Seconds(), "x-"+j.Name)

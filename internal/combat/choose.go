@@ -60,11 +60,16 @@ func (f *Fight) firstUsable(a *compile.Actor, entries []compile.Entry) (*compile
 		var o *compile.Option
 		var targets uint64
 		switch e := &entries[i]; {
+		case f.env.Vars[e.Needs.Slot] < e.Needs.Least:
+			f.pass(a, e.Options[0].Move, ReasonCost)
 		case e.Certain:
 			o = &e.Options[0]
 			targets = o.Move.Pool & f.alive
-		case f.env.Vars[e.Needs.Slot] < e.Needs.Least:
-			f.pass(a, e.Options[0].Move, ReasonCost)
+		case e.Conditional:
+			o = &e.Options[0]
+			if targets = f.filter(o.Conditions[0], o.Move.Pool&f.alive); targets == 0 {
+				f.pass(a, o.Move, ReasonCondition)
+			}
 		case e.Weights != nil:
 			o = f.pickFixed(a, e)
 			targets = o.Move.Pool & f.alive
@@ -177,7 +182,7 @@ func (f *Fight) exhausted(m *compile.Move) bool { return m.Summons != nil && f.a
 
 func (f *Fight) filter(test *compile.Condition, targets uint64) uint64 {
 	if test.Each == nil {
-		if f.eval(&test.Once) == 0 {
+		if targets == 0 || f.eval(&test.Once) == 0 {
 			return 0
 		}
 		return targets

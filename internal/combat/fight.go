@@ -67,6 +67,7 @@ type Fight struct {
 	counts    *Counts
 	scratches []scratchCount // by landing
 	drawn     *compile.Table // what the latest draw came from, if anything
+	sibling   sibling
 	second    dist.Rand      // for dice that a log shows
 	roller    *compile.Actor // who made the rolls that no event has yet taken
 

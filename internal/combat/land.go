@@ -125,14 +125,14 @@ func (f *Fight) raise(by, target *compile.Actor, amount float64, cause *compile.
 	}
 }
 
-// gain adds to a's resources what each turn brings.
-func (f *Fight) gain(a *compile.Actor) {
+// gainSteadily adds what each turn brings, for one whose gains are all steady.
+func (f *Fight) gainSteadily(a *compile.Actor) {
 	for i := range a.Gains {
 		g := &a.Gains[i]
-		if held := &f.env.Vars[g.Slot]; g.Steady && !f.recording && len(a.Capping) == 0 {
-			*held = max(*held, min(*held+g.Amount.Value, g.Max.Value))
-		} else {
-			f.change(a, &g.Cap, f.eval(&g.Amount), nil)
+		if held := &f.env.Vars[g.Slot]; *held+g.Amount.Value < g.Max.Value {
+			*held += g.Amount.Value
+		} else if *held < g.Max.Value {
+			*held = g.Max.Value
 		}
 	}
 }

@@ -32,8 +32,10 @@ func (f *Fight) playRoutinely() {
 		}
 
 		able := true
-		if (f.afflicted|m.Tended)&a.Bit != 0 {
+		if (f.afflicted|m.Busy)&a.Bit != 0 {
 			able = f.upkeep(a)
+		} else {
+			f.gainSteadily(a)
 		}
 		o, candidates := a.Habit, a.HabitPool&f.alive
 		if able && candidates == 0 {
@@ -43,7 +45,11 @@ func (f *Fight) playRoutinely() {
 		case !able || candidates == 0:
 		case o.Plain:
 			target := bits.TrailingZeros64(candidates)
-			if candidates&(candidates-1) != 0 && o.Aim != nil {
+			switch {
+			case candidates&(candidates-1) == 0 || o.Aim == nil:
+			case o.Aim.Slots != nil:
+				target = highestSlot(o.Aim, f.env.Vars, candidates)
+			default:
 				target = f.aim(o.Aim, candidates)
 			}
 			// This is strike, written out: the call costs a third of a duel.
@@ -59,6 +65,8 @@ func (f *Fight) playRoutinely() {
 			} else if f.afflicted&a.Bit == 0 {
 				continue
 			}
+		case o.Move.Direct && o.Ladder == nil:
+			f.useDirectly(a, o.Move, o.Aim, candidates, nil)
 		default:
 			f.perform(a, choice{option: o, candidates: candidates, focus: anyone})
 		}

@@ -46,6 +46,7 @@ func (f *Fight) among(chances []float64) int {
 func (f *Fight) reset(m *compile.Matchup) {
 	f.m, f.unheeded = m, m.Moments&(rules.Attacked|rules.Damaged|rules.Falling) == 0
 	f.Outcome, f.Opener, f.cursor, f.presence, f.order = Ongoing, -1, cursor{}, presence{}, m.BySide
+	f.sibling.table = nil
 	f.round, f.env.Vars[f.plan.Round], f.env.Vars[f.plan.TurnActions] = 0, 0, 0
 }
 

@@ -7,6 +7,9 @@ type cursorWords [unsafe.Sizeof(cursor{}) / 4]uint32
 
 var _ = [1]struct{}{}[unsafe.Sizeof(cursor{})%4]
 
+// stateHead is how many numbers of a state come before its slots.
+const stateHead = 1 + len(cursorWords{})
+
 type alignedCursor struct {
 	_ [0]uint32
 	cursor
@@ -51,7 +54,7 @@ func (f *Fight) Load(state []float64) {
 	for i := range words {
 		words[i] = uint32(state[1+i])
 	}
-	f.Outcome, f.env.Err, f.cursor, state = Outcome(head&7), nil, at.cursor, state[1+len(words):]
+	f.Outcome, f.env.Err, f.cursor, state = Outcome(head&7), nil, at.cursor, state[stateHead:]
 	vars := f.env.Vars
 	vars[f.plan.Round], vars[f.plan.TurnActions] = 1, float64(f.taken)
 	for i, slot := range m.Live {

@@ -60,10 +60,13 @@ func (s *StateSet) Find(state []float64) int32 {
 
 func pack(packed []byte, state []float64) []byte {
 	for _, value := range state {
-		if whole := uint32(int64(value)); float64(whole) == value {
-			packed = binary.AppendUvarint(packed, uint64(whole)<<1)
-		} else {
+		switch whole := uint32(int64(value)); {
+		case float64(whole) != value:
 			packed = binary.LittleEndian.AppendUint64(append(packed, 1), math.Float64bits(value))
+		case whole < 64:
+			packed = append(packed, byte(whole<<1))
+		default:
+			packed = binary.AppendUvarint(packed, uint64(whole)<<1)
 		}
 	}
 	return packed

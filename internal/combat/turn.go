@@ -83,7 +83,13 @@ func (f *Fight) startTurn(a *compile.Actor) bool {
 // upkeep does what starts a turn, and reports whether a is still able to act.
 func (f *Fight) upkeep(a *compile.Actor) bool {
 	f.rollsBy(a)
-	f.gain(a)
+	if a.Steady && !f.recording {
+		f.gainSteadily(a)
+	} else {
+		for i := range a.Gains {
+			f.change(a, &a.Gains[i].Cap, f.eval(&a.Gains[i].Amount), nil)
+		}
+	}
 	for _, slot := range a.Cooling {
 		f.env.Vars[slot] = max(0, f.env.Vars[slot]-1)
 	}

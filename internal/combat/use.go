@@ -85,6 +85,10 @@ func (f *Fight) strike(a *compile.Actor, l *compile.Landing, named *compile.Caus
 		if l.Whole {
 			f.noteUse(a, l.Cause, l.Target.Member, named)
 		}
+		if t != nil && f.env.Walk != nil && named == nil && !f.mode.Direct && f.env.Err == nil {
+			f.walkStrike(a, l, t)
+			return
+		}
 		outputs := f.drawSlowly(l.Roll)
 		f.land(a, l, outputs[0], outputs)
 		return

@@ -22,6 +22,7 @@ type Actor struct {
 	Statuses  []Borne
 	PerTurn   Scalar
 	Gains     []Gain
+	Steady    bool // each gain is a constant above 0, up to a constant
 	Cooling   []int
 	EachTurn  []TurnHook
 
@@ -97,7 +98,6 @@ type Cap struct {
 type Gain struct {
 	Cap
 	Amount Scalar
-	Steady bool // it and the max are constants, and it is above 0
 }
 
 // A TurnHook is one of each_turn or while_fallen.
@@ -267,9 +267,7 @@ func (c *compiler) gains(a *Actor) {
 			return formula.Const(0)
 		})
 		if !amount.Is(0) {
-			g := Gain{Cap: c.cap(a, r.Name), Amount: c.scalar(amount, r.Name)}
-			g.Steady = g.Amount.Kind == Constant && g.Max.Kind == Constant && g.Amount.Value > 0
-			a.Gains = append(a.Gains, g)
+			a.Gains = append(a.Gains, Gain{c.cap(a, r.Name), c.scalar(amount, r.Name)})
 		}
 	}
 }

@@ -18,6 +18,8 @@ type Analysis struct {
 	Stateless bool
 	// Tended are those with gains, cooldowns or hooks at the start of each turn.
 	Tended uint64
+	// Busy are those of them with more than steady gains.
+	Busy uint64
 
 	novel, readsState bool
 }
@@ -43,12 +45,18 @@ func (c *compiler) analyse(m *Matchup) {
 		if len(a.Gains)+len(a.Cooling)+len(a.EachTurn) > 0 {
 			m.Tended |= a.Bit
 		}
+		a.Steady = len(a.Capping) == 0 && !slices.ContainsFunc(a.Gains, func(g Gain) bool {
+			return g.Amount.Kind != Constant || g.Max.Kind != Constant || g.Amount.Value <= 0
+		})
+		if len(a.Cooling)+len(a.EachTurn) > 0 || len(a.Gains) > 0 && !a.Steady {
+			m.Busy |= a.Bit
+		}
 		if len(a.WhileFallen) > 0 {
 			m.Lingering |= a.Bit
 		}
 		m.Stateless = m.Stateless && m.Tended == 0 && len(a.Marks) == 0 && a.onlyHarms()
 		a.Routine = m.Plain && a.PerTurn.Is(1) && len(a.Bonus) == 0
-		if len(a.Actions) > 0 && a.Actions[0].Certain {
+		if len(a.Actions) > 0 && a.Actions[0].Certain && a.Actions[0].Options[0].Always {
 			a.Habit = &a.Actions[0].Options[0]
 			a.HabitPool = a.Habit.Move.Pool
 		}

@@ -15,10 +15,11 @@ type Entry struct {
 	When    *Condition // nil if there is none, or if each option tests it
 
 	// Short cuts, for entries that are simple enough.
-	Certain bool      // it has one option, and nothing stands in its way
-	Weights []float64 // it is a choice by these among options that are always usable
-	Total   float64
-	Needs   struct { // it is not usable with less than this
+	Certain     bool      // it has one option, and nothing but Needs stands in its way
+	Conditional bool      // likewise, but for one condition
+	Weights     []float64 // it is a choice by these among options that are always usable
+	Total       float64
+	Needs       struct { // it is not usable with less than this
 		Slot  int
 		Least float64
 	}
@@ -119,16 +120,23 @@ func (e *Entry) findShortCuts() {
 	first := &e.Options[0]
 	sure := !slices.ContainsFunc(e.Options, func(o Option) bool { return !o.Always || o.Weight.Kind != Constant })
 	alike := !slices.ContainsFunc(e.Options, func(o Option) bool { return o.Move.Pool != o.Move.Kin })
-	switch m := first.Move; {
-	case sure && len(e.Options) == 1:
-		e.Certain = true
-	case sure && alike:
+	if sure && alike && len(e.Options) > 1 {
 		for _, o := range e.Options {
 			e.Weights, e.Total = append(e.Weights, o.Weight.Value), e.Total+o.Weight.Value
 		}
-	case len(e.Options) == 1 && first.Ladder == nil && m.Cooling == NoSlot && !m.LateCost && len(m.Costs) > 0 && m.Costs[0].Amount.Kind == Constant:
+	}
+	m := first.Move
+	if len(e.Options) > 1 || m.Cooling != NoSlot {
+		return
+	}
+	afforded := len(m.Costs) == 0 || m.LateCost || first.Ladder != nil // or else not known until it is used
+	if !afforded && m.Costs[0].Amount.Kind == Constant {
 		least := m.Costs[0].Amount.Value + m.Costs[0].Min
 		e.Needs.Slot, e.Needs.Least = m.Costs[0].Slot, least-formula.Snap(least)
+		afforded = len(m.Costs) == 1 && m.Costs[0].Name != rules.HP
+	}
+	if afforded && first.Weight.Kind == Constant && m.Summons == nil && !m.TakesAbsent {
+		e.Certain, e.Conditional = len(first.Conditions) == 0, len(first.Conditions) == 1
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Scratches is a table's alias with each outcome's damage in place of its number, or -1 where
-// there is more to it than damage. Most draws of most fights then touch one line of memory.
+// Scratches is a table's alias with each outcome's [Table.ScratchOf] in place of its number.
+// Most draws of most fights then touch one line of memory.
 type Scratches []scratchColumn
 
 type scratchColumn struct {
@@ -15,17 +15,19 @@ type scratchColumn struct {
 	damage    [2]int32 // of the other outcome, and of the column's own
 }
 
-func newScratches(t *Table) Scratches {
-	damage := func(outcome int) int32 {
-		row := t.Row(outcome)
-		if row[0] < 0 || row[0] > math.MaxInt32 || slices.ContainsFunc(row[1:], func(x float64) bool { return x != 0 }) {
-			return -1
-		}
-		return int32(row[0])
+// ScratchOf returns an outcome's damage, or -1 if there is more to it than damage.
+func (t *Table) ScratchOf(outcome int) int32 {
+	row := t.Row(outcome)
+	if row[0] < 0 || row[0] > math.MaxInt32 || slices.ContainsFunc(row[1:], func(x float64) bool { return x != 0 }) {
+		return -1
 	}
+	return int32(row[0])
+}
+
+func newScratches(t *Table) Scratches {
 	s := make(Scratches, len(t.Alias))
 	for i, column := range t.Alias {
-		s[i] = scratchColumn{column.Threshold, [2]int32{damage(int(column.Other)), damage(i)}}
+		s[i] = scratchColumn{column.Threshold, [2]int32{t.ScratchOf(int(column.Other)), t.ScratchOf(i)}}
 	}
 	return s
 }

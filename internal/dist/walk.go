@@ -38,6 +38,12 @@ func (w *Walk) Next() bool {
 	return false
 }
 
+// Skip takes the next answer to the last question without a run, for a caller who knows how it ends. p is that path's chance.
+func (w *Walk) Skip(p float64) {
+	w.path[len(w.path)-1].taken++
+	w.P = p
+}
+
 func (w *Walk) branch(count int) *branch {
 	if w.depth == len(w.path) {
 		w.path = append(w.path, branch{0, count - 1})

@@ -24,13 +24,7 @@ func (n *Node) Compile() Func {
 			return body(e)
 		}
 	case opIf:
-		condition, yes, no := args[0], args[1], args[2]
-		return func(e *Env) float64 {
-			if condition(e) != 0 {
-				return yes(e)
-			}
-			return no(e)
-		}
+		return n.compileIf(args)
 	case opChance:
 		p := args[0]
 		return func(e *Env) float64 { return e.chance(p(e)) }
@@ -65,25 +59,99 @@ func (n *Node) checked(e *Env, result, x, y float64) float64 {
 //go:noinline
 func (n *Node) fail(e *Env, x, y float64) float64 { return e.Fail(n.arithmeticError(x, y)) }
 
+// An operand is a Func that makes no call for a variable, which most leaves of a formula are.
+type operand struct {
+	run  Func
+	slot int
+}
+
+func (n *Node) operand(run Func) operand {
+	if n.op == opVar {
+		return operand{slot: n.slot}
+	}
+	return operand{run: run}
+}
+
+func (o operand) get(e *Env) float64 {
+	if o.run == nil {
+		return e.Vars[o.slot]
+	}
+	return o.run(e)
+}
+
+func (n *Node) compileIf(args []Func) Func {
+	condition, yes, no := n.args[0].operand(args[0]), n.args[1].operand(args[1]), n.args[2].operand(args[2])
+	if value, constant := n.args[1].Constant(); constant {
+		return func(e *Env) float64 {
+			if condition.get(e) != 0 {
+				return value
+			}
+			return no.get(e)
+		}
+	}
+	if value, constant := n.args[2].Constant(); constant {
+		return func(e *Env) float64 {
+			if condition.get(e) != 0 {
+				return yes.get(e)
+			}
+			return value
+		}
+	}
+	return func(e *Env) float64 {
+		if condition.get(e) != 0 {
+			return yes.get(e)
+		}
+		return no.get(e)
+	}
+}
+
 // compileCommon spares the commonest operations a trip through apply.
 func (n *Node) compileCommon(args []Func) Func {
-	left, right := args[0], args[len(args)-1]
-	if limit, constant := n.args[len(args)-1].Constant(); constant && n.op == opMax {
-		return func(e *Env) float64 { return max(left(e), limit) }
+	last := len(args) - 1
+	left, right := n.args[0].operand(args[0]), n.args[last].operand(args[last])
+	if y, constant := n.args[last].Constant(); constant {
+		if fast := n.compileWithConstant(left, y); fast != nil {
+			return fast
+		}
+	}
+	if x, constant := n.args[0].Constant(); constant && n.op != opSubtract && n.op != opDivide { // the rest commute
+		if fast := n.compileWithConstant(right, x); fast != nil {
+			return fast
+		}
 	}
 	switch n.op {
 	case opFloor:
-		return func(e *Env) float64 { return Floor(left(e)) }
+		return func(e *Env) float64 { return Floor(left.get(e)) }
+	case opNot:
+		return func(e *Env) float64 { return truth(left.get(e) == 0) }
 	case opAdd:
-		return func(e *Env) float64 { x, y := left(e), right(e); return n.checked(e, x+y, x, y) }
+		return func(e *Env) float64 { x, y := left.get(e), right.get(e); return n.checked(e, x+y, x, y) }
 	case opSubtract:
-		return func(e *Env) float64 { x, y := left(e), right(e); return n.checked(e, x-y, x, y) }
+		return func(e *Env) float64 { x, y := left.get(e), right.get(e); return n.checked(e, x-y, x, y) }
 	case opMultiply:
-		return func(e *Env) float64 { x, y := left(e), right(e); return n.checked(e, float64(x*y), x, y) }
+		return func(e *Env) float64 { x, y := left.get(e), right.get(e); return n.checked(e, float64(x*y), x, y) }
 	case opDivide:
-		return func(e *Env) float64 { x, y := left(e), right(e); return n.checked(e, x/y, x, y) }
+		return func(e *Env) float64 { x, y := left.get(e), right.get(e); return n.checked(e, x/y, x, y) }
 	}
-	return n.compileComparison(left, right)
+	return n.compileComparison(args[0], args[last])
+}
+
+func (n *Node) compileWithConstant(other operand, y float64) Func {
+	switch n.op {
+	case opMax:
+		return func(e *Env) float64 { return max(other.get(e), y) }
+	case opMin:
+		return func(e *Env) float64 { return min(other.get(e), y) }
+	case opAdd:
+		return func(e *Env) float64 { x := other.get(e); return n.checked(e, x+y, x, y) }
+	case opSubtract:
+		return func(e *Env) float64 { x := other.get(e); return n.checked(e, x-y, x, y) }
+	case opMultiply:
+		return func(e *Env) float64 { x := other.get(e); return n.checked(e, float64(x*y), x, y) }
+	case opDivide:
+		return func(e *Env) float64 { x := other.get(e); return n.checked(e, x/y, x, y) }
+	}
+	return nil
 }
 
 func (n *Node) compileDice(a, b Func) Func {

@@ -54,11 +54,13 @@ func (p *Program) Random() bool {
 // Compile returns a function that runs p once and stores its outputs. It allocates nothing unless it is traced.
 func (p *Program) Compile() func(env *Env, outputs []float64) {
 	steps, outputs := make([]Func, len(p.Steps)), make([]Func, len(p.Outputs))
+	operands := make([]operand, len(outputs))
 	for i, step := range p.Steps {
 		steps[i] = step.Node.Compile()
 	}
 	for i, output := range p.Outputs {
 		outputs[i] = output.Compile()
+		operands[i] = output.operand(outputs[i])
 	}
 	return func(env *Env, results []float64) {
 		if env.Tracing {
@@ -68,8 +70,8 @@ func (p *Program) Compile() func(env *Env, outputs []float64) {
 		for i, step := range steps {
 			env.Vars[p.Steps[i].Slot] = step(env)
 		}
-		for i, output := range outputs {
-			results[i] = output(env)
+		for i, output := range operands {
+			results[i] = output.get(env)
 		}
 	}
 }

@@ -93,10 +93,9 @@ func solveStates(ctx context.Context, plan *compile.Plan, detail bool, limit bud
 	return r, err
 }
 
-// branch runs one path of a walk, and returns the state that it leads to.
-func (s *stateSolver) branch(g *graph, run func()) (int32, error) {
+// reach returns the number of s.to, the state that a path of the walk has led to.
+func (s *stateSolver) reach(g *graph) (int32, error) {
 	f := s.fight
-	run()
 	s.left.paths, f.Work = s.left.paths-1-len(s.to)/32-f.Work/4, 0
 	switch {
 	case f.Outcome == combat.Failed:
@@ -104,7 +103,6 @@ func (s *stateSolver) branch(g *graph, run func()) (int32, error) {
 	case s.left.paths < 0 || g.Size() > maxPacked || g.Len() > fullBudget.paths/4:
 		return 0, ErrTooLarge
 	}
-	s.to = f.Save(s.to[:0])
 	id, added := g.Add(s.to)
 	if added {
 		g.nodes = append(g.nodes, node{outcome: f.Outcome, fled: f.Fled(), matchup: int32(f.Matchup().Index)})
@@ -123,7 +121,9 @@ func (g *graph) give(to int32, mass float64) {
 // open takes every branch of the start of a stage, which has the given chance.
 func (s *stateSolver) open(g *graph, chance float64, start func(*combat.Fight)) error {
 	for s.walk.Start(); s.walk.Next(); {
-		id, err := s.branch(g, func() { start(s.fight) })
+		start(s.fight)
+		s.to = s.fight.Save(s.to[:0])
+		id, err := s.reach(g)
 		if err != nil {
 			return err
 		}
@@ -161,32 +161,33 @@ func (s *stateSolver) nextStage(g *graph) (*graph, error) {
 
 // expand finds where one step leads from a state.
 func (s *stateSolver) expand(g *graph, id int32) error {
-	f, first, round := s.fight, len(g.edges), 0
+	f, first := s.fight, len(g.edges)
 	if cap(g.edges)-first < 256 {
 		g.edges = slices.Grow(g.edges, max(first, 1024)) // append alone grows a large slice in many small steps
 	}
 	s.from = g.Get(id, s.from[:0])
-	step := func() {
-		f.Load(s.from)
-		round = f.Round()
-		f.Step()
-	}
 	for s.walk.Start(); s.walk.Next(); {
-		to, err := s.branch(g, step)
-		if err != nil {
-			return err
-		}
-		if f.Opener == compile.Left {
-			g.opens[id] += s.walk.P
-		}
-		if to *= 2; f.Round() > round {
-			to++
-		}
-		// Paths that end alike, such as all the blows that kill, are mostly neighbours.
-		if last := len(g.edges) - 1; last >= first && g.edges[last].to == to {
-			g.edges[last].p += s.walk.P
-		} else {
-			g.edges = append(g.edges, edge{to, s.walk.P})
+		f.Load(s.from)
+		round := f.Round()
+		f.Step()
+		s.to = f.Save(s.to[:0])
+		for more := true; more; more = f.NextSibling(s.to) {
+			to, err := s.reach(g)
+			if err != nil {
+				return err
+			}
+			if f.Opener == compile.Left {
+				g.opens[id] += s.walk.P
+			}
+			if to *= 2; f.Round() > round {
+				to++
+			}
+			// Paths that end alike, such as all the blows that kill, are mostly neighbours.
+			if last := len(g.edges) - 1; last >= first && g.edges[last].to == to {
+				g.edges[last].p += s.walk.P
+			} else {
+				g.edges = append(g.edges, edge{to, s.walk.P})
+			}
 		}
 	}
 	n := &g.nodes[id]
