@@ -35,7 +35,6 @@ type ring struct {
 	ctx     context.Context
 	rules   *rules.Ruleset
 	solving odds.Options
-	memory  odds.Memory
 }
 
 // An edge is how far a fight is from even, as the probit of the chance to win. A fight is many
@@ -57,7 +56,7 @@ func (r *ring) fight(left, right *rules.Creature) (edge, error) {
 		return edge{}, err
 	}
 	o := r.solving
-	o.Margin, o.Workers, o.Progress, o.Memory = cmp.Or(o.Margin, DefaultMargin), 1, nil, &r.memory
+	o.Margin, o.Workers, o.Progress, o.Rough = cmp.Or(o.Margin, DefaultMargin), 1, nil, true
 	if cmp.Or(o.Method, odds.Auto) == odds.Auto && !plan.Matchups[0].Stateless {
 		o.Method = odds.Sampled // thousands of tries at the states solver would take minutes
 	}

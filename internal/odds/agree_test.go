@@ -96,7 +96,7 @@ func TestRaceAgreesWithBruteForceAndStates(t *testing.T) {
 	for seed := range 150 {
 		text := rulegen.New(seed).Race()
 		plan := prepare(t, loadText(t, text), "a vs b")
-		race := must(solveRace(t.Context(), plan, true, fullBudget, nil))(t)
+		race := must(solveRace(t.Context(), plan, true, fullBudget, false))(t)
 		if plan.Rules.MaxRounds < 10 || seed%8 == 0 && race.Rounds < 6 {
 			win, loss, rounds := bruteForce(t, plan)
 			if !near(race.Win, win, 1e-12) || !near(race.Loss, loss, 1e-12) || !near(race.Rounds, rounds, 1e-10) {

@@ -30,9 +30,9 @@ type clock struct {
 	taken     window    // the damage after the hits worked out so far, where it can be survived
 	afterHits []float64 // the chance that it stands, by hits
 
-	sums   *hitSums // or nil
-	spare  [2][]float64
-	budget *int
+	spectrum *spectrum // if set, it stands in for taken
+	spare    [2][]float64
+	budget   *int
 }
 
 // A window holds the chances of start, start+1 and so on. All others are too small to matter.
@@ -108,12 +108,15 @@ func (c *clock) tick() bool {
 	if hardest := c.hit.start + len(c.hit.p) - 1; last*hardest < c.fewest {
 		standing = 1 // nothing needs convolving until it could be down
 	} else {
-		for len(c.afterHits) <= last && len(c.taken.p) > 0 && *c.budget >= 0 {
-			if c.sums != nil {
-				c.taken = c.recall(len(c.afterHits))
+		for c.spectrum != nil && len(c.afterHits) <= last {
+			if chance, ok := c.spectrum.stands(len(c.afterHits)); ok {
+				c.afterHits = append(c.afterHits, chance)
 			} else {
-				c.taken = c.anotherHit(c.taken)
+				c.spectrum, c.afterHits = nil, c.afterHits[:1]
 			}
+		}
+		for len(c.afterHits) <= last && len(c.taken.p) > 0 && *c.budget >= 0 {
+			c.taken = c.anotherHit(c.taken)
 			c.afterHits = append(c.afterHits, c.stands(c.taken))
 		}
 		if known := min(len(c.hits.p), len(c.afterHits)-c.hits.start); known > 0 {

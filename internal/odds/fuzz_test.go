@@ -70,7 +70,7 @@ func loadAndFight(ctx context.Context, input string) error {
 		return err
 	}
 	small := budget{paths: 2000, flow: 20_000}
-	_, raceErr := solveRace(ctx, plan, true, small, nil)
+	_, raceErr := solveRace(ctx, plan, true, small, false)
 	_, statesErr := solveStates(ctx, plan, true, small)
 	_, sampleErr := Solve(ctx, plan, Options{Method: Sampled, Fights: 3, Workers: 1})
 	_, replayErr := Play(ctx, plan, 1, 1)

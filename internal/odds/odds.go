@@ -59,8 +59,8 @@ type Options struct {
 	// Play is for package play, which makes a plan that is played so. Solve goes by the plan.
 	Play string
 
-	// Memory, if set, speeds up a series of races between creatures that deal the same damage.
-	Memory *Memory
+	// Rough makes long races many times quicker. Their chances may be off by 1e-11, even those that are smaller.
+	Rough bool
 
 	// Enough, if set, may end sampling early. It is asked after counts of fights that do not depend on Workers.
 	Enough func(*Result) bool
@@ -125,7 +125,7 @@ func Solve(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) 
 	if o.Method == Exact {
 		limit = fullBudget
 	}
-	result, err := solveRace(ctx, plan, o.Detail, limit, o.Memory)
+	result, err := solveRace(ctx, plan, o.Detail, limit, o.Rough)
 	if o.Quick && o.Method != Exact {
 		limit = quickBudget
 	}

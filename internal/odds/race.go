@@ -16,7 +16,7 @@ type race struct {
 	left       budget
 	walk       dist.Walk
 	fight      *combat.Fight
-	memory     *Memory
+	rough      bool
 	unresolved float64
 }
 
@@ -24,13 +24,13 @@ type race struct {
 const raceSpeed = 5
 
 // solveRace gives ErrTooLarge for a plan that is no race, as for one past the budget.
-func solveRace(ctx context.Context, plan *compile.Plan, detail bool, limit budget, memory *Memory) (*Result, error) {
+func solveRace(ctx context.Context, plan *compile.Plan, detail bool, limit budget, rough bool) (*Result, error) {
 	for _, m := range plan.Matchups {
 		if !m.Stateless || plan.Play.Solved || len(m.Members) != 2 || len(m.Party.Stages) != 1 || m.Members[0].Side == m.Members[1].Side {
 			return nil, ErrTooLarge
 		}
 	}
-	r := &race{ctx: ctx, plan: plan, memory: memory, tally: newTally(plan, detail), left: budget{paths: limit.paths / 4, flow: limit.flow * raceSpeed}}
+	r := &race{ctx: ctx, plan: plan, rough: rough, tally: newTally(plan, detail), left: budget{paths: limit.paths / 4, flow: limit.flow * raceSpeed}}
 	r.fight = combat.NewFight(plan, combat.Mode{Walk: &r.walk, Work: limit.perRoll(), Record: detail})
 	for _, m := range plan.Matchups {
 		if err := r.matchup(m); err != nil {
@@ -97,9 +97,8 @@ func (r *race) duel(m *compile.Matchup, builds [2]combat.Build) error {
 		if d.clocks[1-side], err = newClock(builds[1-side].HP, d.turns[side].damage, &r.left.flow); err != nil {
 			return err
 		}
-		// The sum of several blows hangs on the chance to hit, and seldom recurs.
-		if len(d.turns[side].steps) == 1 && len(m.Members[side].Sheet.Creature.BonusActions) == 0 {
-			d.clocks[1-side].remember(r.memory)
+		if r.rough {
+			d.clocks[1-side].spectrum = newSpectrum(d.clocks[1-side])
 		}
 	}
 	r.tally.enter(m, d.chance, d.first[compile.Left])
