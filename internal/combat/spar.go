@@ -30,6 +30,9 @@ func (f *Fight) Builds(m *compile.Matchup, creature int) ([]Build, error) {
 		if !known {
 			place, builds, hp = len(builds), append(builds, Build{values: row}), append(hp, dist.Builder{})
 			places[string(f.key)] = place
+			if len(row) == 1 {
+				hp[place].Grow(len(joint.P))
+			}
 		}
 		hp[place].Add(row[0], p)
 	}

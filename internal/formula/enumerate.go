@@ -33,6 +33,11 @@ func (e *enumerator) afford(work float64) bool {
 }
 
 func (e *enumerator) dist(n *Node) dist.Dist {
+	if !n.random && (n.op >= opNegate || n.op == opIf || n.op == opLet) && e.err == nil {
+		if value := e.value(n); e.err == nil {
+			return dist.Point(value)
+		}
+	}
 	if !e.afford(1) {
 		return nil
 	}
@@ -44,6 +49,9 @@ func (e *enumerator) dist(n *Node) dist.Dist {
 	case opFail:
 		return e.fail(n.err)
 	case opLet:
+		if !n.args[1].random {
+			return e.mapped(n)
+		}
 		return e.mixture(n.args[:1], func(values []float64) dist.Dist {
 			e.vars[n.slot] = values[0]
 			return e.dist(n.args[1])
@@ -67,6 +75,53 @@ func (e *enumerator) dist(n *Node) dist.Dist {
 		return e.mixture(n.args, func(values []float64) dist.Dist { return e.lookup(n, values) })
 	}
 	return e.arithmetic(n)
+}
+
+// mapped is dist for a let whose body rolls nothing, as most of a blow's arithmetic is.
+func (e *enumerator) mapped(let *Node) dist.Dist {
+	values := e.dist(let.args[0])
+	if len(values) > 1 && !e.afford(2*float64(len(values))) {
+		return nil
+	}
+	var result dist.Builder
+	result.Grow(len(values))
+	for _, o := range values {
+		if e.vars[let.slot] = o.Value; e.err == nil {
+			result.Add(e.value(let.args[1]), o.P)
+		}
+	}
+	return e.finish(&result)
+}
+
+// value is dist for a node that rolls nothing. It costs as much of the budget, and allocates nothing.
+func (e *enumerator) value(n *Node) float64 {
+	switch {
+	case n.op == opConst:
+		e.afford(1)
+		return n.value
+	case n.op == opVar:
+		e.afford(1)
+		return e.vars[n.slot]
+	case n.op == opLet && e.afford(1):
+		e.vars[n.slot] = e.value(n.args[0])
+		return e.value(n.args[1])
+	case n.op == opIf && e.afford(1+2*truth(!n.args[0].Boolean())):
+		return e.value(n.args[1+int(truth(e.value(n.args[0]) == 0))])
+	case n.op < opNegate:
+		return e.dist(n).Min()
+	}
+	x, y := e.value(n.args[0]), 0.0
+	if len(n.args) > 1 {
+		y = e.value(n.args[1])
+	}
+	if !e.afford(2) {
+		return 0
+	}
+	value := apply(n.op, x, y)
+	if !finite(value) {
+		e.fail(n.arithmeticError(x, y))
+	}
+	return value + 0
 }
 
 // mixture blends what given returns for every combination of the nodes' values.

@@ -189,7 +189,10 @@ func (g *Globals) unknown(ref *Expr, v Vocabulary) error {
 func (g *Globals) callee(call *Expr) (*Function, op, error) {
 	name := call.Path[0]
 	function := g.Functions[name]
-	form, ok := builtins[strings.ToLower(name)]
+	form, ok := builtins[name]
+	if !ok && function == nil {
+		form, ok = builtins[strings.ToLower(name)]
+	}
 	switch {
 	case function != nil:
 		form = builtin{opCall, len(function.Args), len(function.Args), ""}

@@ -23,6 +23,7 @@ func (j *Joint) Row(outcome int) []float64 { return j.Values[outcome*j.Width:][:
 // Column returns the distribution of one of the values.
 func (j *Joint) Column(index int) dist.Dist {
 	var b dist.Builder
+	b.Grow(len(j.P))
 	for outcome, p := range j.P {
 		b.Add(j.Values[outcome*j.Width+index], p)
 	}

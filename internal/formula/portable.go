@@ -67,7 +67,7 @@ func portablePow(x, y float64) float64 {
 		result = portableExp(float64(fraction * portableLn(x)))
 	}
 	for ; whole > 0; whole = math.Floor(whole / 2) {
-		if math.Mod(whole, 2) == 1 {
+		if whole != 2*math.Floor(whole/2) {
 			result = float64(result * x)
 		}
 		x = float64(x * x)

@@ -32,6 +32,9 @@ func nearWhole(x float64) float64 {
 
 func mod(x, divisor float64) float64 {
 	x, divisor = nearWhole(x), nearWhole(divisor)
+	if 0 <= x && x < 1<<40 && 0 < divisor && divisor < 1<<40 && x == math.Trunc(x) && divisor == math.Trunc(divisor) {
+		return float64(int64(x) % int64(divisor)) // many times quicker
+	}
 	remainder := math.Mod(x, divisor)
 	if size := math.Abs(remainder); min(size, math.Abs(divisor)-size) <= Snap(x) {
 		return 0

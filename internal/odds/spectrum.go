@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"math/cmplx"
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/dsp/fourier"
@@ -120,17 +119,26 @@ func (s *spectrum) turned(odd, halves int) complex128 {
 // polynomial returns the sum of p[k] z^k for each z.
 func polynomial(p []float64, z []complex128) []complex128 {
 	sums := make([]complex128, len(z))
-	for _, coefficient := range slices.Backward(p) {
-		for i, sum := range sums {
-			sums[i] = sum*z[i] + complex(coefficient, 0)
+	for i, x := range z {
+		// Horner's rule, four terms at a time.
+		x2, rest := x*x, p
+		x3, x4 := x2*x, x2*x2
+		var sum complex128
+		for ; len(rest)%4 != 0; rest = rest[:len(rest)-1] {
+			sum = sum*x + complex(rest[len(rest)-1], 0)
 		}
+		for ; len(rest) >= 4; rest = rest[:len(rest)-4] {
+			c := rest[len(rest)-4:]
+			sum = sum*x4 + complex(c[0]+c[1]*real(x)+c[2]*real(x2)+c[3]*real(x3), c[1]*imag(x)+c[2]*imag(x2)+c[3]*imag(x3))
+		}
+		sums[i] = sum
 	}
 	return sums
 }
 
 // start works out the terms for the first count of hits, unless convolving is cheaper after all.
 func (s *spectrum) start() bool {
-	const complexCost = 6 // in the multiplications of a convolution
+	const complexCost = 4 // in the multiplications of a convolution
 	odd := s.frequencies()
 	cost := complexCost * len(odd) * (len(s.hit.p) + len(s.outlasts) + s.last - s.first + 100)
 	if float64(cost) > float64(s.last)*float64(min(s.most, s.span/2))*float64(len(s.hit.p))/2 {
@@ -146,10 +154,11 @@ func (s *spectrum) start() bool {
 	for _, o := range s.hp {
 		hp[s.units(o.Value)-s.fewest] += o.P
 	}
-	s.perHit, s.terms = polynomial(s.hit.p, z), polynomial(hp, z)
+	likely := window{s.fewest, hp}.trim()
+	s.perHit, s.terms = polynomial(s.hit.p, z), polynomial(likely.p, z)
 	for i, k := range odd {
 		s.perHit[i] *= s.turned(k, 2*s.hit.start)
-		term := cmplx.Conj(s.terms[i]) * s.turned(k, 1-2*s.fewest) * complex(1/(float64(s.span)*imag(s.turned(k, 1))), 0)
+		term := cmplx.Conj(s.terms[i]) * s.turned(k, 1-2*likely.start) * complex(1/(float64(s.span)*imag(s.turned(k, 1))), 0)
 		for power, hits := s.perHit[i], s.first; hits > 0; power, hits = power*power, hits/2 {
 			if hits%2 == 1 {
 				term *= power

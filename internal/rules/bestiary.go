@@ -18,6 +18,8 @@ type Bestiary struct {
 	Yardstick
 
 	IDColumn, NameColumn, Sheet string // of a spreadsheet; "" leaves it to the reader
+
+	tested []string // the fields that its formulas test for
 }
 
 func (l *loader) readBestiary(n *yamltree.Node, creatures *section) {
@@ -47,6 +49,7 @@ func (l *loader) readBestiary(n *yamltree.Node, creatures *section) {
 	l.Bestiary.Layout = l.readLayout(n.Get("layout"))
 	l.readGear(n.Get("gear"), l.Bestiary, ownContext(l.Bestiary.statNames()).withRoots("record"))
 	l.readYardstick(n, l.Bestiary)
+	_, l.Bestiary.tested = MentionedFields(l.Formulas...)
 }
 
 // templateFor returns the bestiary's template with a record's fields in its formulas.

@@ -64,7 +64,7 @@ func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr
 			return formula.Failing(ref.PartSpan(1), "a field has no part \""+part+"\""+diag.Choices(part, append([]string{"has"}, parts...)))
 		case !ok && r.Bestiary.Defaults[name] == nil:
 			return formula.Failing(record.Span, "this record has no field \""+name+"\", which "+ref.Span.Position().String()+
-				" reads"+diag.Suggest(name, record.Fields())+": fill it in, or give it a value under the bestiary's defaults")
+				" reads"+r.suggestField(name, record)+": fill it in, or give it a value under the bestiary's defaults")
 		case part != "" || len(ref.Args) == 1 && !typed:
 			return formula.Quote(r.partOf(record, name, part, ref), ref.Name(), ref.Span)
 		case !ok:
@@ -76,6 +76,14 @@ func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr
 		}
 		return formula.Quote(r.valueOf(record, name, text, at, len(ref.Args) == 0), ref.Name(), ref.Span)
 	}
+}
+
+// suggestField suggests nothing for a field that the ruleset expects some records to lack, which is slow and no slip.
+func (r *Ruleset) suggestField(name string, record *Record) string {
+	if slices.ContainsFunc(r.Bestiary.tested, func(tested string) bool { return name == tested || strings.HasPrefix(name, tested+"_") }) {
+		return ""
+	}
+	return diag.Suggest(name, record.Fields())
 }
 
 func (record *Record) fault(name string) error {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"maps"
+	"strconv"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -46,6 +47,9 @@ func (t *Table) Cell(row, column int) (*formula.Expr, error) {
 
 // literal reads a cell or a record's field: a number, dice, arithmetic on those, or a kind's value.
 func (r *Ruleset) literal(text string, at diag.Span) (*formula.Expr, error) {
+	if whole, err := strconv.ParseUint(text, 10, 32); err == nil { // as nearly all of a world's fields are
+		return formula.Number(float64(whole), at.Embed(text).All()), nil
+	}
 	e, err := formula.Parse(at.Embed(text))
 	named := err != nil
 	e.Walk(func(part *formula.Expr) { named = named || part.IsRef() })
