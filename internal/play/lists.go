@@ -1,0 +1,164 @@
+package play
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/steelyard/steelyard/internal/compile"
+	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
+)
+
+// An Owner is where a priority list is written: in a creature, or in a trait.
+type Owner struct {
+	Name  string
+	Trait bool
+}
+
+// A List is a priority list for its owner. It names every action that the owner's own does, so a player has the same choices.
+type List struct {
+	Owner
+	Entries []rules.Entry
+}
+
+// parts splits a creature's list into those of its traits, and then its own.
+func parts(c *rules.Creature) (lists []List) {
+	rest := c.Actions
+	for {
+		i := slices.IndexFunc(c.Traits, func(t *rules.Trait) bool {
+			return len(t.Actions) > 0 && len(t.Actions) <= len(rest) && &t.Actions[0].Options[0] == &rest[0].Options[0]
+		})
+		if i < 0 {
+			return append(lists, List{Owner{Name: c.Template.Name}, rest})
+		}
+		t := c.Traits[i]
+		lists, rest = append(lists, List{Owner{t.Name, true}, t.Actions}), rest[len(t.Actions):]
+	}
+}
+
+// Relist prepares a plan again, with the entries that relist gives for each creature of the left side.
+func Relist(plan *compile.Plan, relist func(c *rules.Creature) []rules.Entry) (*compile.Plan, error) {
+	encounter, made := *plan.Encounter, map[*rules.Creature]*rules.Creature{}
+	encounter.Left = slices.Clone(encounter.Left)
+	for i := range encounter.Left {
+		creatures := slices.Clone(encounter.Left[i].Creatures)
+		for j, c := range creatures {
+			if made[c] == nil {
+				made[c] = new(*c)
+				made[c].Actions = relist(c)
+			}
+			creatures[j] = made[c]
+		}
+		encounter.Left[i].Creatures = creatures
+	}
+	options := plan.Options
+	options.Playable = false
+	return compile.Prepare(plan.Rules, &encounter, options)
+}
+
+// WithLists prepares a plan again, with some lists in place of their owners' on the left side.
+func WithLists(plan *compile.Plan, lists []List) (*compile.Plan, error) {
+	return Relist(plan, func(c *rules.Creature) (entries []rules.Entry) {
+		for _, part := range parts(c) {
+			if i := slices.IndexFunc(lists, func(l List) bool { return l.Owner == part.Owner }); i >= 0 {
+				part = lists[i]
+			}
+			entries = append(entries, part.Entries...)
+		}
+		return entries
+	})
+}
+
+// Lines returns the list as lines of YAML, to go under actions.
+func (l List) Lines() (lines []string) {
+	for _, e := range l.Entries {
+		fields := fieldsOf(e.Options[0], false)
+		if len(e.Options) > 1 || e.Options[0].Weight != nil || e.Options[0].When != nil {
+			var options []string
+			for _, o := range e.Options {
+				options = append(options, flowOption(o))
+			}
+			fields = [][2]string{{"one_of", "[" + strings.Join(options, ", ") + "]"}}
+		}
+		if e.When != nil {
+			fields = slices.Insert(fields, 1, [2]string{"when", scalar(e.When.String(), false)})
+		}
+		if len(fields) == 1 && fields[0][0] == "use" {
+			lines = append(lines, "- "+fields[0][1])
+			continue
+		}
+		for i, field := range fields {
+			lines = append(lines, [...]string{"- ", "  "}[min(i, 1)]+field[0]+": "+field[1])
+		}
+	}
+	return lines
+}
+
+func flowOption(o rules.Option) string {
+	fields := fieldsOf(o, true)
+	if len(fields) == 1 {
+		return fields[0][1]
+	}
+	var pairs []string
+	for _, field := range fields {
+		pairs = append(pairs, field[0]+": "+field[1])
+	}
+	return "{" + strings.Join(pairs, ", ") + "}"
+}
+
+func fieldsOf(o rules.Option, inFlow bool) [][2]string {
+	fields := [][2]string{{"use", scalar(o.Action.Name, inFlow)}}
+	add := func(key string, e *formula.Expr) {
+		if e != nil {
+			fields = append(fields, [2]string{key, scalar(e.String(), inFlow)})
+		}
+	}
+	add("weight", o.Weight)
+	add("when", o.When)
+	add("requires", o.Requires)
+	switch {
+	case !o.Aim.Random:
+		add("aim", o.Aim.Score)
+	case o.Aim.Score == nil:
+		fields = append(fields, [2]string{"aim", "random"})
+	default:
+		fields = append(fields, [2]string{"aim", "{weight: " + scalar(o.Aim.Score.String(), true) + "}"})
+	}
+	add("modifier", o.Modifier)
+	return fields
+}
+
+// scalar quotes a text that YAML would otherwise misread.
+func scalar(text string, inFlow bool) string {
+	if strings.ContainsAny(text, `:#'"`) || strings.ContainsAny(text[:1], "!&*[{|>%@`") || strings.HasPrefix(text, "- ") || inFlow && strings.ContainsAny(text, ",[]{}") {
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	return text
+}
+
+// YAML returns lists as a part of a ruleset.
+func YAML(lists []List) string {
+	var text strings.Builder
+	for _, section := range []string{"creatures", "traits"} {
+		heading := section + ":\n"
+		for _, l := range lists {
+			if l.Section() != section {
+				continue
+			}
+			text.WriteString(heading + "  " + scalar(l.Name, false) + ":\n    actions:\n")
+			for _, line := range l.Lines() {
+				text.WriteString("      " + line + "\n")
+			}
+			heading = ""
+		}
+	}
+	return text.String()
+}
+
+// Section returns the key of a ruleset under which the owner is defined.
+func (o Owner) Section() string {
+	if o.Trait {
+		return "traits"
+	}
+	return "creatures"
+}
