@@ -20,6 +20,7 @@ type Objective struct {
 	Rounds int     // after which a fight is cut short
 	Turns  int     // the budget, in creatures' turns
 	Enough float64 // a mean score at which to stop
+	Least  float64 // one below which the lists are of no use, and so not worth tidying
 	Idle   bool    // start from lists that do nothing, and not from the ruleset's
 }
 
@@ -47,11 +48,13 @@ type candidate struct {
 	scores []float64
 }
 
-func (c *candidate) mean() (total float64) {
-	for _, score := range c.scores {
+func (c *candidate) mean() float64 { return meanOf(c.scores) }
+
+func meanOf(scores []float64) (total float64) {
+	for _, score := range scores {
 		total += score
 	}
-	return total / float64(len(c.scores))
+	return total / float64(len(scores))
 }
 
 // lead returns how much more a candidate scores than another in the same fights, and the standard error of that.
@@ -243,7 +246,7 @@ func Pursue(ctx context.Context, plan *compile.Plan, o odds.Options, goal Object
 		return nil, err
 	}
 	c := newClimber(ctx, offered, o, goal)
-	if err = c.climb(); err == nil && (!goal.Idle || len(c.best.scores) > 0 && c.best.mean() > goal.Enough/2) {
+	if err = c.climb(); err == nil && len(c.best.scores) > 0 && c.best.mean() >= goal.Least {
 		c.heat()
 		c.simplify()
 	}

@@ -54,6 +54,9 @@ func (r *repertoire) drop(owner int, action *rules.Action) edit {
 	return r.change(owner, func(lines []line) []line {
 		for i := range lines {
 			lines[i].Options = slices.DeleteFunc(slices.Clone(lines[i].Options), func(o rules.Option) bool { return o.Action == action })
+			if left := lines[i].Options; len(left) == 1 {
+				left[0].Weight = nil
+			}
 		}
 		return slices.DeleteFunc(lines, func(l line) bool { return len(l.Options) == 0 })
 	})

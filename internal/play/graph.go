@@ -250,7 +250,7 @@ func Standing(f *combat.Fight, set uint64) (count int) {
 
 // isWon reports whether a node is the end of a fight, or of a run, that the choosing side has won.
 func (g *graph) isWon(n *node) bool {
-	return !n.opens && n.outcome == [...]combat.Outcome{combat.Win, combat.Loss}[g.side]
+	return !n.opens && isWinFor(g.side, n.outcome)
 }
 
 // edgesOf returns the edges of all of a node's branches.

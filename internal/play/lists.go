@@ -162,3 +162,27 @@ func (o Owner) Section() string {
 	}
 	return "creatures"
 }
+
+// A Skill is an action that some creature of the left side has in its list, and can use in a fight.
+type Skill struct {
+	Creature string
+	Action   *rules.Action
+}
+
+// Skills returns each skill of a plan once.
+func Skills(plan *compile.Plan) (skills []Skill, err error) {
+	if plan, err = playable(plan); err != nil {
+		return nil, err
+	}
+	for _, m := range plan.Matchups {
+		for _, a := range m.Actors[:len(m.Party.Bodies)] {
+			for _, offer := range a.Offers {
+				skill := Skill{a.Creature.Name, offer.Action}
+				if offer.Option.Move.Reach != 0 && offer.Gate == (compile.Gate{Slot: a.Form}) && !slices.Contains(skills, skill) {
+					skills = append(skills, skill)
+				}
+			}
+		}
+	}
+	return skills, nil
+}

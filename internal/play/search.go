@@ -56,7 +56,7 @@ func worth(f *combat.Fight) (score float64, rounds int) {
 func outcomeWorth(f *combat.Fight, side int, full [2]float64, stagesWon, stages float64) float64 {
 	now := hitPoints(f)
 	kept := func(side int) float64 { return min(1, now[side]/max(1, full[side])) }
-	if f.Outcome == [...]combat.Outcome{combat.Win, combat.Loss}[side] {
+	if isWinFor(side, f.Outcome) {
 		return 0.8 + float64(0.2*kept(side))
 	}
 	return 0.4 * (stagesWon + 1 - kept(1-side)) / stages

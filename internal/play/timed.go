@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/steelyard/steelyard/internal/combat"
 )
 
 // A change says that a node has another best branch than in the round before, when so many rounds are left.
@@ -59,4 +61,74 @@ func (p *policy) branchAt(id int32, left int) *branch {
 		}
 	}
 	return &p.branches[p.best[id]]
+}
+
+// A flow is probability on its way through a graph, under a policy that pays max_rounds no heed.
+type flow struct {
+	*policy
+	mass   [2][]float64 // by node, in this round and the next
+	queues [2][]int32
+}
+
+func (p *policy) newFlow() *flow {
+	return &flow{policy: p, mass: [2][]float64{make([]float64, len(p.nodes)), make([]float64, len(p.nodes))}}
+}
+
+// outlasts reports whether the policy has any real chance of still fighting when max_rounds runs out.
+func (p *policy) outlasts() bool {
+	f := p.newFlow()
+	f.mass[0][0] = 1
+	for stage, opener := 0, int32(0); stage+1 < len(p.stages); stage++ {
+		for ; opener < p.stages[stage]; opener++ {
+			if p.nodes[opener].opens {
+				f.pass(opener)
+			}
+		}
+		if f.lasts(p.roundsOf(stage)) {
+			return true
+		}
+	}
+	return false
+}
+
+// outlastsFrom is outlasts for a fight that is at a node, with so many rounds left.
+func (p *policy) outlastsFrom(id int32, rounds int) bool {
+	f := p.newFlow()
+	f.mass[1][id], f.queues[1] = 1, []int32{id}
+	return f.lasts(rounds)
+}
+
+func (f *flow) lasts(rounds int) bool {
+	const noChance = 2e-13
+	for round := 1; ; round++ {
+		f.queues = [2][]int32{f.queues[1], f.queues[0][:0]}
+		going := 0.0
+		for _, id := range f.queues[0] {
+			going, f.mass[0][id], f.mass[1][id] = going+f.mass[1][id], f.mass[1][id], 0
+		}
+		if going < noChance || round > rounds {
+			return going >= noChance
+		}
+		for i := 0; i < len(f.queues[0]); i++ {
+			f.pass(f.queues[0][i])
+		}
+	}
+}
+
+func (f *flow) pass(id int32) {
+	const negligible = 1e-22
+	share := f.mass[0][id]
+	if f.mass[0][id] = 0; share < negligible || f.nodes[id].first == f.nodes[id].end {
+		return
+	}
+	b := &f.branches[f.best[id]]
+	for i := b.first; i < b.end; i++ {
+		when, to := f.to[i]&newRound, f.to[i].node()
+		if n := &f.nodes[to]; n.opens {
+			when = 0 // it waits there for the next stage
+		} else if f.mass[when][to] == 0 && n.outcome == combat.Ongoing {
+			f.queues[when] = append(f.queues[when], to)
+		}
+		f.mass[when][to] += float64(share * f.p[i])
+	}
 }

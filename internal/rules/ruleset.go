@@ -52,6 +52,18 @@ const (
 // Plays are all the ways to play.
 var Plays = []string{PlayList, PlayRandom, PlayBest}
 
+// The kinds of finding about a fight's tactics.
+const (
+	FindingLock     = "lock"
+	FindingStall    = "stall"
+	FindingDominant = "dominant"
+	FindingNeedless = "needless"
+	FindingTrap     = "trap"
+)
+
+// FindingKinds are all of those, the gravest first.
+var FindingKinds = []string{FindingLock, FindingStall, FindingDominant, FindingTrap, FindingNeedless}
+
 // Who goes when.
 const (
 	OrderTurns    = "turns"
