@@ -20,6 +20,7 @@ type Challenge struct {
 
 // AuditAgainst is the side that an audit set against each creature.
 type AuditAgainst struct {
+	Played
 	Side     string   `json:"side"`
 	Share    float64  `json:"share" doc:"Of fights, which win_level asks of it."`
 	MinLevel *float64 `json:"min_level,omitempty" doc:"The lowest level that it was tried at. Absent if it cannot change level."`
@@ -49,6 +50,8 @@ func (s *Session) challenger(r *rules.Ruleset, c Challenge, ties string, solving
 		return nil, errors.New("a share of fights needs a side to win them: add --against")
 	case c.Against == "" && ties == rules.TiesLeft:
 		return nil, errors.New("an effective level shares the first strike, so ties cannot be left")
+	case c.Against == "" && solving.Play != "":
+		return nil, errors.New("play needs a side to play: add --against")
 	case c.Against == "":
 		return nil, nil
 	}
@@ -75,6 +78,11 @@ func (r *AuditResult) challenge(ctx context.Context, side string, c *audit.Chall
 		r.Against.MinLevel, r.Against.MaxLevel = &c.Levels[0], &c.Levels[len(c.Levels)-1]
 	}
 	s.of, err = c.Face(ctx, creatures)
+	for _, showing := range s.of {
+		if showing.Odds != nil {
+			r.Against.Played = Played{showing.Odds.Play, r.Against.AtLeast || showing.Odds.AtLeast}
+		}
+	}
 	return s, err
 }
 

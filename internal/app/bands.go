@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -39,11 +40,12 @@ func (s *Session) Bands(request BandsRequest) (*BandsResult, error) {
 	}
 	result := &BandsResult{Bands: []LevelBand{}}
 	for _, goal := range r.Goals.All() {
-		if goal.Levels == nil || goal.Fight == nil || !slices.Equal(strings.Fields(goal.Fight.Span.Text()), strings.Fields(request.Fight)) || !appliesIn(r, goal) {
+		if goal.Levels == nil || goal.Fight == nil || !slices.Equal(strings.Fields(goal.Fight.Span.Text()), strings.Fields(request.Fight)) || !appliesIn(r, goal) ||
+			cmp.Or(goal.Play, rules.PlayList) != rules.PlayList {
 			continue
 		}
 		for _, c := range balance.Cases(goal) {
-			for _, band := range goal.Expect {
+			for _, band := range slices.DeleteFunc(slices.Clone(goal.Expect), rules.Band.Forbids) {
 				low, high, err := band.At(r, s.Casting(&c.Level))
 				if err != nil {
 					return nil, err

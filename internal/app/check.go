@@ -41,6 +41,7 @@ type CheckedGoal struct {
 	Doc     string        `json:"doc,omitempty"`
 	Fight   string        `json:"fight,omitempty"`
 	Value   string        `json:"value,omitempty" doc:"Its formula, if it is not a fight."`
+	Play    string        `json:"play,omitempty" enum:"list,random,best" doc:"If the goal says."`
 	Modes   []string      `json:"modes"`
 	File    string        `json:"file"`
 	Line    int           `json:"line"`
@@ -49,7 +50,7 @@ type CheckedGoal struct {
 
 // A CheckedBand is one measure of a goal at each of its levels.
 type CheckedBand struct {
-	Measure  string        `json:"measure" doc:"A key of the goal's expect, such as win or rounds."`
+	Measure  string        `json:"measure" doc:"A key of the goal's expect, such as win or rounds, or a kind of finding that it forbids."`
 	Percent  bool          `json:"percent" doc:"Whether its numbers are shares, best shown as percentages."`
 	Verdict  string        `json:"verdict" enum:"met,too_close,missed" doc:"The worst of its readings'."`
 	Line     int           `json:"line"`
@@ -69,6 +70,10 @@ type BandReading struct {
 	Fights  int64    `json:"fights,omitempty" doc:"If sampled: how many."`
 	Rolls   int      `json:"rolls,omitempty" doc:"For a value with too many outcomes to list: how many times it was rolled."`
 	Unseen  float64  `json:"unseen,omitempty" doc:"For a sampled min, max or largest_hit, which is only the furthest that came up: at most this share of fights or rolls go further, at 99.9%."`
+
+	AtLeast  bool     `json:"at_least,omitempty" doc:"It is of the best play that a search found, and better play may win more."`
+	Unproved bool     `json:"unproved,omitempty" doc:"The value is in its band, but a search cannot show that it is met, so the verdict is too_close."`
+	Findings []string `json:"findings,omitempty" doc:"For a kind of finding that is forbidden, each one that was found. The value counts them."`
 }
 
 // A Warning is something that is almost always a mistake.
@@ -121,7 +126,7 @@ func (s *Session) goalsToJudge(names []string, solving Solving) ([]*rules.Goal, 
 	if err == nil && solving.Ties != "" {
 		err = errors.New("a goal says for itself who strikes first: give it ties: " + solving.Ties)
 	}
-	if err != nil || len(names) == 0 {
+	if err = cmp.Or(err, solving.byLists("a goal says for itself how it is played: give it play: "+solving.Play)); err != nil || len(names) == 0 {
 		return s.Rules.Goals.All(), o, err
 	}
 	var goals []*rules.Goal
@@ -142,10 +147,15 @@ func allOK(goals []CheckedGoal) bool {
 func checkedGoals(results []balance.GoalResult, strict bool) []CheckedGoal {
 	goals := make([]CheckedGoal, len(results))
 	for i, result := range results {
-		g, verdict, at := result.Goal, result.Verdict(), result.Goal.Span.Position()
+		g, verdict, at := result.Goal, balance.Met, result.Goal.Span.Position()
+		for _, c := range result.Cases {
+			for _, r := range c.Readings {
+				verdict = max(verdict, r.Shown())
+			}
+		}
 		goals[i] = CheckedGoal{
 			Name: g.Name, OK: verdict == balance.Met || verdict == balance.TooClose && !strict, Verdict: verdict.String(),
-			Doc: g.Doc, Modes: append([]string{}, g.Modes...), File: at.File, Line: at.Line,
+			Doc: g.Doc, Play: g.Play, Modes: append([]string{}, g.Modes...), File: at.File, Line: at.Line,
 		}
 		if g.Fight != nil {
 			goals[i].Fight = g.Fight.Span.Text()
@@ -166,15 +176,16 @@ func checkedBand(result balance.GoalResult, index int) CheckedBand {
 		r := c.Readings[index]
 		reading := BandReading{
 			Value: r.Value, Low: finite(r.Low), High: finite(r.High), Off: r.Off(),
-			Verdict: r.Verdict().String(), Method: c.Method(), Margin: (r.Most - r.Least) / 2, Rolls: c.Samples, Unseen: r.Unseen,
+			Verdict: r.Shown().String(), Method: c.Method(), Margin: (r.Most - r.Least) / 2, Rolls: c.Samples, Unseen: r.Unseen,
+			Unproved: r.Shown() != r.Verdict(), Findings: r.Findings,
 		}
 		if c.Goal.Levels != nil {
 			reading.Level = &c.Level
 		}
-		if c.Odds != nil {
-			reading.Fights = c.Odds.Fights
+		if c.Odds != nil && !band.Forbids() {
+			reading.Fights, reading.AtLeast = c.Odds.Fights, c.Odds.AtLeast
 		}
-		checked.Readings, worst = append(checked.Readings, reading), max(worst, r.Verdict())
+		checked.Readings, worst = append(checked.Readings, reading), max(worst, r.Shown())
 	}
 	checked.Verdict = worst.String()
 	return checked

@@ -34,6 +34,7 @@ type DiffResult struct {
 	Goals  []GoalShift  `json:"goals" doc:"Those that the change touched: verdicts that changed first, and then the largest."`
 	Fights []FightShift `json:"fights" doc:"Those that the change touched, the largest first. One whose seeded fights all end alike under both is left out, unless it was asked for."`
 	Modes  []ModeShift  `json:"modes" doc:"How many fights moved in each mode."`
+	Played
 	Caveats
 }
 
@@ -88,6 +89,7 @@ type FightShift struct {
 	New    Outlook  `json:"new"`
 	Change Outlook  `json:"change" doc:"If sampled, its margins are of fights paired by seed."`
 	Moved  bool     `json:"moved" doc:"The chance to win changed by half a point, or the length by 2%, and by more than sampling noise."`
+	Played
 }
 
 // A ModeShift counts the fights that moved in one mode.
@@ -160,9 +162,9 @@ func newDiffResult(d *balance.Difference) *DiffResult {
 		result.Goals = append(result.Goals, newGoalShift(goal))
 	}
 	for _, f := range d.Fights {
-		if !f.Identical {
+		if result.Played = (Played{f.Play, result.AtLeast || f.AtLeast}); !f.Identical {
 			result.Fights = append(result.Fights, FightShift{
-				f.Name(), f.Level, append([]string{}, f.Modes...), f.Method, scoreOutlook(f.Old), scoreOutlook(f.New), scoreOutlook(f.Change), f.Moved,
+				f.Name(), f.Level, append([]string{}, f.Modes...), f.Method, scoreOutlook(f.Old), scoreOutlook(f.New), scoreOutlook(f.Change), f.Moved, Played{f.Play, f.AtLeast},
 			})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -22,12 +23,13 @@ type FightResult struct {
 	Names
 	Odds
 	Caveats
-	Solver    string    `json:"solver" enum:"race,states,sampled"`
-	Seed      *uint64   `json:"seed,omitempty" doc:"Sampled only."`
-	MaxRounds int       `json:"max_rounds" doc:"After this many rounds a fight is a draw."`
-	Stages    []Stage   `json:"stages" doc:"Each fight of a run, or the only one."`
-	Rewards   []Reward  `json:"rewards"`
-	Warnings  []Problem `json:"warnings,omitempty" doc:"Why a reward could not be worked out."`
+	Solver    string         `json:"solver" enum:"race,states,sampled"`
+	Seed      *uint64        `json:"seed,omitempty" doc:"Sampled only."`
+	MaxRounds int            `json:"max_rounds" doc:"After this many rounds a fight is a draw."`
+	Stages    []Stage        `json:"stages" doc:"Each fight of a run, or the only one."`
+	Lists     []PriorityList `json:"lists,omitempty" doc:"With at_least, those that best play follows in place of the ruleset's."`
+	Rewards   []Reward       `json:"rewards"`
+	Warnings  []Problem      `json:"warnings,omitempty" doc:"Why a reward could not be worked out."`
 }
 
 // Names are what to call the sides of a fight.
@@ -45,12 +47,15 @@ func (s *Session) Fight(ctx context.Context, request FightRequest) (*FightResult
 		return nil, err
 	}
 	options.Detail = !request.Brief
-	solved, stopped := odds.Solve(ctx, plan, options)
+	if plan, err = play.Apply(ctx, plan, options); plan == nil || err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	solved, stopped := play.Measure(ctx, plan, options)
 	if solved == nil {
 		return nil, stopped
 	}
 	result := &FightResult{Names: names, Odds: NewOdds(solved), Caveats: s.caveats(), Solver: solved.Solver, MaxRounds: plan.Rules.MaxRounds}
-	if solved.Method == odds.Sampled {
+	if result.Lists = priorityListsOf(play.ListsOf(plan)); solved.Method == odds.Sampled {
 		result.Seed = &options.Seed
 	}
 	if result.Stages, err = stagesOf(plan, solved); err != nil {

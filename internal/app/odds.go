@@ -7,6 +7,7 @@ import (
 
 // Odds are how a fight, or a whole run, goes for the left side.
 type Odds struct {
+	Played
 	Method      string   `json:"method" enum:"exact,sampled"`
 	Win         float64  `json:"win" doc:"The chance that the left side wins; in a run, that it wins every fight."`
 	Loss        float64  `json:"loss"`
@@ -39,6 +40,7 @@ type Percentiles struct {
 // NewOdds returns the JSON form of a solver's result.
 func NewOdds(r *odds.Result) Odds {
 	o := Odds{
+		Played: Played{r.Play, r.AtLeast},
 		Method: r.Method, Win: r.Win, Loss: r.Loss, Draw: r.Draw, OutOfRounds: r.OutOfRounds,
 		Partial: r.Partial, FirstStrike: r.Stages[0].FirstStrike, Rounds: Rounds{Mean: r.Rounds},
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 )
 
 // A ReplayRequest asks for one of the fights that sampling with the same setup and seed counts.
@@ -23,6 +24,7 @@ type ReplayRequest struct {
 // A ReplayResult is one fight or run, event by event.
 type ReplayResult struct {
 	Names
+	Played
 	Caveats
 	Number  int64     `json:"number"`
 	Seed    uint64    `json:"seed"`
@@ -33,6 +35,9 @@ type ReplayResult struct {
 	Stages  []string  `json:"stages" doc:"The names of a run's fights, reached or not."`
 	Events  []Event   `json:"events"`
 	Errors  []Problem `json:"errors,omitempty" doc:"What stopped a failed fight."`
+
+	Lists     []PriorityList `json:"lists,omitempty" doc:"With at_least, those that best play follows in place of the ruleset's."`
+	Decisions []Decision     `json:"decisions,omitempty" doc:"Under exact best play, each choice and what the others were worth. Absent where best play changes as max_rounds nears."`
 
 	err error
 }
@@ -87,11 +92,15 @@ func (s *Session) Replay(ctx context.Context, request ReplayRequest) (*ReplayRes
 	if err != nil {
 		return nil, err
 	}
-	result := &ReplayResult{Names: names, Caveats: s.caveats(), Seed: options.Seed, Events: []Event{}}
+	if plan, err = play.Apply(ctx, plan, options); err != nil {
+		return nil, err
+	}
+	result := &ReplayResult{Names: names, Played: playedOf(plan.Play), Lists: priorityListsOf(play.ListsOf(plan)), Caveats: s.caveats(), Seed: options.Seed, Events: []Event{}}
 	if err := result.choose(ctx, plan, options, strings.ToLower(strings.TrimSpace(request.Replay))); err != nil {
 		return nil, err
 	}
-	replay, err := odds.Play(ctx, plan, options.Seed, result.Number)
+	var decisions []play.Decision
+	replay, err := odds.Play(ctx, play.Explained(plan, func(d play.Decision) { decisions = append(decisions, d) }), options.Seed, result.Number)
 	if err != nil {
 		return nil, err
 	}
@@ -104,6 +113,9 @@ func (s *Session) Replay(ctx context.Context, request ReplayRequest) (*ReplayRes
 	}
 	for _, e := range replay.Events {
 		result.Events = append(result.Events, eventOf(e, labels[e.Stage], plan.Rules.Globals.Symbols))
+	}
+	for _, d := range decisions {
+		result.Decisions = append(result.Decisions, decisionOf(d, labels[d.Stage]))
 	}
 	return result, nil
 }

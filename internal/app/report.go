@@ -72,6 +72,7 @@ func (s *Session) Report(ctx context.Context, request ReportRequest) (*ReportRes
 		return nil, errors.New("against is for an audit: name a world or bestiary to set the side against")
 	}
 	judging := request.Solving
+	judging.Play = "" // a goal has its own
 	judging.Ties = "" // each goal has its own
 	if result.Check, err = s.Check(ctx, CheckRequest{Setup: request.Setup, Solving: judging}); err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ type Solving struct {
 	Fights  int64   `json:"fights,omitempty" doc:"Sample exactly this many fights."`
 	Margin  float64 `json:"margin,omitempty" doc:"Sample until the chance to win is known to within this, 19 times in 20. The default is 0.0025."`
 	Ties    string  `json:"ties,omitempty" enum:"left,random" doc:"Who strikes first between equal initiatives."`
+	Play    string  `json:"play,omitempty" enum:"list,random,best" doc:"How the left side chooses: by its lists (the default), at random, or as well as it can."`
 	Workers int     `json:"workers,omitempty" doc:"Cores to sample on; all by default. It never changes the result."`
 
 	// Progress, if set, hears how much of the work is done. It may be called from any goroutine.
@@ -25,7 +26,7 @@ type Solving struct {
 
 // Options returns the solvers' options, or an error if the request contradicts itself.
 func (s Solving) Options() (odds.Options, error) {
-	o := odds.Options{Method: s.Method, Seed: SeedOf(s.Seed), Fights: s.Fights, Margin: s.Margin, Workers: s.Workers, Progress: s.Progress}
+	o := odds.Options{Method: s.Method, Play: s.Play, Seed: SeedOf(s.Seed), Fights: s.Fights, Margin: s.Margin, Workers: s.Workers, Progress: s.Progress}
 	switch {
 	case s.Ties != "" && s.Ties != rules.TiesLeft && s.Ties != rules.TiesRandom:
 		return o, fmt.Errorf("ties cannot be %q%s", s.Ties, diag.Choices(s.Ties, []string{rules.TiesLeft, rules.TiesRandom}))

@@ -64,6 +64,11 @@ type TunedFile struct {
 	Text    string `json:"text" doc:"All of its new text."`
 }
 
+func tunedFile(w rules.Rewrite) TunedFile {
+	source := w.File.Source
+	return TunedFile{source.Name, w.File.Builtin, textfile.Diff(source.Name, source.Text, w.Text), w.Text}
+}
+
 // The outcomes of tuning.
 const (
 	TuneMet        = "met"
@@ -110,8 +115,7 @@ func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, e
 		result.Changes = append(result.Changes, TunedNumber{c.Name, c.Row, c.From, c.To, c.Old, c.New, at.File, at.Line, at.Column})
 	}
 	for _, w := range found.Rewrites {
-		source := w.File.Source
-		result.Files = append(result.Files, TunedFile{source.Name, w.File.Builtin, textfile.Diff(source.Name, source.Text, w.Text), w.Text})
+		result.Files = append(result.Files, tunedFile(w))
 	}
 	if result.Outcome = TuneNotFound; result.OK {
 		result.Outcome = TuneMet

@@ -29,6 +29,7 @@ type WeightsResult struct {
 	Unseen   float64      `json:"unseen,omitempty" doc:"Sampled only: an effect on this share of fights could be missed, at 95%."`
 	Base     Outlook      `json:"base" doc:"The fight as it stands."`
 	Stats    []StatWeight `json:"stats" doc:"The most valuable first."`
+	Played
 	Caveats
 }
 
@@ -95,6 +96,7 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 	result := &WeightsResult{
 		Fight: strings.Join(strings.Fields(request.Fight), " "), Creature: w.Subject, Side: "left",
 		Method: w.Method, Unseen: w.Unseen, Base: newOutlook(w.Base), Stats: []StatWeight{}, Caveats: s.caveats(),
+		Played: Played{w.Play, w.AtLeast},
 	}
 	if w.Side == compile.Right {
 		result.Side = "right"

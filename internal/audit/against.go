@@ -10,6 +10,7 @@ import (
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/pool"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -107,8 +108,12 @@ func (c *Challenger) movedTo(level float64) (lineups []rules.Lineup, sum float64
 	return lineups, sum, nil
 }
 
-func (c *Challenger) prepare(side, foes []rules.Lineup) (*compile.Plan, error) {
-	return compile.Prepare(c.rules, &rules.Encounter{Left: side, Stages: []rules.Stage{{Lineups: foes}}}, compile.Options{Ties: c.Ties})
+func (c *Challenger) prepare(ctx context.Context, side, foes []rules.Lineup) (*compile.Plan, error) {
+	plan, err := compile.Prepare(c.rules, &rules.Encounter{Left: side, Stages: []rules.Stage{{Lineups: foes}}}, compile.Options{Ties: c.Ties})
+	if err != nil {
+		return nil, err
+	}
+	return play.Apply(ctx, plan, c.Solving)
 }
 
 // Odds solves the side's fight with foes, as the fight command does. Members without a level take the one given.
@@ -117,7 +122,7 @@ func (c *Challenger) Odds(ctx context.Context, foes []rules.Lineup, level float6
 	if err != nil {
 		return nil, err
 	}
-	plan, err := c.prepare(side, foes)
+	plan, err := c.prepare(ctx, side, foes)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +152,7 @@ func (c *Challenger) FirstWin(ctx context.Context, foes []rules.Lineup) (level f
 
 // wins reports whether a side wins its share. Where a few sampled fights leave no doubt, it saves solving in full.
 func (c *Challenger) wins(ctx context.Context, side, foes []rules.Lineup) (bool, error) {
-	plan, err := c.prepare(side, foes)
+	plan, err := c.prepare(ctx, side, foes)
 	if err != nil {
 		return false, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -18,6 +19,7 @@ import (
 type dial struct {
 	*Weight
 	trial   Trial
+	played  *compile.Plan // the fight as it stands
 	who     string
 	side    int
 	at      diag.Span
@@ -55,7 +57,15 @@ func (d *dial) restats(value float64) []restat {
 }
 
 func (d *dial) plan(value float64) (*compile.Plan, error) {
-	return d.trial.prepareWith(d.restats(value)...)
+	return d.roughly(d.trial.prepareWith(d.restats(value)...))
+}
+
+// roughly has a plan played well enough for a quick look.
+func (d *dial) roughly(plan *compile.Plan, err error) (*compile.Plan, error) {
+	if err != nil {
+		return nil, err
+	}
+	return play.Roughly(d.played, plan)
 }
 
 // closeUp is plan without the line-ups and stages that lack the creature, so that a rare one is in every fight.
@@ -65,7 +75,7 @@ func (d *dial) closeUp(value float64) (*compile.Plan, error) {
 		return nil, err
 	}
 	keepOnly(encounter, d.who)
-	return d.trial.prepare(encounter)
+	return d.roughly(d.trial.prepare(encounter))
 }
 
 // fingerprintAt returns the fight's fingerprint at a value, or nil if the rules refuse that, as past the end of a table.

@@ -9,6 +9,7 @@ import (
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/reach"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -74,6 +75,8 @@ type Difference struct {
 // A FightShift is one fight under the old rules and the new.
 type FightShift struct {
 	Bout
+	Play             string // "" for the lists
+	AtLeast          bool
 	Method           string
 	Old, New, Change Score
 	Moved            bool
@@ -190,7 +193,10 @@ func compareBout(ctx context.Context, b Bout, casting rules.Casting, screen, pai
 	if err != nil {
 		return nil, err
 	}
-	shift := &FightShift{Bout: b}
+	if t.plans, err = play.Both(ctx, t.plans, o); err != nil {
+		return nil, diag.Note(err, "while comparing %s", b.Name())
+	}
+	shift := &FightShift{Bout: b, Play: t.plans[0].Play.Name, AtLeast: t.plans[0].Play.AtLeast || t.plans[1].Play.AtLeast}
 	if !b.isNamed() && o.Method != odds.Exact {
 		if err := t.playWhileAlike(ctx, screen); err != nil {
 			return nil, diag.Note(err, "while comparing %s", b.Name())

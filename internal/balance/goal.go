@@ -5,12 +5,15 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/rules"
+	"github.com/steelyard/steelyard/internal/tactics"
 )
 
 // A Verdict is how a measure stands to its band. Of several, the greatest is the worst.
@@ -59,6 +62,9 @@ type Reading struct {
 	Value       float64
 	Least, Most float64 // what the true value surely lies between; both are Value if it is exact
 	Unseen      float64 // for an extreme that was sampled, the most that the share of samples beyond it can be
+
+	Unproved bool     // it rests on a search, which cannot show that the band is met
+	Findings []string // for a band that forbids them, each one's message
 }
 
 // tolerance forgives the rounding error of an exact answer that sits on the end of its band.
@@ -74,6 +80,14 @@ func (r Reading) Verdict() Verdict {
 		return Missed
 	}
 	return TooClose
+}
+
+// Shown is the verdict to report. A reading that is in its band without proof is too close to call.
+func (r Reading) Shown() Verdict {
+	if r.Unproved {
+		return max(TooClose, r.Verdict())
+	}
+	return r.Verdict()
 }
 
 // mostUnseen is how rare a larger hit must be shown to be, before sampling stops looking for one.
@@ -171,6 +185,13 @@ func (c *CaseResult) solve(ctx context.Context, trial Trial, o odds.Options, unt
 	if err != nil {
 		return err
 	}
+	if err := c.find(ctx, plan, o); err != nil {
+		return err
+	}
+	o.Play = c.Goal.Play
+	if plan, err = play.Apply(ctx, plan, o); err != nil {
+		return err
+	}
 	fullHP := map[*compile.Sheet]float64{}
 	for _, reading := range c.Readings {
 		o.Detail = o.Detail || needsDetail(reading.Band)
@@ -183,8 +204,11 @@ func (c *CaseResult) solve(ctx context.Context, trial Trial, o odds.Options, unt
 	read := func(result *odds.Result) (isClear bool) {
 		c.Odds, isClear = result, true
 		for i := range c.Readings {
-			c.Readings[i].readFight(result, fullHP)
-			isClear = isClear && c.Readings[i].isClear()
+			if r := &c.Readings[i]; !r.Band.Forbids() {
+				r.readFight(result, fullHP)
+				r.Unproved = result.AtLeast && (r.Band.Measure != rules.MeasureWin || r.High < 1)
+				isClear = isClear && r.isClear()
+			}
 		}
 		return isClear
 	}
@@ -194,6 +218,32 @@ func (c *CaseResult) solve(ctx context.Context, trial Trial, o odds.Options, unt
 	result, err := odds.Solve(ctx, plan, o)
 	if err == nil {
 		read(result)
+	}
+	return err
+}
+
+// find takes the readings of the bands that forbid findings.
+func (c *CaseResult) find(ctx context.Context, plan *compile.Plan, o odds.Options) error {
+	var kinds []string
+	for _, r := range c.Readings {
+		if r.Band.Forbids() {
+			kinds = append(kinds, r.Band.Measure)
+		}
+	}
+	if kinds == nil {
+		return nil
+	}
+	findings, err := tactics.Find(ctx, plan, o, kinds)
+	for i := range c.Readings {
+		r := &c.Readings[i]
+		for _, found := range findings.Found {
+			if found.Kind == r.Band.Measure {
+				r.Findings = append(r.Findings, found.Message)
+			}
+		}
+		count := float64(len(r.Findings))
+		r.set(count, count, count)
+		r.Unproved = slices.Contains(findings.Undecided, r.Band.Measure)
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -259,6 +260,9 @@ func Sweep(ctx context.Context, g *Grid, o odds.Options, visit func(cell int, pl
 		if plan == nil {
 			skipped[cell] = err == nil
 			return odds.Sampled, err // a scout that is skipped leaves the choice to the others
+		}
+		if plan, err = play.Apply(ctx, plan, o); err != nil {
+			return "", err
 		}
 		r, err := odds.Solve(ctx, plan, o)
 		if err == nil {

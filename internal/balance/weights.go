@@ -7,11 +7,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/reach"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -27,6 +29,8 @@ type WeightsOptions struct {
 
 // A Weighing is what each of one creature's stats is worth in a fight. As everywhere, odds are the left side's.
 type Weighing struct {
+	Play    string // "" for the lists
+	AtLeast bool
 	Subject string
 	Side    int
 	Method  string
@@ -82,8 +86,14 @@ func Weights(ctx context.Context, t Trial, w WeightsOptions, o odds.Options) (*W
 	if err := s.chooseDials(t, plan, w, o.Seed); err != nil {
 		return nil, err
 	}
+	if s.played, err = play.Apply(ctx, plan, o); err != nil {
+		return nil, err
+	}
+	for _, d := range s.dials {
+		d.played = s.played
+	}
 	o.Detail = true
-	if err := s.weighBase(ctx, plan, o); err != nil {
+	if err := s.weighBase(ctx, s.played, o); err != nil {
 		return nil, err
 	}
 	silent := o
@@ -99,6 +109,7 @@ func Weights(ctx context.Context, t Trial, w WeightsOptions, o odds.Options) (*W
 		return nil, err
 	}
 	s.rank()
+	s.Play, s.AtLeast = s.played.Play.Name, s.played.Play.AtLeast || s.searched.Load()
 	return &s.Weighing, nil
 }
 
@@ -108,6 +119,9 @@ type scales struct {
 	dials []*dial
 	now   CurvePoint
 	twins []ending // the fight as it stands, if it is sampled
+
+	played   *compile.Plan // the fight as it stands
+	searched atomic.Bool   // best play at some point is only the best that was found
 }
 
 func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed uint64) error {
@@ -338,11 +352,17 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 	})
 }
 
-// solvePoint is exact if it and the fight as it stands can be. Otherwise it reads what play plays.
-func (s *scales) solvePoint(ctx context.Context, d *dial, value float64, o odds.Options, play func(*compile.Plan) ([]ending, error)) (CurvePoint, error) {
-	plan, err := d.plan(value)
+// solvePoint is exact if it and the fight as it stands can be. Otherwise it reads what sample plays.
+func (s *scales) solvePoint(ctx context.Context, d *dial, value float64, o odds.Options, sample func(*compile.Plan) ([]ending, error)) (CurvePoint, error) {
+	plan, err := d.trial.prepareWith(d.restats(value)...)
+	if err == nil {
+		plan, err = play.Like(ctx, s.played, plan, o)
+	}
 	if err != nil {
 		return CurvePoint{}, err
+	}
+	if plan.Play.AtLeast {
+		s.searched.Store(true)
 	}
 	if s.twins == nil {
 		switch r, err := exactly(ctx, plan, o); {
@@ -352,7 +372,7 @@ func (s *scales) solvePoint(ctx context.Context, d *dial, value float64, o odds.
 			return CurvePoint{Value: value, Outlook: outlookOf(r), Change: outlookOf(r).minus(s.Base)}, nil
 		}
 	}
-	endings, err := play(plan)
+	endings, err := sample(plan)
 	if err != nil {
 		return CurvePoint{}, err
 	}

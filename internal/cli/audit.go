@@ -58,6 +58,7 @@ With ids, ranges of ids or names, it shows those creatures in detail. Without --
 	cmd.Flags().BoolVar(&view.All, "all", false, "list every finding and every zone")
 	completeFlag(cmd, "fail-on", oneOf(append(audit.Kinds(), audit.Severities...)...))
 	p.solvingFlags(cmd, &request.Solving)
+	playFlag(cmd, &request.Solving)
 	cmd.Flags().Lookup("margin").Usage = "sample fights that need it until the chance to win is known this closely (default 1%, and for --against 0.25%)"
 	cmd.Flags().Lookup("ties").Usage = "with --against, `WHO` strikes first between equal initiatives: left or random"
 	cmd.Flags().StringVar(&request.Against, "against", "", "set a `SIDE` against each creature: warrior@10, or without a level, at the creature's")

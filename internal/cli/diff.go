@@ -59,6 +59,7 @@ current ruleset is the new one. Unless modes are named, fights are compared in e
 	flags.StringVar(&request.Levels, "levels", "", "`RANGE` of levels to compare fights at (default each goal's own)")
 	flags.BoolVar(&all, "all", false, "list every change and every fight that it touched")
 	p.solvingFlags(cmd, &request.Solving)
+	playFlag(cmd, &request.Solving)
 	defaultMargin(cmd, "1%")
 	return cmd
 }

@@ -27,6 +27,7 @@ known so far. --replay shows one of the very fights that sampling counts, with i
   steelyard fight party vs boss+elite --level 12
   steelyard fight party vs nest then warband then boss --level 10 --rest breather
   steelyard fight party@10 vs boss@10 --replay worst
+  steelyard fight party@10 vs boss@10 --play best
   steelyard -r diku --bestiary lib/world fight mob@12 vs 3060`,
 		Args:              arguments(1, -1, "two sides, with vs between them"),
 		ValidArgsFunction: p.completeFight,
@@ -44,6 +45,7 @@ known so far. --replay shows one of the very fights that sampling counts, with i
 	}
 	levelFlag(cmd, &request.Level)
 	p.solvingFlags(cmd, &request.Solving)
+	playFlag(cmd, &request.Solving)
 	flags := cmd.Flags()
 	flags.StringVar(&request.Rest, "rest", "", "the `REST` to take between the fights of a run: full, or one of the ruleset's")
 	flags.BoolVar(&request.Brief, "brief", false, "give only the odds, which is faster")

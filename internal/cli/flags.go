@@ -122,6 +122,12 @@ func (p *program) solvingFlags(cmd *cobra.Command, s *app.Solving) {
 	completeFlag(cmd, "ties", oneOf(rules.TiesLeft, rules.TiesRandom))
 }
 
+// playFlag adds --play.
+func playFlag(cmd *cobra.Command, s *app.Solving) {
+	cmd.Flags().StringVar(&s.Play, "play", "", "`HOW` the left side chooses: list (the default), random or best")
+	completeFlag(cmd, "play", oneOf(rules.Plays...))
+}
+
 // arguments requires from least to most arguments (-1 for any number), and shows an example otherwise.
 func arguments(least, most int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {

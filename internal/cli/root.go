@@ -132,6 +132,7 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 		p.fightCommand(),
 		p.sweepCommand(),
 		p.weightsCommand(),
+		p.tacticsCommand(),
 		p.diffCommand(),
 
 		// Goals

@@ -60,6 +60,7 @@ it sets level against level. Ctrl-C prints the rows that are done.`,
 	flags.BoolVar(&request.Matrix, "matrix", false, "set creature against creature, or level against level, sharing the first strike")
 	flags.StringVar(&request.Rest, "rest", "", "the `REST` to take between the fights of a run")
 	p.solvingFlags(cmd, &request.Solving)
+	playFlag(cmd, &request.Solving)
 	defaultMargin(cmd, "0.5%")
 	completeFlag(cmd, "vary", p.completeParams)
 	completeFlag(cmd, "traits", p.fromRuleset(func(r *rules.Ruleset) []string { return append([]string{"none"}, r.Traits.Names()...) }))

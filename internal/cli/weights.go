@@ -43,6 +43,7 @@ The first strike is shared, and sampled fights are compared on the same seeds.`,
 	flags.StringVar(&request.Rest, "rest", "", "the `REST` to take between the fights of a run")
 	levelFlag(cmd, &request.Level)
 	p.solvingFlags(cmd, &request.Solving)
+	playFlag(cmd, &request.Solving)
 	defaultMargin(cmd, "1%")
 	completeFlag(cmd, "of", p.completeCreature)
 	return cmd

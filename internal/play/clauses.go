@@ -116,16 +116,16 @@ func rounded(value float64, digits int) float64 {
 	return value
 }
 
-// aims returns the ways to pick one of the side.
+// aims returns the ways to pick one of the side, the plainest first.
 func (v view) aims() []string {
 	if !v.several {
 		return nil
 	}
-	aims := []string{"-target.hp", "target.hp", "-target.hp / max(1, target.max_hp)", "target.place", "-target.place"}
+	aims := []string{"-target.hp", "target.hp"}
 	for _, stat := range v.telling() {
 		aims = append(aims, "target."+stat, "-target."+stat)
 	}
-	return aims
+	return append(aims, "-target.hp / max(1, target.max_hp)", "-target.place", "target.place")
 }
 
 // ofTarget returns the conditions on one of the side as a target.

@@ -182,7 +182,7 @@ func (o *owner) anyChange(random *dist.Rand, l line) line {
 	return l
 }
 
-// simpler returns the edits that each take out one thing that the search put in.
+// simpler returns the edits that each take out one thing that the search put in, or make it plainer.
 func (r *repertoire) simpler(d draft, owner, at int) (edits []edit) {
 	l := d[owner][at]
 	put := func(with ...line) {
@@ -194,8 +194,14 @@ func (r *repertoire) simpler(d draft, owner, at int) (edits []edit) {
 	for i := range l.clauses {
 		put(line{l.Entry, slices.Delete(slices.Clone(l.clauses), i, i+1), l.added})
 	}
-	if slices.ContainsFunc(l.Options, func(o rules.Option) bool { return o.Aim.Score != nil && o.Aim.Score.Span.Source.Name == tried }) {
-		put(r.owners[owner].aimed(l, "", sideOf(l.Options[0].Action)))
+	first, o := l.Options[0], &r.owners[owner]
+	if first.Aim.Score == nil || first.Aim.Score.Span.Source.Name != tried {
+		return edits
+	}
+	const plainest = 4
+	aims := o.skill(first.Action).aims
+	for _, aim := range append([]string{""}, aims[:max(0, min(plainest, slices.Index(aims, first.Aim.Score.String())))]...) {
+		put(o.aimed(l, aim, sideOf(first.Action)))
 	}
 	return edits
 }

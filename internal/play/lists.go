@@ -72,31 +72,38 @@ func WithLists(plan *compile.Plan, lists []List) (*compile.Plan, error) {
 // Lines returns the list as lines of YAML, to go under actions.
 func (l List) Lines() (lines []string) {
 	for _, e := range l.Entries {
-		fields := fieldsOf(e.Options[0], false)
-		if len(e.Options) > 1 || e.Options[0].Weight != nil || e.Options[0].When != nil {
-			var options []string
-			for _, o := range e.Options {
-				options = append(options, flowOption(o))
-			}
-			fields = [][2]string{{"one_of", "[" + strings.Join(options, ", ") + "]"}}
-		}
-		if e.When != nil {
-			fields = slices.Insert(fields, 1, [2]string{"when", scalar(e.When.String(), false)})
-		}
+		fields := entryFields(e, false)
 		if len(fields) == 1 && fields[0][0] == "use" {
 			lines = append(lines, "- "+fields[0][1])
 			continue
 		}
 		for i, field := range fields {
+			if field == [2]string{"when", "false"} {
+				field[1] += " # still there for a player to choose"
+			}
 			lines = append(lines, [...]string{"- ", "  "}[min(i, 1)]+field[0]+": "+field[1])
 		}
 	}
 	return lines
 }
 
-func flowOption(o rules.Option) string {
-	fields := fieldsOf(o, true)
-	if len(fields) == 1 {
+func entryFields(e rules.Entry, inFlow bool) [][2]string {
+	fields := fieldsOf(e.Options[0], inFlow)
+	if len(e.Options) > 1 || e.Options[0].Weight != nil || e.Options[0].When != nil {
+		var options []string
+		for _, o := range e.Options {
+			options = append(options, flowOf(fieldsOf(o, true)))
+		}
+		fields = [][2]string{{"one_of", "[" + strings.Join(options, ", ") + "]"}}
+	}
+	if e.When != nil {
+		fields = slices.Insert(fields, 1, [2]string{"when", scalar(e.When.String(), inFlow)})
+	}
+	return fields
+}
+
+func flowOf(fields [][2]string) string {
+	if len(fields) == 1 && fields[0][0] == "use" {
 		return fields[0][1]
 	}
 	var pairs []string

@@ -21,6 +21,7 @@ func auditAgainst(p *Page, r *app.AuditResult, v AuditView) {
 	}
 	share := Number(100*r.Against.Share) + "%"
 	p.Heading("%s wins at least %s of its fights against %s of %s.", r.Against.Side, share, tally(beaten), Count(float64(len(creatures)), "creature"))
+	played(p, r.Against.Played)
 	if unheld := slices.DeleteFunc(slices.Clone(creatures), func(c app.AuditedCreature) bool { return c.WinNote == "" }); len(unheld) > 0 {
 		p.Say(Warning, "  It could not fight %s, such as %s: %s", Count(float64(len(unheld)), "creature"), labelOf(unheld[0].ID, unheld[0].Name), unheld[0].WinNote)
 	}

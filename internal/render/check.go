@@ -21,6 +21,7 @@ var (
 	verdictCells = map[string]Cell{
 		verdictMet: Text("met").In(Good), verdictClose: Text("close").In(Warning), verdictMissed: Text("MISSED").In(Bad),
 	}
+	unprovedCell = Text("unproved").In(Warning)
 )
 
 // Check lays out the verdicts on a ruleset's goals, and then each level that is not met, or with all, every level.
@@ -57,20 +58,22 @@ func sampledGoals(p *Page, goals []app.CheckedGoal) {
 }
 
 func goalTally(goals []app.CheckedGoal) string {
-	count := map[string]int{}
+	count, unsure := map[string]int{}, "too close to call"
 	for _, g := range goals {
-		count[g.Verdict]++
+		if count[g.Verdict]++; slices.ContainsFunc(g.Bands, isUnproved) {
+			unsure = "not proved"
+		}
 	}
 	are := func(n int) string { return map[bool]string{true: "is", false: "are"}[n == 1] }
 	switch {
 	case len(goals) == 1:
-		return "The goal is " + map[string]string{verdictMet: "met", verdictClose: "too close to call", verdictMissed: "missed"}[goals[0].Verdict]
+		return "The goal is " + map[string]string{verdictMet: "met", verdictClose: unsure, verdictMissed: "missed"}[goals[0].Verdict]
 	case count[verdictMet] == 2 && len(goals) == 2:
 		return "Both goals are met"
 	case count[verdictMet] == len(goals):
 		return fmt.Sprintf("All %d goals are met", len(goals))
 	case count[verdictMissed] == 0:
-		return fmt.Sprintf("No goal is missed, but %d of %d %s too close to call", count[verdictClose], len(goals), are(count[verdictClose]))
+		return fmt.Sprintf("No goal is missed, but %d of %d %s %s", count[verdictClose], len(goals), are(count[verdictClose]), unsure)
 	}
 	return fmt.Sprintf("%d of %d goals %s missed", count[verdictMissed], len(goals), are(count[verdictMissed]))
 }
@@ -90,7 +93,7 @@ func goalTable(p *Page, goals, before []app.CheckedGoal) {
 			if before != nil {
 				was = Figure(valuesText(before[i].Bands[j])).In(Faint)
 			}
-			sheet.Add(verdictCells[band.Verdict], name, levels, Text(band.Measure), was, Figure(valuesText(band)), Text(wantedText(band)))
+			sheet.Add(either(isUnproved(band), unprovedCell, verdictCells[band.Verdict]), name, levels, Text(band.Measure), was, Figure(valuesText(band)), Text(wantedText(band)))
 		}
 	}
 	p.Table(sheet.WithoutEmptyColumns())
@@ -134,7 +137,7 @@ func readingTable(p *Page, band app.CheckedBand, all bool) {
 		if r.Fights > 0 {
 			fights = Value(float64(r.Fights)).In(Faint)
 		}
-		sheet.Add(verdictCells[r.Verdict], level, Figure(readingText(band, r)), Text(bandText(band, r)), off, fights)
+		sheet.Add(either(r.Unproved, unprovedCell, verdictCells[r.Verdict]), level, Figure(readingText(band, r)), Text(bandText(band, r)), off, fights)
 	}
 	p.Table(sheet.WithoutEmptyColumns())
 }
@@ -158,15 +161,29 @@ func missText(band app.CheckedBand) string {
 	if worst.Level != nil {
 		text += " at level " + formula.Format(*worst.Level)
 	}
-	if band.Verdict == verdictMissed {
+	switch {
+	case isForbidden(band):
+		text = cmp.Or(strings.Join(worst.Findings, " "), "A search found none, but cannot rule one out.")
+		text = band.Measure + " is forbidden. " + text
+	case worst.Unproved:
+		text += fmt.Sprintf(" under the best play that was found. A search cannot prove that best play is within %s.", bandText(band, *worst))
+	case band.Verdict == verdictMissed:
 		text += fmt.Sprintf(": %s for %s.", offText(band, *worst), bandText(band, *worst))
-	} else {
+		text += either(worst.AtLeast, " That is the best play that was found, and better play may win more.", "")
+	default:
 		text += fmt.Sprintf(" after %s: too close to call for %s.", either(worst.Rolls > 0, Count(float64(worst.Rolls), "roll"), Count(float64(worst.Fights), "fight")), bandText(band, *worst))
 	}
-	if len(levels) > 1 {
-		text += " It is " + map[string]string{verdictMissed: "missed", verdictClose: "close"}[band.Verdict] + " at " + balance.Spans("level", levels) + "."
+	if len(levels) > 1 || len(levels) > 0 && isForbidden(band) {
+		text += " It is " + map[string]string{verdictMissed: "missed", verdictClose: either(worst.Unproved, "unproved", "close")}[band.Verdict] + " at " + balance.Spans("level", levels) + "."
 	}
 	return text
+}
+
+func isForbidden(band app.CheckedBand) bool { return slices.Contains(rules.FindingKinds, band.Measure) }
+
+// isUnproved reports whether all that keeps a band from being met is that a search proves nothing.
+func isUnproved(band app.CheckedBand) bool {
+	return band.Verdict == verdictClose && !slices.ContainsFunc(band.Readings, func(r app.BandReading) bool { return r.Verdict == verdictClose && !r.Unproved })
 }
 
 // measureText writes a number with as many digits as tell it from the ends of its band.
@@ -248,6 +265,8 @@ func isShort(x float64) bool {
 func wantedText(band app.CheckedBand) string {
 	first, last := bandText(band, band.Readings[0]), bandText(band, band.Readings[len(band.Readings)-1])
 	switch {
+	case isForbidden(band):
+		return "none"
 	case first != last:
 		return first + " → " + last
 	case slices.ContainsFunc(band.Readings, func(r app.BandReading) bool { return bandText(band, r) != first }):

@@ -20,7 +20,7 @@ const (
 
 // Diff lays out what a change does: the verdict, then the rules, the goals and the fights.
 func Diff(p *Page, r *app.DiffResult, all bool) {
-	sentences := diffVerdict(r, all)
+	sentences := withPlay(diffVerdict(r, all), r.Played)
 	p.Lead("%s", sentences[0])
 	for _, sentence := range sentences[1:] {
 		p.Line("%s", sentence)
@@ -41,7 +41,7 @@ func Diff(p *Page, r *app.DiffResult, all bool) {
 // DiffMarkdown writes the same as Markdown, for a pull request.
 func DiffMarkdown(p *Page, r *app.DiffResult, all bool) {
 	var out bytes.Buffer
-	sentences := diffVerdict(r, all)
+	sentences := withPlay(diffVerdict(r, all), r.Played)
 	fmt.Fprintf(&out, "**%s** %s", markdownText(sentences[0]), markdownText(strings.Join(sentences[1:], " ")))
 	out.Truncate(len(bytes.TrimSpace(out.Bytes())))
 	out.WriteString("\n")

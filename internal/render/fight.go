@@ -28,6 +28,7 @@ func Fight(p *Page, r *app.FightResult) {
 		}
 	}
 	rewards(p, r)
+	foundLists(p, r.Lists)
 }
 
 // verb returns the form of a verb that suits the names: beats for one creature, and beat for several.
@@ -41,7 +42,7 @@ func verb(names []string, singular, plural string) string {
 // winChance is [Percent] for the chance to win, which is 100% only if nothing else can happen.
 func winChance(o app.Odds) string {
 	rest := o.Loss + o.Draw
-	if o.Unresolved != nil {
+	if o.Unresolved != nil && (o.Play != rules.PlayBest || o.AtLeast || o.Partial) { // exact best play has been followed to every end
 		rest += *o.Unresolved
 	}
 	switch {
@@ -63,7 +64,7 @@ func verdict(p *Page, r *app.FightResult) {
 	} else if len(r.Stages) > 1 {
 		feat = verb(r.Left, "clears", "clear") + fmt.Sprintf(" the run of %d fights", len(r.Stages))
 	}
-	often := winChance(r.Odds) + " of the time"
+	often := bestChance(r.Odds) + " of the time"
 	switch fights := Count(float64(r.Fights), "sample"); {
 	case r.Method == odds.Sampled && r.Win == 0:
 		often = "in none of " + fights
@@ -79,6 +80,7 @@ func verdict(p *Page, r *app.FightResult) {
 	if r.Rounds.Mean == 0 && !r.Partial {
 		p.Line("Nobody takes a turn: one side starts with nobody above 0 hit points.")
 	}
+	played(p, r.Played)
 	draws(p, r)
 	p.Line("%s", strings.TrimSpace(firstStrike(r)+" "+tied(method(r))))
 }

@@ -17,7 +17,9 @@ func Replay(p *Page, r *app.ReplayResult) {
 	if r.Rank != "" {
 		p.Line("It is the %s of %s. To see it again: --replay %d", r.Rank, Count(float64(r.Among), "sample"), r.Number)
 	}
-	stage, round, tick := 0, 0, 0
+	played(p, r.Played)
+	foundLists(p, r.Lists)
+	stage, round, tick, decisions := 0, 0, 0, r.Decisions
 	for events := r.Events; len(events) > 0; {
 		e := events[0]
 		if e.Stage != stage {
@@ -41,6 +43,9 @@ func Replay(p *Page, r *app.ReplayResult) {
 			p.Say(Faint, "  Tick %d", e.Tick)
 		}
 		tick = e.Tick
+		for ; len(decisions) > 0 && decisions[0].Event <= len(r.Events)-len(events); decisions = decisions[1:] {
+			p.Say(Accent, "  %s", decisionText(decisions[0]))
+		}
 		p.Say(either(e.Kind == combat.Fell.String(), Bad, Plain), "  %s", text)
 		if shown := rollsText(rolls); shown != "" {
 			p.Say(Faint, "      %s", shown)

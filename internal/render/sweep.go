@@ -46,6 +46,11 @@ func Sweep(p *Page, r *app.SweepResult) {
 	}
 	p.Gap()
 	v.footnote(p)
+	var how app.Played
+	for _, row := range r.Rows {
+		how = app.Played{Play: row.Play, AtLeast: how.AtLeast || row.AtLeast}
+	}
+	played(p, how)
 }
 
 func (v sweepView) plot(p *Page) {

@@ -15,6 +15,7 @@ func Weights(p *Page, r *app.WeightsResult, inFull bool) {
 	stats := slices.DeleteFunc(slices.Clone(r.Stats), func(s app.StatWeight) bool { return s.Idle })
 	weightsLead(p, r, stats)
 	p.Line("As it stands, %s is won %s of the time, in %s rounds.", r.Fight, Percent(r.Base.Win), Fixed(r.Base.Rounds, 1))
+	played(p, r.Played)
 	p.Gap()
 	s := &Sheet{Columns: []string{"stat", "now", "step", "win", "rounds", hpName(r), "win over the range", "room"}}
 	for _, stat := range stats {

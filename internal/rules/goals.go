@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -23,7 +24,8 @@ type Goal struct {
 	Modes    []string
 	Settings []Setting
 	Ties     string // "" for the ruleset's
-	Expect   []Band
+	Play     string // "" for the lists
+	Expect   []Band // with one for each kind of finding that it forbids, which counts them
 }
 
 // A Band is where one measure of a goal should lie. Its ends see level, and either may be nil.
@@ -73,6 +75,9 @@ func (b Band) Percentile() (share float64, ok bool) {
 	return float64(percent) / 100, err == nil
 }
 
+// Forbids reports whether the band counts findings of a kind.
+func (b Band) Forbids() bool { return slices.Contains(FindingKinds, b.Measure) }
+
 // IsShare reports whether the band's measure lies between 0 and 100% whatever the rules.
 func (b Band) IsShare() bool {
 	return slices.Contains(FightMeasures, b.Measure) && !strings.HasPrefix(b.Measure, MeasureRounds) && b.Measure != MeasureLargestHit
@@ -111,7 +116,7 @@ func (l *loader) readGoals(section *yamltree.Node) {
 		}
 		l.readGoalValue(g, n)
 		l.Goals.add(g.Name, g)
-		if (n.Get("fight") == nil) == (n.Get("value") == nil) || n.Get("expect") == nil {
+		if (n.Get("fight") == nil) == (n.Get("value") == nil) || n.Get("expect") == nil && len(l.items(n.Get("forbid"))) == 0 {
 			l.errorf(g.Span, "goal %s needs either a fight or a value, and what to expect of it", g.Name)
 			continue
 		}
@@ -123,7 +128,25 @@ func (l *loader) readGoals(section *yamltree.Node) {
 				g.Modes = append(g.Modes, mode.Name)
 			}
 		}
-		l.readBands(g, n.Get("expect"), n.Get("fight") != nil)
+		if n.Get("expect") != nil {
+			l.readBands(g, n.Get("expect"), n.Get("fight") != nil)
+		}
+		l.readGoalPlay(g, n)
+	}
+}
+
+func (l *loader) readGoalPlay(g *Goal, n *yamltree.Node) {
+	if given := cmp.Or(n.Get("play"), n.Get("forbid")); given != nil && n.Get("fight") == nil {
+		l.errorf(given.Span, "play and forbid are for a goal with a fight")
+	}
+	if n.Get("play") != nil {
+		g.Play = l.choice(n.Get("play"), Plays...)
+	}
+	for _, item := range l.items(n.Get("forbid")) {
+		kind := l.choice(item, FindingKinds...)
+		if !slices.ContainsFunc(g.Expect, func(b Band) bool { return b.Measure == kind }) {
+			g.Expect = append(g.Expect, Band{Measure: kind, Span: item.Span, High: formula.Number(0, item.Span)})
+		}
 	}
 }
 

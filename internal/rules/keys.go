@@ -181,6 +181,8 @@ var goalKeys = keys{
 	{"set", formulas, "Param values to judge it under."},
 	{"ties", ties, "Who goes first between equal initiatives."},
 	{"rest", scalar, "The rest to take between the fights of a run."},
+	{"play", choice(PlayList, PlayRandom, PlayBest), "How the left side chooses: by its lists, at random, or as well as it can."},
+	{"forbid", names, "Kinds of finding that the fight must not have: lock, stall, dominant, trap or needless."},
 	{"expect", bands(), "A band for each measure: win: 85%..95%."},
 }
 

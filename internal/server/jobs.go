@@ -30,6 +30,7 @@ func (s *Server) addJobs() {
 	addJob(s, s.slow, "replay", "One sampled fight, event by event", (*app.Session).Replay)
 	addJob(s, s.slow, "sweep", "Odds over levels, params, stats or traits", (*app.Session).Sweep)
 	addJob(s, s.slow, "weights", "What each stat is worth", (*app.Session).Weights)
+	addJob(s, s.slow, "tactics", "How much skill matters, better lists, and exploits; nothing is written", (*app.Session).Tactics)
 	addJob(s, s.slow, "check", "Hold the ruleset to its goals", (*app.Session).Check)
 	addJob(s, s.slow, "audit", "Every creature of the bestiary against its level", (*app.Session).Audit)
 	addJob(s, s.slow, "relevel", "The diff that would restat creatures; nothing is written", (*app.Session).Relevel)
