@@ -11,6 +11,7 @@ type Project struct {
 	Party      string   // the group that the player fights with
 	Encounters []string // the groups that the player can meet
 	Areas      []Area
+	Earnings   []string // the rewards that should follow difficulty
 
 	// BeforeWriting is what a user should know whenever the project's files are rewritten.
 	BeforeWriting string
@@ -41,6 +42,9 @@ const (
 	GearOutclassed = "gear_outclassed"
 	NotTranslated  = "not_translated"
 )
+
+// Kinds lists them, the worst first.
+var Kinds = []string{MissingEntry, FormulaFails, FormulaZero, NeverUsed, GearDropped, BlankEntry, GearOutclassed, NotTranslated}
 
 // A Finding is something to look at in one entry of the database.
 type Finding struct {

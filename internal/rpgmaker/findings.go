@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/project"
 )
 
@@ -15,7 +17,7 @@ func (t *translator) report(kind string, e *entry, n number, format string, args
 }
 
 func finding(kind string, e *entry, n number, format string, args ...any) project.Finding {
-	return project.Finding{Kind: kind, ID: cmp.Or(e.key, "system"), Name: e.title, Message: fmt.Sprintf(format, args...), Span: e.place(n)}
+	return project.Finding{Kind: kind, ID: cmp.Or(e.key, "system"), Name: diag.Printable(strings.TrimSpace(e.Name)), Message: fmt.Sprintf(format, args...), Span: e.place(n)}
 }
 
 // mustExist returns the entry with an id. If there is none it reports where that id is, and returns nil.

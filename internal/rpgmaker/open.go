@@ -90,6 +90,7 @@ func Open(folder string, files Files, extensions []*yamltree.Node) (*yamltree.No
 	tree := t.ruleset()
 	about := &project.Project{
 		Maker: "RPG Maker MV", Folder: folder, Party: "party", Encounters: t.encounters, Areas: t.areas, Findings: t.findings,
+		Earnings: []string{"exp", "gold"},
 		BeforeWriting: "Close RPG Maker first: it keeps its own copy of the database, and saving there would undo this. If it is open, close it without saving.",
 	}
 	if db.mz {

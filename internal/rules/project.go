@@ -1,0 +1,60 @@
+package rules
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rpgmaker"
+	"github.com/steelyard/steelyard/internal/textfile"
+	"github.com/steelyard/steelyard/internal/yamltree"
+	"github.com/steelyard/steelyard/rulesets"
+)
+
+// IsProject reports whether a path is a game's project, even one that cannot be opened. read is nil for the disk.
+func IsProject(path string, read func(path string) ([]byte, error)) bool {
+	if read == nil {
+		read = textfile.Read
+	}
+	folder, err := rpgmaker.Find(path, read)
+	return folder != "" || err != nil
+}
+
+// InFolder returns what to load for a folder: its steelyard.yaml, or failing that the project that it is.
+func InFolder(folder string, read func(path string) ([]byte, error)) string {
+	main := filepath.Join(folder, rulesets.Main)
+	if _, err := read(main); err != nil && IsProject(folder, read) {
+		return folder
+	}
+	return main
+}
+
+// readProject returns the ruleset that a game's project is translated into. ok is false if the file is no project.
+func (l *loader) readProject(file *File, at diag.Span) (tree *yamltree.Node, ok bool) {
+	if file.Builtin {
+		return nil, false
+	}
+	folder, err := rpgmaker.Find(file.Path, l.options.Read)
+	if err != nil {
+		l.errorf(at, "%v", err)
+	}
+	if folder == "" {
+		return nil, err != nil
+	}
+	tree, l.Project, err = rpgmaker.Open(folder, rpgmaker.Files{
+		Read: l.options.Read,
+		Decode: func(path string, data []byte) (*diag.Source, error) {
+			return textfile.Decode(path, data, "") // JSON is UTF-8, whatever the user's other files are
+		},
+		Keep: func(path string, data []byte, source *diag.Source) {
+			l.Files = append(l.Files, &File{Path: path, Data: data, Source: source, InProject: true})
+		},
+	}, l.extensions)
+	l.errs.Add(err)
+	return tree, true
+}
+
+// named gives a definition the name that results call it by, if it has one besides its key.
+func (l *loader) named(d *Definition, n *yamltree.Node) {
+	d.Key, d.Name = d.Name, cmp.Or(l.text(n.Get("name")), d.Name)
+}
