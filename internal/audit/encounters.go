@@ -19,7 +19,7 @@ type Encounter struct {
 }
 
 func (e *Encounter) add(kind Kind, severity Severity, score float64, format string, args ...any) {
-	e.Findings = append(e.Findings, Finding{Kind: kind, Severity: severity, Message: fmt.Sprintf(format, args...), score: score})
+	e.Findings = append(e.Findings, Finding{Kind: kind, Severity: severity, Message: fmt.Sprintf(format, args...), Score: score})
 }
 
 // How far off an encounter must be to be a finding.

@@ -15,6 +15,8 @@ type Project struct {
 
 	// BeforeWriting is what a user should know whenever the project's files are rewritten.
 	BeforeWriting string
+	// Allowed returns the values that the editor takes for a stat of a creature, or for what gear does to it.
+	Allowed func(stat string, inGear bool) (least, most, step float64)
 	// Findings returns what is wrong with the database that takes no fight to see.
 	Findings func() []Finding
 }

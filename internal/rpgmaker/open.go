@@ -90,13 +90,35 @@ func Open(folder string, files Files, extensions []*yamltree.Node) (*yamltree.No
 	tree := t.ruleset()
 	about := &project.Project{
 		Maker: "RPG Maker MV", Folder: folder, Party: "party", Encounters: t.encounters, Areas: t.areas, Findings: t.findings,
-		Earnings: []string{"exp", "gold"},
+		Earnings: []string{"exp", "gold"}, Allowed: allowed,
 		BeforeWriting: "Close RPG Maker first: it keeps its own copy of the database, and saving there would undo this. If it is open, close it without saving.",
 	}
 	if db.mz {
 		about.Maker = "RPG Maker MZ"
 	}
 	return tree, about, nil
+}
+
+// allowed returns values that are safe in the editor's fields, and within MV's limits on params.
+func allowed(stat string, inGear bool) (least, most, step float64) {
+	switch i := slices.Index(params[:], stat); {
+	case i >= 0 && inGear:
+		most = [8]float64{5000, 5000, 500, 500, 500, 500, 500, 500}[i]
+		return -most, most, 1
+	case i == mmp:
+		return 0, 9999, 1
+	case i == 0:
+		return 1, 999_999, 1
+	case i > 0:
+		return 1, 999, 1
+	case stat == "exp" || stat == "gold":
+		return 0, 9_999_999, 1
+	case slices.Contains(exParams, stat):
+		return -10, 10, 0.01
+	case stat == "attack_speed" || stat == "attack_times":
+		return -9, 9, 1
+	}
+	return 0, 10, 0.01
 }
 
 var coreVersion = regexp.MustCompile(`rpg_core\.js v1\.[0-5]\b`)
