@@ -36,6 +36,7 @@ type AuditResult struct {
 	Zones     []AuditZone       `json:"zones"`
 	Creatures []AuditedCreature `json:"creatures" doc:"Worst first."`
 	Problems  []AuditProblem    `json:"problems" doc:"What is wrong with the files, worst first."`
+	Project   *AuditedProject   `json:"project,omitempty" doc:"For a game's project, its troops and maps, in place of creatures and zones."`
 	Caveats
 }
 
@@ -139,6 +140,9 @@ type AuditProblem struct {
 
 // Audit measures the bestiary's creatures against the ruleset's standard.
 func (s *Session) Audit(ctx context.Context, request AuditRequest) (*AuditResult, error) {
+	if s.Bestiary == nil && s.Rules.Project != nil {
+		return s.auditProject(ctx, request)
+	}
 	s = s.noting()
 	r, options, err := s.auditOptions(request.Setup, request.Selection, request.Solving)
 	if err != nil {

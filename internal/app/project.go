@@ -56,22 +56,6 @@ type AuditedMap struct {
 	ClearLevel *float64 `json:"clear_level,omitempty" doc:"Likewise, against all of them."`
 }
 
-// Omissions returns what the audit's fights leave out, where they are a project's. Each troop has the rest.
-func (r *AuditResult) Omissions() (all []Omission) {
-	if r.Project == nil {
-		return nil
-	}
-	seen := map[Omission]bool{}
-	for _, troop := range r.Project.Troops {
-		for _, o := range troop.LeftOut {
-			if !seen[o] {
-				seen[o], all = true, append(all, o)
-			}
-		}
-	}
-	return all
-}
-
 // auditProject sets the party against every troop, and lists what is wrong with the database.
 func (s *Session) auditProject(ctx context.Context, request AuditRequest) (*AuditResult, error) {
 	about := s.Rules.Project
@@ -127,6 +111,14 @@ func (s *Session) auditProject(ctx context.Context, request AuditRequest) (*Audi
 		return nil, err
 	}
 	result.Project.Maps = judgeTroops(r, troops, top)
+	seen := map[Omission]bool{}
+	for _, troop := range troops {
+		for _, o := range troop.LeftOut {
+			if !seen[o] && shown.shows(&troop) {
+				seen[o], result.LeftOut = true, append(result.LeftOut, o)
+			}
+		}
+	}
 	shown.fill(result, troops, about.Findings())
 	return result, nil
 }
@@ -160,7 +152,7 @@ func (s *Session) fightTroop(ctx context.Context, r *rules.Ruleset, c *audit.Cha
 	if err != nil {
 		return err
 	}
-	troop.Win, troop.WinMargin, troop.Rounds, troop.LeftOut = fight.Win, fight.Margin, fight.Rounds, fight.Omissions()
+	troop.Win, troop.WinMargin, troop.Rounds, troop.LeftOut = fight.Win, fight.Margin, fight.Rounds.Mean, fight.Omissions()
 	for _, reward := range fight.Rewards {
 		troop.Rewards[reward.Name] = reward.PerVictory
 	}

@@ -27,7 +27,7 @@ const DefaultRuleset = "starter"
 
 // Options say what a session loads.
 type Options struct {
-	Rules    string // a built-in's name or a path; "" for ./steelyard.yaml, one beside the bestiary, or else the default
+	Rules    string // a built-in's name or a path; "" for ./steelyard.yaml, one beside the bestiary, a project here, or else the default
 	Bestiary string // the path of a world or a spreadsheet; "" for none
 	Encoding string // of files that are neither UTF-8 nor marked with a BOM
 	// Read, if set, supplies the ruleset's files in place of the disk.
@@ -68,16 +68,24 @@ func (o Options) RulesetName() string {
 	}
 	if o.Read != nil {
 		if _, err := o.Read(rulesets.Main); err != nil {
-			return DefaultRuleset
+			return o.projectHere()
 		}
 	} else if _, err := os.Lstat(rulesets.Main); errors.Is(err, fs.ErrNotExist) {
 		beside := filepath.Join(folderBeside(o.Bestiary), rulesets.Main)
 		if _, err := os.Lstat(beside); err != nil {
-			return DefaultRuleset
+			return o.projectHere()
 		}
 		return beside
 	}
 	return rulesets.Main
+}
+
+// projectHere returns the current folder if it is a game's project, and otherwise the default ruleset.
+func (o Options) projectHere() string {
+	if o.Bestiary == "" && rules.IsProject(".", o.Read) {
+		return "."
+	}
+	return DefaultRuleset
 }
 
 // A Setup is a choice of params.

@@ -20,7 +20,9 @@ func (s *Session) Show(names []string) (*ShowResult, error) {
 	var choices []string
 	wanted := func(spellings ...string) (is bool) {
 		for _, name := range names {
-			if slices.ContainsFunc(spellings, func(s string) bool { return s == name || rules.LooseName(s) == rules.LooseName(name) && rules.LooseName(s) != "" }) {
+			if slices.ContainsFunc(spellings, func(s string) bool {
+				return s == name || rules.LooseName(s) == rules.LooseName(name) && rules.LooseName(s) != ""
+			}) {
 				is, found[name] = true, true
 			}
 		}

@@ -3,13 +3,16 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/audit"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/internal/textfile"
+	"github.com/steelyard/steelyard/rulesets"
 )
 
 var errNoBestiary = errors.New("this needs a world or a spreadsheet: give its path with --bestiary")
@@ -17,6 +20,10 @@ var errNoBestiary = errors.New("this needs a world or a spreadsheet: give its pa
 // OpenWorld is [Open] for jobs on a whole bestiary. If no ruleset is named and the current folder
 // has none, it takes the built-in that the bestiary follows best, and reports that it chose.
 func OpenWorld(o Options) (s *Session, chose bool, err error) {
+	if rules.IsProject(o.Bestiary, o.Read) {
+		s, err = openProject(o)
+		return s, false, err
+	}
 	if s, err = Open(o); err != nil || s.Bestiary == nil || o.Rules != "" || o.RulesetName() != DefaultRuleset {
 		return s, false, err
 	}
@@ -26,6 +33,23 @@ func OpenWorld(o Options) (s *Session, chose bool, err error) {
 	}
 	s.Rules, err = rules.Load(fits[0].Ruleset, rules.Options{}) // a built-in reads a world by the stock layout, as it was read
 	return s, true, err
+}
+
+// openProject loads the game's project that is named in place of a world, under any ruleset that extends it.
+func openProject(o Options) (*Session, error) {
+	path := o.Bestiary
+	o.Bestiary = ""
+	if _, err := os.Lstat(rulesets.Main); o.Rules != "" || err == nil {
+		s, err := Open(o)
+		switch {
+		case err != nil || s.Rules.Extends(path):
+			return s, err
+		case o.Rules != "":
+			return nil, fmt.Errorf("ruleset %s does not extend the project %s: leave out --rules", o.Rules, path)
+		}
+	}
+	o.Rules = path
+	return Open(o)
 }
 
 // withFit adds to an error which built-in could read the bestiary, if the ruleset cannot.

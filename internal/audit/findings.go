@@ -10,6 +10,7 @@ import (
 	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/project"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -42,7 +43,7 @@ func Kinds() []string {
 	for _, kind := range bestiary.Kinds {
 		names = append(names, string(kind))
 	}
-	return names
+	return append(names, project.Kinds...)
 }
 
 // ParseKind reads a kind's name, with - or _ and in any case. The others are further words to offer in an error.

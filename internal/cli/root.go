@@ -150,6 +150,7 @@ and the built-in starter if not. A creature is written name@level+trait:stat=val
 		// Starting out
 		p.initCommand(),
 		p.exportCommand(),
+		p.showCommand(),
 		p.schemaCommand(),
 	)
 	return root

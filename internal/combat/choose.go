@@ -5,6 +5,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 const anyone = ^uint64(0)
@@ -114,7 +115,7 @@ func (f *Fight) pickUsable(a *compile.Actor, e *compile.Entry, focus uint64) (*c
 			if weight = f.eval(&o.Weight); weight > 0 {
 				total, usable, last = total+weight, usable+1, i
 			} else {
-				f.pass(a, o.Move, ReasonCondition)
+				targets = f.pass(a, o.Move, ReasonCondition)
 			}
 		}
 		f.weights, f.reach = append(f.weights, weight), append(f.reach, targets)
@@ -123,9 +124,12 @@ func (f *Fight) pickUsable(a *compile.Actor, e *compile.Entry, focus uint64) (*c
 		return nil, 0
 	}
 	if usable > 1 {
+		if e.Within != nil {
+			total = rules.Shares(f.weights, *e.Within)
+		}
 		last = f.env.Pick(f.weights, total)
 		for i := range e.Options {
-			if i != last && f.weights[i] > 0 {
+			if i != last && f.reach[i] != 0 {
 				f.pass(a, e.Options[i].Move, ReasonNotPicked)
 			}
 		}

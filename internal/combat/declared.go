@@ -67,7 +67,7 @@ func (f *Fight) declaredTargets(c choice) uint64 {
 	switch several := o.Move.Many || o.Move.TargetCount != nil; {
 	case several && (o.Selective || o.Offered && !o.Move.Many):
 		return c.candidates
-	case several:
+	case several, o.Aim != nil && o.Aim.Late:
 		return 0
 	case o.Aim != nil && o.Aim.Random && o.Aim.Scores == nil && !o.Selective && !o.Offered && !f.m.Comings && !f.m.Revivals && !f.m.Rising:
 		return 0 // any of those who still stand is just as likely, and this makes for fewer states

@@ -86,6 +86,10 @@ func (f *Fight) affect(by *compile.Actor, e *compile.Effect, outputs []float64, 
 		}
 	case compile.Apply:
 		f.applyStatus(by, e, outputs, cause)
+	case compile.Retime:
+		if f.env.Vars[e.Status.Present] != 0 {
+			f.env.Vars[e.Status.Turns] = outputs[1]
+		}
 	case compile.Revive:
 		f.revive(by, e.On, 1, cause)
 	case compile.Enter:

@@ -187,7 +187,7 @@ func (f *Fight) useFully(a *compile.Actor, m *compile.Move, aim *compile.Aim, fi
 	}
 	f.numbers = f.numbers[:bottom]
 	for i := range m.Then {
-		if f.alive&standing == standing && (decided || !f.decided) {
+		if m.Then[i].Regardless || f.alive&standing == standing && (decided || !f.decided) {
 			f.useSequel(a, m, &m.Then[i], struck)
 		}
 	}

@@ -30,12 +30,27 @@ func (s *Sheet) Slots(r *rules.Ruleset) ([]Slot, error) {
 				slot.List, slot.Entry = []string{"actions", "bonus_actions", "reactions"}[i], line
 				slots, total = append(slots, slot), total+slot.Share
 			}
+			if entry.Within != nil {
+				total = shareOut(slots[first:], *entry.Within)
+			}
 			for j := first; j < len(slots) && total > 0; j++ {
 				slots[j].Share /= total
 			}
 		}
 	}
 	return slots, nil
+}
+
+func shareOut(slots []Slot, within float64) (total float64) {
+	weights := make([]float64, len(slots))
+	for i, slot := range slots {
+		weights[i] = slot.Share
+	}
+	total = rules.Shares(weights, within)
+	for i, weight := range weights {
+		slots[i].Share = weight
+	}
+	return total
 }
 
 // opening builds one of the creature's own formulas as it would be in a duel's first turn.

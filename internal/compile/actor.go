@@ -215,7 +215,9 @@ func (c *compiler) status(a *Actor, s *Borne) {
 	s.Skip = c.scalar(c.buildOr(0, status.Skip, within), status.Name)
 	s.Effects = c.hook(a, &status.Hook, within, status.Name, CauseStatus)
 	s.Caps = c.caps(a, func(name string) bool {
-		return slices.ContainsFunc(status.Changes, func(change rules.Change) bool { return change.Name == rules.MaxOf(name) })
+		return slices.ContainsFunc(status.Changes, func(change rules.Change) bool {
+			return slices.ContainsFunc(a.Forms, func(form *Sheet) bool { return form.follows(rules.MaxOf(name), change.Name) })
+		})
 	})
 	for _, entry := range slices.Concat(status.Hooks, status.Reactions) {
 		s.Moments |= entry.On

@@ -12,6 +12,7 @@ import (
 // An Entry is a line of a priority list, less the options that can never be used.
 type Entry struct {
 	Options []Option
+	Within  *float64   // see [rules.Shares]
 	When    *Condition // nil if there is none, or if each option tests it
 
 	// Short cuts, for entries that are simple enough.
@@ -79,7 +80,7 @@ func (c *compiler) entries(list []rules.Entry, s scene) []Entry {
 }
 
 func (c *compiler) entry(source *rules.Entry, s scene) (e Entry, usable bool) {
-	e = Entry{Gate: s.gate, Status: s.status, On: source.On, Of: c.m.among(s.self, source.Of), From: c.m.among(s.self, source.From)}
+	e = Entry{Within: source.Within, Gate: s.gate, Status: s.status, On: source.On, Of: c.m.among(s.self, source.Of), From: c.m.among(s.self, source.From)}
 	if source.On != 0 {
 		s.falling, s.absent = source.On&rules.Falling != 0 && !s.scripted, source.On&(rules.Falling|rules.Ended) != 0 || s.scripted
 	}
@@ -124,6 +125,9 @@ func (e *Entry) findShortCuts() {
 		for _, o := range e.Options {
 			e.Weights, e.Total = append(e.Weights, o.Weight.Value), e.Total+o.Weight.Value
 		}
+		if e.Within != nil {
+			e.Total = rules.Shares(e.Weights, *e.Within)
+		}
 	}
 	m := first.Move
 	if len(e.Options) > 1 || m.Cooling != NoSlot {
@@ -142,6 +146,9 @@ func (e *Entry) findShortCuts() {
 
 // option compiles one option, and reports whether it could ever be used. shared is its entry's condition.
 func (c *compiler) option(source rules.Option, shared *formula.Expr, s scene) (o Option, usable bool) {
+	if !c.outlook.Uses(source.Action) {
+		return o, false
+	}
 	kin := c.m.among(s.self, source.Action.Target.All())
 	var required *Condition
 	for _, when := range []*formula.Expr{shared, source.When, source.Requires} {

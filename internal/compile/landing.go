@@ -35,7 +35,8 @@ const (
 	Drain
 	Change
 	Remove
-	Apply // its outputs are stacks, turns, shield, and then the sources
+	Apply  // its outputs are stacks, turns, shield, and then the sources
+	Retime // its second output is the turns that a status has left
 	Revive
 	Enter
 	Leave
@@ -225,8 +226,16 @@ func (d *draft) settled(n *formula.Node, name string) *formula.Node {
 
 func (d *draft) apply(on *Actor, application rules.Application, absent bool) {
 	status, slots := application.Status, on.status(application.Status)
+	if slots == nil {
+		return // the outlook has shown that it never takes hold
+	}
 	holds := formula.Truth(d.buildOr(1, application.When, d.scene))
 	if holds.Is(0) {
+		return
+	}
+	if application.Turns != nil && d.buildOr(1, application.Stacks, d.scene).Is(0) {
+		d.add(Effect{Kind: Retime, On: on, Absent: absent, Status: slots}, holds, status.Name)
+		d.output(formula.Amount(d.build(application.Turns, d.scene)), "turns")
 		return
 	}
 	applying := scene{self: on, source: d.scene.self}

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -135,13 +136,49 @@ func (c *compiler) current(a *Actor, name string, unchanged bool) (n *formula.No
 		case stat.Roll:
 			own, err = form.derive(stat, c.scope(scene{self: a, own: true, unchanged: unchanged}))
 		default:
-			own, err = form.value(stat)
+			if own, err = form.value(stat); stat.Final != nil {
+				own = form.bases[stat.Name]
+			}
 		}
 		return own
 	})
-	if err != nil || unchanged {
-		return n, err
+	if err != nil {
+		return nil, err
 	}
+	if !unchanged {
+		n = c.withStatuses(a, name, n)
+	}
+	if !slices.ContainsFunc(a.Forms, func(form *Sheet) bool { return form.finalOf(name) != nil }) {
+		return n, nil
+	}
+	return c.b.Let(n, func(soFar *formula.Node) (*formula.Node, error) {
+		return a.byForm(func(form *Sheet) *formula.Node {
+			if form.finalOf(name) == nil {
+				return soFar
+			}
+			return c.must(form.final(form.statOrDefault(name), soFar, c.scope(scene{self: a, own: true, unchanged: unchanged})))
+		}), nil
+	})
+}
+
+func (s *Sheet) finalOf(name string) *formula.Expr {
+	if stat := s.statOrDefault(name); stat != nil {
+		return stat.Final
+	}
+	return nil
+}
+
+// follows reports whether a stat is another or, by its final, goes by that other.
+func (s *Sheet) follows(name, other string) (follows bool) {
+	s.finalOf(name).Walk(func(e *formula.Expr) {
+		if e.IsRef() && statName(e, "self") != name {
+			follows = follows || s.follows(statName(e, "self"), other)
+		}
+	})
+	return follows || name == other
+}
+
+func (c *compiler) withStatuses(a *Actor, name string, n *formula.Node) *formula.Node {
 	for _, how := range rules.ChangeOrder {
 		for i := range a.Statuses {
 			s := &a.Statuses[i]
@@ -153,5 +190,5 @@ func (c *compiler) current(a *Actor, name string, unchanged bool) (n *formula.No
 			}
 		}
 	}
-	return n, nil
+	return n
 }

@@ -43,6 +43,7 @@ type Move struct {
 // An Aim picks among candidates. A nil Aim takes the first.
 type Aim struct {
 	Random bool
+	Late   bool     // under declared order, it picks as the action is used
 	Scores []Scalar // by actor; weights if it is Random, and nil if they are all alike
 	Slots  []int    // if every score is a slot times Sign, such as -target.hp: those slots
 	Sign   float64
@@ -58,8 +59,9 @@ type Cost struct {
 
 // A Sequel is one entry of an action's then.
 type Sequel struct {
-	ByTarget bool
-	ByActor  [][]Entry // for each who may use it, a list of that one entry
+	ByTarget   bool
+	Regardless bool      // of whether its user still stands, or a side is out
+	ByActor    [][]Entry // for each who may use it, a list of that one entry
 }
 
 // A role is the way in which an action comes to be used.
@@ -82,7 +84,7 @@ func (c *compiler) move(action *rules.Action, list scene) *Move {
 		return m
 	}
 	m := &Move{Action: action, Cause: c.cause(a, action.Name, list.kind), Many: action.HitsMany(), Kin: c.m.among(a, action.Target.All())}
-	a.moves[key], m.Cause.InPlace = m, action.InPlace
+	a.moves[key], m.Cause.InPlace = m, m.Cause.InPlace || action.InPlace
 	s := scene{self: a, role: list.role, form: list.form, lent: list.lent, many: m.Many || action.TargetCount != nil}
 	if action.InPlace {
 		s.own, s.status = action.Own, list.status
@@ -167,7 +169,7 @@ func (c *compiler) aim(source rules.Aim, m *Move, s scene) *Aim {
 	if !chooses || source == (rules.Aim{}) {
 		return nil
 	}
-	aim := &Aim{Random: source.Random}
+	aim := &Aim{Random: source.Random, Late: source.Late}
 	if source.Score == nil {
 		return aim
 	}
@@ -243,16 +245,22 @@ func (c *compiler) prelude(m *Move, shared scene) {
 func (c *compiler) sequels(m *Move, s scene) {
 	s.lent, s.many = true, false
 	for i, entry := range m.Action.Then {
-		sequel := Sequel{entry.ByTarget, make([][]Entry, len(c.m.Actors))}
+		inPlace := entry.Options[0].Action.InPlace
+		sequel := Sequel{entry.ByTarget, inPlace || s.kind == CauseHook && s.absent, make([][]Entry, len(c.m.Actors))}
 		for _, user := range c.m.Actors {
 			by := s
 			if entry.ByTarget {
 				by = scene{self: user, form: user.Sheet, lent: true, own: s.own, role: role{kind: s.kind}}
 			}
+			if inPlace {
+				by.kind, by.absent = CauseHook, true
+			}
 			if entry.ByTarget && m.Landings[user.Index] != nil || !entry.ByTarget && user == s.self {
 				sequel.ByActor[user.Index] = c.entries(m.Action.Then[i:i+1], by)
 			}
 		}
-		m.Then = append(m.Then, sequel)
+		if slices.ContainsFunc(sequel.ByActor, func(list []Entry) bool { return len(list) > 0 }) {
+			m.Then = append(m.Then, sequel)
+		}
 	}
 }

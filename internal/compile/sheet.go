@@ -17,6 +17,7 @@ type Sheet struct {
 
 	b        *formula.Builder
 	stats    map[string]*formula.Node // nil while a stat is being worked out
+	bases    map[string]*formula.Node // of stats that have a final, their values before it
 	rolled   []formula.Step           // each after those that it uses
 	unpinned *Sheet                   // for mean, which goes by how a stat could have fallen
 	onStats  func(name string)        // hears of each stat that a formula reads
@@ -73,34 +74,68 @@ func (s *Sheet) value(stat *rules.Stat) (*formula.Node, error) {
 	}
 	s.stats[stat.Name] = nil
 	n, err := s.derive(stat, s.scope)
+	step := stat.Name
+	if err == nil && stat.Final != nil {
+		if !stat.Roll {
+			n, step = s.keepBase(stat.Name, n), "final "+stat.Name
+		}
+		n, err = s.final(stat, n, s.scope)
+	}
 	if delete(s.stats, stat.Name); err != nil || stat.Roll {
 		return n, err
 	}
 	if stat.Name == rules.HP || stat.Name == rules.MaxHP {
 		n = formula.Amount(n)
 	}
-	if !n.Settled() {
-		step := formula.Step{Name: stat.Name, Slot: s.b.NewVar(), Node: n}
-		s.rolled = append(s.rolled, step)
-		s.b.Define(step)
-		n = formula.Var(step.Slot)
+	s.stats[stat.Name] = s.settled(step, n)
+	return s.stats[stat.Name], nil
+}
+
+// settled has n worked out once, at spawn.
+func (s *Sheet) settled(name string, n *formula.Node) *formula.Node {
+	if n.Settled() {
+		return n
 	}
-	s.stats[stat.Name] = n
-	return n, nil
+	step := formula.Step{Name: name, Slot: s.b.NewVar(), Node: n}
+	s.rolled = append(s.rolled, step)
+	s.b.Define(step)
+	return formula.Var(step.Slot)
+}
+
+func (s *Sheet) keepBase(name string, n *formula.Node) *formula.Node {
+	if s.bases == nil {
+		s.bases = map[string]*formula.Node{}
+	}
+	s.bases[name] = s.settled(name, n)
+	return s.bases[name]
+}
+
+// final returns what a stat comes to, given its value so far.
+func (s *Sheet) final(stat *rules.Stat, soFar *formula.Node, scope formula.Scope) (*formula.Node, error) {
+	return s.b.Let(soFar, func(own *formula.Node) (*formula.Node, error) {
+		n, err := s.b.Build(stat.Final, seeingAs(rules.BaseName(stat.Name), own, scope))
+		if err == nil && n.Random() {
+			err = stat.Final.Span.Errorf("final is worked out whenever the stat is read, so it cannot roll: roll under stats")
+		}
+		return n, err
+	})
+}
+
+// seeingAs returns a scope in which one stat's name means own.
+func seeingAs(name string, own *formula.Node, scope formula.Scope) formula.Scope {
+	return func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
+		if statName(ref, "self") == name && len(keys) == 0 {
+			return own, nil
+		}
+		return scope(ref, keys)
+	}
 }
 
 // derive builds a stat's formula, its traits' changes and its override. In a change or an override
 // the stat's own name means its value so far; in its formula, the param of that name.
 func (s *Sheet) derive(stat *rules.Stat, scope formula.Scope) (*formula.Node, error) {
 	name := rules.BaseName(stat.Name)
-	seeing := func(own *formula.Node) formula.Scope {
-		return func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
-			if statName(ref, "self") == name && len(keys) == 0 {
-				return own, nil
-			}
-			return scope(ref, keys)
-		}
-	}
+	seeing := func(own *formula.Node) formula.Scope { return seeingAs(name, own, scope) }
 	if o := stat.Override; o != nil && !o.Mentions(name) && !o.Mentions("self") {
 		return s.b.Build(o, scope)
 	}

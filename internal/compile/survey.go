@@ -15,6 +15,7 @@ type prospects struct {
 	comings, revivals, redirects bool
 	moments                      rules.Moment
 
+	outlook  *rules.Outlook
 	surveyed map[surveyKey]bool
 	deeds    map[*rules.Creature][]rules.Deed
 }
@@ -33,13 +34,22 @@ func (p *prospects) visit(what any, side int) bool {
 
 func (p *prospects) deedsOf(creature *rules.Creature) []rules.Deed {
 	if _, known := p.deeds[creature]; !known {
-		p.deeds[creature] = creature.Deeds()
+		p.deeds[creature] = p.possible(creature.Deeds())
 	}
 	return p.deeds[creature]
 }
 
+func (p *prospects) possible(deeds []rules.Deed) []rules.Deed {
+	return slices.DeleteFunc(deeds, func(deed rules.Deed) bool { return !p.outlook.Uses(deed.Action) })
+}
+
 func (c *compiler) survey(e *rules.Encounter) {
 	c.surveyed, c.deeds = map[surveyKey]bool{}, map[*rules.Creature][]rules.Deed{}
+	var brought []*rules.Status
+	for _, state := range c.options.States {
+		brought = append(brought, state.Borne()...)
+	}
+	c.outlook = c.plan.Rules.Outlook(e, brought, c.options.Playable)
 	for i, state := range c.options.States {
 		for _, status := range state.Borne() {
 			c.surveyStatus(status, min(Right, i/len(e.Left[0].Creatures)))
@@ -83,7 +93,7 @@ func (c *compiler) surveyCreature(creature *rules.Creature, side int) {
 }
 
 func (c *compiler) surveyStatus(status *rules.Status, side int) {
-	if !c.visit(status, side) || c.err != nil {
+	if !c.outlook.Bears(status) || !c.visit(status, side) || c.err != nil {
 		return
 	}
 	if !slices.Contains(c.statuses[side], status) {
@@ -93,13 +103,15 @@ func (c *compiler) surveyStatus(status *rules.Status, side int) {
 		c.fail(status.Span.Errorf("with this one, a side can bear more than the limit of %d different statuses", MaxStatuses))
 	}
 	c.surveyTriggers(status.Reactions, status.Hooks)
-	c.surveyDeeds(status.Deeds(c.plan.Rules.Ladders.All()), side, true)
+	c.surveyDeeds(c.possible(status.Deeds(c.plan.Rules.Ladders.All())), side, true)
 }
 
 func (c *compiler) surveyTriggers(lists ...[]rules.Entry) {
 	for _, list := range lists {
 		for _, entry := range list {
-			c.moments |= entry.On
+			if slices.ContainsFunc(entry.Options, func(o rules.Option) bool { return c.outlook.Uses(o.Action) }) {
+				c.moments |= entry.On
+			}
 		}
 	}
 }

@@ -34,7 +34,9 @@ func (v AuditView) most(count int) int {
 
 // Audit lays out an audit: the verdict, what to fix first, and then the lie of the world.
 func Audit(p *Page, r *app.AuditResult, v AuditView) {
-	if v.Detail && v.most(len(r.Creatures)) == len(r.Creatures) && len(r.Creatures) > 0 {
+	if r.Project != nil {
+		auditProject(p, r, v)
+	} else if v.Detail && v.most(len(r.Creatures)) == len(r.Creatures) && len(r.Creatures) > 0 {
 		auditProblems(p, r, v)
 		for i := range r.Creatures {
 			auditedCreature(p, r, &r.Creatures[i])

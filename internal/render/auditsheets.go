@@ -12,6 +12,9 @@ import (
 
 // AuditSheets returns an audit for export. CSV is one table, so there the problems that are in no creature follow the creatures.
 func AuditSheets(r *app.AuditResult, format string) []*Sheet {
+	if r.Project != nil {
+		return projectSheets(r, format)
+	}
 	creatures, zones := creatureSheet(r), zoneSheet(r.Zones, math.MaxInt16)
 	addShowings(r, creatures, zones)
 	if format == CSV {

@@ -47,7 +47,9 @@ func page(conditions fields, span int, commands ...any) fields {
 	return fields{"conditions": conditions, "span": span, "list": commands}
 }
 
-func onTurn(first, every int) fields { return fields{"turnValid": true, "turnA": first, "turnB": every} }
+func onTurn(first, every int) fields {
+	return fields{"turnValid": true, "turnA": first, "turnB": every}
+}
 
 func pages(all ...any) fields { return fields{"pages": all} }
 
@@ -67,13 +69,13 @@ func arena(changes edit) map[string][]byte {
 		curves = append(curves, slices.Repeat([]int{value}, 11))
 	}
 	defaults := edit{
-		"actor": {"classId": 1, "initialLevel": 1, "maxLevel": 10},
-		"class": {"params": curves, "expParams": list(30, 20, 30, 30), "traits": list(trait(22, 0, 1), trait(41, 1, 1), trait(51, 1, 1), trait(52, 1, 1))},
-		"skill": {"scope": 1, "occasion": 1, "repeats": 1, "successRate": 100, "stypeId": 1},
-		"item":  {"scope": 7, "repeats": 1, "successRate": 100, "consumable": true},
-		"enemy": {"params": stats(100, 10), "actions": list(uses(1, 5)), "traits": list(trait(22, 0, 1))},
-		"troop": {"members": list(fields{"enemyId": 1})},
-		"state": {"removeAtBattleEnd": true},
+		"actor":  {"classId": 1, "initialLevel": 1, "maxLevel": 10},
+		"class":  {"params": curves, "expParams": list(30, 20, 30, 30), "traits": list(trait(22, 0, 1), trait(41, 1, 1), trait(51, 1, 1), trait(52, 1, 1))},
+		"skill":  {"scope": 1, "occasion": 1, "repeats": 1, "successRate": 100, "stypeId": 1},
+		"item":   {"scope": 7, "repeats": 1, "successRate": 100, "consumable": true},
+		"enemy":  {"params": stats(100, 10), "actions": list(uses(1, 5)), "traits": list(trait(22, 0, 1))},
+		"troop":  {"members": list(fields{"enemyId": 1})},
+		"state":  {"removeAtBattleEnd": true},
 		"weapon": {"etypeId": 1, "wtypeId": 1},
 		"armor":  {"etypeId": 2, "atypeId": 1},
 	}

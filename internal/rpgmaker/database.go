@@ -1,6 +1,7 @@
 package rpgmaker
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -166,12 +167,24 @@ type skill struct {
 
 func (s *skill) isItem() bool { return strings.HasPrefix(s.key, "item") }
 
+func (s *skill) formula() string { return string(s.Damage.Formula) }
+
 func (s *skill) inBattle() bool { return s.Occasion.int() == 0 || s.Occasion.int() == 1 }
 
 type damage struct {
 	Type, ElementID, Variance number
-	Formula                   string
+	Formula                   code
 	Critical                  bool
+}
+
+// A code is JavaScript. The engine takes a number in its place, as some converted projects have.
+type code string
+
+func (c *code) UnmarshalJSON(text []byte) error {
+	if *c = code(text); text[0] == '"' {
+		return json.Unmarshal(text, (*string)(c))
+	}
+	return nil
 }
 
 // The types of damage.

@@ -60,7 +60,7 @@ func (t *translator) dropExists(e *enemy, kind int, id number) bool {
 
 // byTargetRate is the aim of the engine's random picks.
 func (t *translator) byTargetRate() *yamltree.Node {
-	return t.once("aim", func() *yamltree.Node { return t.root.another().set("weight", "target.tgr").Node })
+	return t.once("aim", func() *yamltree.Node { return t.root.another().set("weight", "target.tgr").set("late", yes).Node })
 }
 
 // The types of an enemy action's condition.

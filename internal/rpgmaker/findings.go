@@ -54,7 +54,7 @@ func (t *translator) givesZero(s *skill, use scriptUse) bool {
 	if !s.hasFormula() || t.suppliedFormula(s) != nil {
 		return false
 	}
-	script := t.translateScript(s.Damage.Formula, use)
+	script := t.translateScript(s.formula(), use)
 	return script.fault == "" && len(script.skipped)+len(script.changes) == 0 && script.neverPositive()
 }
 
@@ -64,9 +64,9 @@ func (t *translator) checkFormulas() {
 			forFoes := t.scope(s) >= oneFoe && t.scope(s) <= fourRandomFoes
 			switch {
 			case t.givesZero(s, scriptUse{}):
-				t.report(project.FormulaZero, &s.entry, s.Damage.Type, "its formula always gives 0: %s", cmp.Or(excerpt(s.Damage.Formula), "it is empty"))
+				t.report(project.FormulaZero, &s.entry, s.Damage.Type, "its formula always gives 0: %s", cmp.Or(excerpt(s.formula()), "it is empty"))
 			case forFoes && t.isActors(s) && t.givesZero(s, scriptUse{targetIsEnemy: true}):
-				t.report(project.FormulaZero, &s.entry, s.Damage.Type, "its formula always gives 0 against an enemy, which has no level: %s", excerpt(s.Damage.Formula))
+				t.report(project.FormulaZero, &s.entry, s.Damage.Type, "its formula always gives 0 against an enemy, which has no level: %s", excerpt(s.formula()))
 			}
 		}
 	}
@@ -116,7 +116,7 @@ func (t *translator) checkActions(e *enemy) {
 		case s.blank():
 			t.report(project.BlankEntry, &e.entry, action.SkillID, "it uses %s, which is a blank entry", s.key)
 		case t.givesZero(s, scriptUse{userIsEnemy: true}) && !t.givesZero(s, scriptUse{}):
-			t.report(project.FormulaZero, &e.entry, action.SkillID, "the formula of %s always gives 0 for an enemy, which has no level: %s", s, excerpt(s.Damage.Formula))
+			t.report(project.FormulaZero, &e.entry, action.SkillID, "the formula of %s always gives 0 for an enemy, which has no level: %s", s, excerpt(s.formula()))
 		}
 	}
 }

@@ -30,7 +30,10 @@ type Files struct {
 	Keep func(path string, data []byte, source *diag.Source)
 }
 
-const systemFile = "System.json"
+const (
+	systemFile  = "System.json"
+	pluginsFile = "js/plugins.js"
+)
 
 // Find returns the data folder of the project at path, or "" if there is none. The path may be the project's
 // folder, its www or its data, or the file that the editor opens. A project of an older RPG Maker is an error.
@@ -128,6 +131,9 @@ func (r *reader) readEngine(db *database) {
 	beside := func(name string) (string, []byte, bool) {
 		path := filepath.Join(r.folder, "..", name)
 		data, err := r.Read(path)
+		if err == nil && name != pluginsFile {
+			r.Keep(path, data, diag.NewSource(path, "")) // only for loading again
+		}
 		return path, data, err == nil
 	}
 	db.mz = db.system.BattleSystem != nil || db.system.Advanced != nil
@@ -140,7 +146,7 @@ func (r *reader) readEngine(db *database) {
 		_, core, _ := beside("js/rpg_core.js")
 		db.forcingHoldsCounters = !coreVersion.Match(core[:min(len(core), 400)])
 	}
-	path, data, found := beside("js/plugins.js")
+	path, data, found := beside(pluginsFile)
 	if !found {
 		return
 	}

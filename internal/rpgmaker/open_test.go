@@ -37,13 +37,13 @@ func TestOlderProjectsAreNamed(t *testing.T) {
 
 func TestBrokenFilesAreErrorsWithPlaces(t *testing.T) {
 	for text, want := range map[string]string{
-		"[\nnull,\n{\"id\":1,\"params\":[1,2":      "Enemies.json:3:22: this file is cut off",
-		"":                                         "Enemies.json:1:1: this file is cut off",
-		"[\nnull,\n{\"id\":1,,}]":                  "Enemies.json:3:9: this is not valid JSON",
-		"[\nnull,\n{\"params\":[\"many\"]}]":       "Enemies.json:3:12: expected a number",
-		"[\nnull,\n{\"actions\":5}]":               "Enemies.json:3:12: expected a list",
-		"{}":                                       "Enemies.json:1:1: expected a list",
-		strings.Repeat("[", 50_000):                "Enemies.json:1:",
+		"[\nnull,\n{\"id\":1,\"params\":[1,2": "Enemies.json:3:22: this file is cut off",
+		"":                                    "Enemies.json:1:1: this file is cut off",
+		"[\nnull,\n{\"id\":1,,}]":             "Enemies.json:3:9: this is not valid JSON",
+		"[\nnull,\n{\"params\":[\"many\"]}]":  "Enemies.json:3:12: expected a number",
+		"[\nnull,\n{\"actions\":5}]":          "Enemies.json:3:12: expected a list",
+		"{}":                                  "Enemies.json:1:1: expected a list",
+		strings.Repeat("[", 50_000):           "Enemies.json:1:",
 		"[" + strings.Repeat("{},", 20_000) + "{}]": "more than the limit",
 	} {
 		files := arena(nil)

@@ -85,7 +85,11 @@ func (o *outcome) write(b, lets block, inherited map[string]string) {
 		}
 	}
 	self := func() block { return b }
-	total(self, "damage", o.loss)
+	if lost, name := sum(o.loss...), o.who+"_loss"; lost != "0" && lost != inherited["damage"] {
+		lets.in("let").set(name, lost)
+		b.set("damage", choose(o.who+".immortal", call("min", name, o.who+".hp - 1"), name))
+		b.in("apply").set("at_zero", and(o.who+".immortal", name+" >= "+o.who+".hp"))
+	}
 	total(self, "heal", o.gain)
 	for _, name := range o.change.names {
 		total(func() block { return b.in("change") }, name, o.change.of[name])
@@ -124,7 +128,7 @@ func (o *outcome) writeBuff(b, lets block, stat string, buff *buffing) {
 			return
 		}
 		left := binary(by, "-", o.who+".stacks."+opposite)
-		application.set("when", or(left+" > 0", by+" < 0")).set("stacks", choose(by+" > 0", left, by)).set("turns", call("max", held, decimal(turns)))
+		application.set("when", or(left+" > 0", and(o.who+".has."+status, by+" < 0"))).set("stacks", choose(by+" > 0", left, by)).set("turns", call("max", held, decimal(turns)))
 	}
 	move(stat+"_up", stat+"_down", steps, buff.up, buff.upTurns)
 	move(stat+"_down", stat+"_up", "-"+steps, buff.down, buff.downTurns)

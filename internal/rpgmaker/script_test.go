@@ -76,9 +76,9 @@ func TestFormulasMeanWhatJavaScriptDoes(t *testing.T) {
 
 func TestRandomFormulas(t *testing.T) {
 	for formula, want := range map[string]float64{
-		"Math.random() < 0.25 ? 40 : 0":           10,
-		"Math.floor(Math.random() * 5) * 10":      20,
-		"var r = Math.randomInt(21); r - r + 10":  10,
+		"Math.random() < 0.25 ? 40 : 0":             10,
+		"Math.floor(Math.random() * 5) * 10":        20,
+		"var r = Math.randomInt(21); r - r + 10":    10,
 		"Math.randomInt(a.atk + 1) + Math.random()": 5.5,
 	} {
 		got, _ := blow(t, formula, 4000)

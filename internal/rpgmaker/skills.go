@@ -395,7 +395,7 @@ func (t *translator) script(source string, use scriptUse) *script {
 }
 
 func (t *translator) formulaOf(s *skill) *script {
-	return t.script(s.Damage.Formula, scriptUse{user: "self", target: "target"})
+	return t.script(s.formula(), scriptUse{user: "self", target: "target"})
 }
 
 // suppliedFormula returns what an extension gives in place of a skill's formula, or nil.
@@ -432,7 +432,7 @@ func (t *translator) writeFormula(b block, s *skill, target, user *outcome) {
 	}
 	if script.fault != "" {
 		t.report(project.FormulaFails, &s.entry, s.Damage.Type, "its formula fails without plugins, and so gives 0: %s", script.fault)
-		b.leaveOut(fmt.Sprintf("its formula, which gives 0 as it would without plugins, since %s: %s", script.fault, excerpt(s.Damage.Formula)), yes)
+		b.leaveOut(fmt.Sprintf("its formula, which gives 0 as it would without plugins, since %s: %s", script.fault, excerpt(s.formula())), yes)
 	} else if len(script.skipped) > 0 {
 		what := strings.Join(script.skipped, "; ")
 		t.report(project.NotTranslated, &s.entry, s.Damage.Type, "its formula could not be translated in full: %s", what)
@@ -472,7 +472,7 @@ func (t *translator) addSideEffect(o *outcome, e sideEffect) {
 func (t *translator) writeCalls(b block, s *skill) {
 	for _, event := range t.eventsCalledBy(s) {
 		if key := t.eventAction(event); key != "" {
-			b.push("then", b.another().set("use", key).set("when", "fight.allies > 0 and fight.enemies > 0").Node)
+			b.push("then", b.another().set("when", "fight.allies > 0 and fight.enemies > 0").words("then", key).Node)
 		}
 		for _, note := range t.notesOf([]step{{call: event}}) {
 			b.leaveOut(note, yes)

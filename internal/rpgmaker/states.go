@@ -51,11 +51,6 @@ func (t *translator) writeStates() {
 		}
 		writeChanges(b, changes)
 		t.writeImmunities(b, s)
-		if hasTrait(s.Traits, paramRate, 1) {
-			limit := b.another().set("name", "MP limit").words("on", "applied", "ended")
-			limit.in("change").set("mp", "min(0, self.mmp - self.mp)")
-			b.push("hooks", limit.Node)
-		}
 	}
 }
 

@@ -124,7 +124,7 @@ func (t *translator) power(s *skill, whom string) string {
 	if !s.hasFormula() {
 		return "0"
 	}
-	script := t.script(s.Damage.Formula, scriptUse{user: "self", target: whom, inline: true})
+	script := t.script(s.formula(), scriptUse{user: "self", target: whom, inline: true})
 	text := script.number()
 	if supplied := rewrittenFor(whom, t.suppliedFormula(s)); supplied != "" {
 		text = supplied

@@ -12,7 +12,7 @@ type Action struct {
 	Definition
 	Keys    []string // the keys that it is written with, by which fast paths know what they can take
 	Tags    []string
-	InPlace bool // it is written in a hook, and has no name of its own to be used by
+	InPlace bool // it is written in a hook or under then, and has no name of its own to be used by
 	Own     bool // bare names in its formulas are the user's stats
 
 	Target         Targets
@@ -57,7 +57,8 @@ func (l *loader) action(a *Action, n *yamltree.Node, c context, target string) {
 	choosing := c.withRoots("target")
 	a.When, a.Requires = l.condition(n.Get("when"), choosing), l.condition(n.Get("requires"), choosing)
 	a.Aim = l.aim(n.Get("aim"), choosing)
-	a.Then = l.priorityList(n.Get("then"), thenKeys, choosing)
+	a.Then = l.sequels(n.Get("then"), a, choosing)
+	l.conditional = l.conditional || a.Requires != nil
 
 	shared := c
 	shared.why = "this is worked out once for all targets; a formula about one target belongs under let"

@@ -34,8 +34,8 @@ func (l *loader) readBestiary(n *yamltree.Node, creatures *section) {
 	l.readTemplate(&l.Bestiary.Template, d, "record")
 	l.row = nil
 	l.leavesOut = l.leavesOut || l.Bestiary.isIdle()
-	if d.parent != nil {
-		l.Bestiary.Standard, _ = l.Creatures.Get(d.parent.Name)
+	if len(d.parents) > 0 {
+		l.Bestiary.Standard, _ = l.Creatures.Get(d.parents[0].Key)
 	}
 	for _, entry := range l.entries(n.Get("defaults"), "fields and their values") {
 		if text, at := l.word(entry.Value); text != "" {

@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"strings"
-	"unicode"
-
 	"github.com/steelyard/steelyard/internal/diag"
 )
 
@@ -19,19 +16,12 @@ type Catalog[T comparable] struct {
 const ambiguous = -1
 
 // LooseName is what is left of a name without case, spaces and punctuation.
-func LooseName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
+func LooseName(name string) string { return diag.LooseName(name) }
 
 // All returns the items in the order that the ruleset defines them.
 func (c *Catalog[T]) All() []T { return c.items }
 
-// Names returns the items' names, in the same order.
+// Names returns the items' keys, in the same order.
 func (c *Catalog[T]) Names() []string { return c.names }
 
 // Get returns the item of that name or alias.
@@ -70,4 +60,14 @@ func (c *Catalog[T]) add(name string, item T, aliases ...string) {
 			c.loose[key] = index
 		}
 	}
+}
+
+// alsoCall gives the latest item the name that results call it by, and reports whether that is still free.
+func (c *Catalog[T]) alsoCall(name string) bool {
+	index, taken := c.exact[name]
+	if !taken {
+		index = len(c.items) - 1
+		c.exact[name] = index
+	}
+	return index == len(c.items)-1
 }

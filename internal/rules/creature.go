@@ -170,7 +170,7 @@ func (c *Creature) index() {
 }
 
 func (r *Ruleset) dress(c *Creature, spec Spec, level *formula.Expr) (*Creature, error) {
-	c.Suffix = spec.suffix()
+	spec.Traits = slices.Clone(spec.Traits)
 	if level != nil {
 		c.Stat(Level).Formula = level
 	}
@@ -187,13 +187,17 @@ func (r *Ruleset) dress(c *Creature, spec Spec, level *formula.Expr) (*Creature,
 			worn = append(worn, w)
 		}
 	}
-	for _, name := range spec.Traits {
+	for i, name := range spec.Traits {
 		trait, err := r.Traits.Find("trait", name.Name, name.Span)
 		if err != nil {
 			return nil, err
 		}
 		worn = append(worn, Wearing{Trait: trait, Span: name.Span})
+		if trait.Name != trait.Key {
+			spec.Traits[i].Name = trait.Name
+		}
 	}
+	c.Suffix = spec.suffix()
 	var errs diag.List
 	errs.Add(c.wear(worn))
 	for _, override := range spec.Overrides {
@@ -208,7 +212,7 @@ func (r *Ruleset) dress(c *Creature, spec Spec, level *formula.Expr) (*Creature,
 // wear adds traits, each once. Their actions come before the creature's own, which often ends in one that is always usable.
 func (c *Creature) wear(worn []Wearing) error {
 	var errs diag.List
-	worn = slices.DeleteFunc(slices.Clone(worn), func(w Wearing) bool {
+	worn = slices.DeleteFunc(displace(worn), func(w Wearing) bool {
 		repeated := slices.Contains(c.Traits, w.Trait)
 		if !repeated {
 			c.Traits = append(c.Traits, w.Trait)
@@ -244,6 +248,16 @@ func (c *Creature) wear(worn []Wearing) error {
 		}
 	}
 	return errs.Err()
+}
+
+// displace returns the traits that are left when each in turn takes its slots.
+func displace(worn []Wearing) (left []Wearing) {
+	for _, w := range worn {
+		left = append(slices.DeleteFunc(left, func(earlier Wearing) bool {
+			return slices.ContainsFunc(earlier.Trait.Slots, func(slot string) bool { return slices.Contains(w.Trait.Slots, slot) })
+		}), w)
+	}
+	return left
 }
 
 func (c *Creature) change(change Change, wornAt diag.Span) error {

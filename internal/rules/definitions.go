@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,8 @@ type draft struct {
 	Definition
 	node     *yamltree.Node // with what it is like merged in, once that is resolved
 	row      *row
-	parent   *draft
+	parents  []*draft
+	title    string // its name, if it has one besides its key
 	aliases  []string
 	abstract bool
 	broken   bool // it could not be read, or what it is like could not, so what it lacks is no news
@@ -39,8 +41,8 @@ func (l *loader) readDrafts(n *yamltree.Node, what string, keys keys) *section {
 	s := &section{what: what, keys: keys}
 	var written, fromRows []*draft
 	for _, entry := range l.entries(n, "a section of each "+what+" by name") {
-		d := &draft{Definition: Definition{Name: entry.Key, Span: entry.Span}, node: entry.Value}
-		tooLarge := size(entry.Value) > MaxValues
+		d := &draft{Definition: Definition{Name: entry.Key, Key: entry.Key, Span: entry.Span}, node: entry.Value}
+		tooLarge := size(entry.Value) > MaxValues && l.Project == nil
 		if tooLarge {
 			l.errorf(entry.Span, "this %s has more than the limit of %d values: move its data to a table", what, MaxValues)
 		}
@@ -93,6 +95,7 @@ func (l *loader) rowDrafts(d *draft, already int) []*draft {
 		}
 		drafts[i] = &draft{node: node, row: &row{t, i}}
 		drafts[i].Name, drafts[i].Span = drafts[i].row.name()
+		drafts[i].Key = drafts[i].Name
 	}
 	return drafts
 }
@@ -104,19 +107,37 @@ func (l *loader) resolve(s *section, d *draft, depth int) {
 	d.state = resolving
 	defer func() { d.state, l.row = resolved, nil }()
 	like := d.node.Get("like")
-	if d.abstract && like.Is(yamltree.Scalar) && strings.HasPrefix(like.Text, "row.") {
+	if d.abstract && slices.ContainsFunc(l.items(like), func(n *yamltree.Node) bool { return strings.HasPrefix(n.Text, "row.") }) {
 		return // only its rows know what they are like
 	}
 	l.row = d.row
-	d.Doc = l.text(d.node.Get("doc"))
+	d.Doc, d.title = l.text(d.node.Get("doc")), l.text(d.node.Get("name"))
 	for _, alias := range l.items(d.node.Get("aliases")) {
 		if text := l.text(alias); text != "" {
 			d.aliases = append(d.aliases, text)
 		}
 	}
+	var inherited *yamltree.Node
+	for _, item := range l.items(like) {
+		l.row = d.row
+		if parent := l.parentOf(s, d, item, depth); parent != nil {
+			d.parents, d.broken = append(d.parents, parent), d.broken || parent.broken
+			inherited = mergeDefinition(inherited, parent.node.Without(definitionKeys.names()...))
+		}
+	}
+	if inherited != nil {
+		d.node = mergeDefinition(inherited, d.node)
+	}
+	for _, parent := range d.parents {
+		d.row = cmp.Or(d.row, parent.row)
+	}
+}
+
+// parentOf resolves one name under like. It returns nil if there is nothing to inherit.
+func (l *loader) parentOf(s *section, d *draft, like *yamltree.Node, depth int) *draft {
 	name, at := l.word(like)
 	if name == "" {
-		return
+		return nil
 	}
 	parent, err := s.drafts.Find(s.what, name, at)
 	switch {
@@ -126,19 +147,32 @@ func (l *loader) resolve(s *section, d *draft, depth int) {
 	case parent.state == resolving || depth >= MaxInheritance:
 		l.errorf(at, "like goes round in a circle here, or further than the limit of %d steps", MaxInheritance)
 	default:
-		if l.resolve(s, parent, depth+1); !l.inherits(parent.node, at) {
-			d.broken = true
-			return
+		if l.resolve(s, parent, depth+1); l.inherits(parent.node, at) {
+			return parent
 		}
-		d.parent, d.node = parent, mergeDefinition(parent.node.Without(definitionKeys.names()...), d.node)
-		if d.broken = parent.broken; d.row == nil {
-			d.row = parent.row
+		d.broken = true
+	}
+	return nil
+}
+
+// ancestors returns all that a draft inherits from, nearest first.
+func (d *draft) ancestors() (all []*draft) {
+	all = slices.Clone(d.parents)
+	for i := 0; i < len(all); i++ {
+		for _, parent := range all[i].parents {
+			if !slices.Contains(all, parent) {
+				all = append(all, parent)
+			}
 		}
 	}
+	return all
 }
 
 // inherits counts what is about to be copied, and reports whether that is within the limit.
 func (l *loader) inherits(n *yamltree.Node, at diag.Span) bool {
+	if file := l.FileOf(at); file != nil && file.InProject {
+		return true // its reader has limits of its own
+	}
 	before := l.inherited
 	if l.inherited += size(n); before <= MaxInherited && l.inherited > MaxInherited {
 		l.errorf(at, "with like and each written out, this ruleset has more than the limit of %d values; a bestiary can be larger", MaxInherited)
@@ -160,6 +194,22 @@ func size(n *yamltree.Node) int {
 	return total
 }
 
+// noteAbstract adds the names that abstract definitions have under some keys. One that only they have is still no typo.
+func (l *loader) noteAbstract(s *section, names formula.Names, keys ...string) {
+	for _, d := range s.drafts.All() {
+		for _, key := range keys {
+			for _, n := range l.items(d.node.Get(key)) {
+				if d.abstract && n.Is(yamltree.Scalar) {
+					names[n.Text] = true
+				}
+				for i := 0; d.abstract && i < len(n.Entries); i++ {
+					names[BaseName(n.Entries[i].Key)] = true
+				}
+			}
+		}
+	}
+}
+
 // define adds an item for each draft that is not abstract, and then fills them in, so that they can name each other.
 func define[T any](l *loader, s *section, catalog *Catalog[*T], read func(item *T, d *draft)) {
 	fill(l, declare(l, s, catalog), catalog, read)
@@ -169,7 +219,8 @@ func declare[T any](l *loader, s *section, catalog *Catalog[*T]) (drafts []*draf
 	for _, d := range s.drafts.All() {
 		if !d.abstract {
 			drafts = append(drafts, d)
-			catalog.add(d.Name, new(T), d.aliases...)
+			d.Name = cmp.Or(d.title, d.Key)
+			enter(l, catalog, d.Definition, new(T), d.aliases...)
 		}
 	}
 	if len(drafts) > MaxDefinitions {
@@ -177,6 +228,15 @@ func declare[T any](l *loader, s *section, catalog *Catalog[*T]) (drafts []*draf
 		return nil
 	}
 	return drafts
+}
+
+// enter adds a definition to a catalog, under its key and its name.
+func enter[T comparable](l *loader, catalog *Catalog[T], d Definition, item T, aliases ...string) {
+	_, taken := catalog.exact[d.Key]
+	catalog.add(d.Key, item, append(slices.Clip(aliases), d.Name)...)
+	if taken && !l.hopeless() || !catalog.alsoCall(d.Name) {
+		l.errorf(d.Span, "another definition here is already called %q or %q: rename one", d.Key, d.Name)
+	}
 }
 
 func fill[T any](l *loader, drafts []*draft, catalog *Catalog[*T], read func(item *T, d *draft)) {

@@ -139,12 +139,26 @@ func (m *muster) stages(sides [][]Spec, casting Casting, between *Rest, depth in
 		}
 		names := make([]string, len(side))
 		for i, spec := range side {
-			names[i] = spec.Name
+			names[i] = m.called(spec.Name)
 		}
 		m.encounter.Stages = append(m.encounter.Stages, Stage{strings.Join(names, " "), m.rests, lineups})
 		m.rests = nil
 	}
 	return nil
+}
+
+// called returns the name of its own that a creature or group has, or else the one that was typed.
+func (r *Ruleset) called(typed string) string {
+	var d Definition
+	if g, ok := r.Groups.Get(typed); ok {
+		d = g.Definition
+	} else if t, ok := r.Creatures.Get(typed); ok {
+		d = t.Definition
+	}
+	if d.Name == d.Key {
+		return typed
+	}
+	return d.Name
 }
 
 const maxNamed = 20_000

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,15 +67,18 @@ func (l *loader) readRests(section *yamltree.Node) {
 // definition checks the keys of something that has no like or each.
 func (l *loader) definition(entry yamltree.Entry, what string, keys keys) Definition {
 	l.checkKeys(entry.Value, "this "+what, keys)
-	return Definition{entry.Key, l.text(entry.Value.Get("doc")), entry.Span, l.gaps(entry.Value.Get(leftOutKey))}
+	n := entry.Value
+	return Definition{Name: cmp.Or(l.text(n.Get("name")), entry.Key), Key: entry.Key, Doc: l.text(n.Get("doc")), Span: entry.Span, LeftOut: l.gaps(n.Get(leftOutKey))}
 }
 
 // checkSideName reports a group or run whose name a creature or a group already has.
 func (l *loader) checkSideName(d Definition) {
-	_, isCreature := l.Creatures.Get(d.Name)
-	_, isGroup := l.Groups.Get(d.Name)
-	if isCreature || isGroup {
-		l.errorf(d.Span, "a creature or group is already called %q: rename one", d.Name)
+	for _, name := range slices.Compact([]string{d.Key, d.Name}) {
+		_, isCreature := l.Creatures.Get(name)
+		_, isGroup := l.Groups.Get(name)
+		if isCreature || isGroup {
+			l.errorf(d.Span, "a creature or group is already called %q: rename one", name)
+		}
 	}
 }
 
@@ -87,7 +91,8 @@ func (l *loader) readGroups(section *yamltree.Node) {
 		n := entry.Value
 		g := &Group{Definition: l.definition(entry, "group", groupKeys), Level: l.formula(n.Get("level"), context{})}
 		l.checkSideName(g.Definition)
-		l.Groups.add(g.Name, g)
+		l.Groups.add(g.Key, g, g.Name)
+		l.Groups.alsoCall(g.Name)
 		l.readShared(g, n)
 		if (len(l.items(n.Get("members"))) == 0) == (n.Get("one_of") == nil) {
 			l.errorf(g.Span, "group %s needs either members or one_of", g.Name)

@@ -46,7 +46,7 @@ func Forms() map[string]Form {
 		"reaction":    {reactionKeys, scalar},
 		"option":      {optionKeys, scalar},
 		"moment_hook": {momentHookKeys, nil},
-		"then":        {thenKeys, scalar},
+		"then":        {slices.Concat(thenKeys, inPlaceKeys), scalar},
 		"aim":         {aimKeys, scalar},
 		"summon":      {summonKeys, scalar},
 		"become":      {becomeKeys, scalar},
@@ -72,8 +72,9 @@ func Forms() map[string]Form {
 }
 
 var (
-	docKey = Key{"doc", scalar, "A description."}
-	ties   = choice(TiesLeft, TiesRandom)
+	docKey  = Key{"doc", scalar, "A description."}
+	nameKey = Key{"name", scalar, "What results call it, and another name that it answers to. Default: its key."}
+	ties    = choice(TiesLeft, TiesRandom)
 )
 
 var rulesetKeys = keys{
@@ -123,8 +124,9 @@ var tableKeys = keys{
 }
 
 var definitionKeys = keys{
+	nameKey,
 	docKey,
-	{"like", scalar, "What to inherit from. Maps merge by key, null deletes, and lists are replaced."},
+	{"like", names, "What to inherit from, or a list, of which the later win. Maps merge by key, null deletes, and lists are replaced."},
 	{"abstract", flag, "It exists only to be inherited from."},
 	{"each", scalar, "A table: one definition is made for each row, whose cells are row.column."},
 	{"aliases", names, "Other names that it answers to."},
@@ -135,6 +137,7 @@ var templateKeys = slices.Concat(keys{
 	{"levels", scalar, "The range of levels that it is meant for, such as 1..30."},
 	{"stats", stats, "Formulas that are rolled once, at spawn. They may use level and each other. hp is required."},
 	{"rolls", stats, "Formulas that are rolled again at each mention."},
+	{"final", formulas, "What stats come to after traits and statuses, such as a cap. In each, its own name is its value so far."},
 	{"with", namesOr(scalar, scalar), "Its traits: a list, or a map from traits to conditions."},
 	{"locked", formulas, "Stats that may not be overridden, each with the reason to give."},
 	{"ladders", names, "The ladders that scale its abilities. Default: all."},
@@ -148,7 +151,9 @@ var statChangeKeys = keys{
 	{"multiply", stats, "Factors to multiply stats by."},
 }
 
-var traitKeys = slices.Concat(definitionKeys, statChangeKeys, behaviourKeys, leftOutKeys)
+var traitKeys = slices.Concat(definitionKeys, keys{
+	{"slot", names, "Where it is worn. It takes the place of any earlier trait that has one of these slots."},
+}, statChangeKeys, behaviourKeys, leftOutKeys)
 
 var ladderKeys = keys{
 	docKey,

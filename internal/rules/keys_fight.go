@@ -40,6 +40,7 @@ var pickKeys = keys{
 
 var entryKeys = slices.Concat(pickKeys, keys{
 	{"one_of", namesOr(ref("option"), ref("option")), "A pick by weight among the usable options: a map from actions to weights, or a list."},
+	{"within", scalar, "Weights count from this far below the highest usable one. At 0 the highest is taken, and among equals the first."},
 })
 
 var optionKeys = slices.Concat(pickKeys, keys{{"weight", scalar, "Its share of the pick. Default 1."}})
@@ -52,13 +53,19 @@ var triggerKeys = keys{
 
 var reactionKeys = slices.Concat(triggerKeys, entryKeys)
 
-var momentHookKeys = slices.Concat(reactionKeys, deedKeys.without("when", "requires", "aim"), keys{
+var momentHookKeys = slices.Concat(reactionKeys, inPlaceKeys)
+
+// inPlaceKeys are those of an action that is written in a hook or under then, besides the entry's own.
+var inPlaceKeys = slices.Concat(deedKeys.without("when", "requires", "aim"), keys{
 	{"name", scalar, "What logs call an action that is written in place."},
 })
 
 var thenKeys = slices.Concat(entryKeys, keys{{"by", choice("user", "target"), "Who uses it: the action's user, or each of its targets."}})
 
-var aimKeys = keys{{"weight", scalar, "Each candidate's share of a random pick."}}
+var aimKeys = keys{
+	{"weight", scalar, "Each candidate's share of a random pick."},
+	{"late", flag, "Under declared order, the pick is made as the action is used."},
+}
 
 var letKey = Key{"let", formulas, "Names that are rolled once for these effects, and show in the combat log."}
 
@@ -119,7 +126,7 @@ var actionKeys = slices.Concat(definitionKeys, leftOutKeys, deedKeys)
 
 var applyKeys = keys{
 	{"when", scalar, "The condition for it, such as chance(30%)."},
-	{"stacks", scalar, "How many stacks to add or, below 0, to take off."},
+	{"stacks", scalar, "How many stacks to add or, below 0, to take off. With 0, turns is set on one who bears it."},
 	{"turns", scalar, "Replaces the status's own turns."},
 }
 
@@ -141,6 +148,7 @@ var bearingKeys = slices.Concat(keys{
 var statusKeys = slices.Concat(definitionKeys, leftOutKeys, bearingKeys)
 
 var groupKeys = keys{
+	nameKey,
 	docKey,
 	leftOutKeys[0],
 	{"level", scalar, "The level when none is given with @."},

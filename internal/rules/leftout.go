@@ -168,9 +168,10 @@ func (r *Ruleset) LeftOutOf(c *Creature) ([]Omission, error) {
 // A survey visits what can come into a fight. One with nowhere to put its findings does nothing.
 type survey struct {
 	*Ruleset
-	into *Omissions
-	seen map[any]bool
-	err  error
+	into    *Omissions
+	seen    map[any]bool
+	outlook *Outlook
+	err     error
 }
 
 func (r *Ruleset) survey(into *Omissions) *survey {
@@ -216,6 +217,7 @@ func (s *survey) encounter(e *Encounter) {
 	if !s.first(e) {
 		return
 	}
+	s.outlook = s.Outlook(e, nil, true)
 	s.note("ruleset", s.Name, s.LeftOut, nil)
 	lineups := slices.Clone(e.Left)
 	for _, stage := range e.Stages {
@@ -247,6 +249,9 @@ func (s *survey) creature(c *Creature) {
 
 func (s *survey) deeds(deeds []Deed) {
 	for _, deed := range deeds {
+		if !s.outlook.Uses(deed.Action) {
+			continue
+		}
 		if deed.Action != nil && s.first(deed.Action) {
 			s.note("action", deed.Action.Name, deed.Action.LeftOut, nil)
 		}
@@ -256,7 +261,7 @@ func (s *survey) deeds(deeds []Deed) {
 
 func (s *survey) effects(e *Effects) {
 	for _, application := range e.Apply {
-		if status := application.Status; s.first(status) {
+		if status := application.Status; s.outlook.Bears(status) && s.first(status) {
 			s.note("status", status.Name, status.LeftOut, nil)
 			s.deeds(status.Deeds(nil))
 		}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
@@ -14,6 +15,7 @@ type Entry struct {
 	When     *formula.Expr
 	ByTarget bool // under then: each of the action's targets uses it
 	Options  []Option
+	Within   *float64 // if set, weights count from this far below the highest
 }
 
 // An Option is an action within an [Entry]. Any formula may be nil.
@@ -47,6 +49,11 @@ func (l *loader) priorityList(n *yamltree.Node, keys keys, c context) []Entry {
 		default:
 			entry.Options = l.oneOf(item, c)
 		}
+		if within, ok := l.number(item.Get("within")); ok {
+			if entry.Within = &within; within < 0 || item.Get("one_of") == nil {
+				l.errorf(item.Get("within").Span, "within is a number, 0 or more, and goes with one_of")
+			}
+		}
 		if len(entry.Options) > 0 {
 			list = append(list, entry)
 		}
@@ -61,6 +68,7 @@ func (l *loader) hooks(n *yamltree.Node, c context) []Entry {
 		if !l.checkKeys(item, "a hook", momentHookKeys) {
 			continue
 		}
+		l.conditional = true
 		if item.Get("on") == nil {
 			l.errorf(item.Span, "a hook needs on: with a moment, such as round_end")
 		}
@@ -80,6 +88,38 @@ func (l *loader) hooks(n *yamltree.Node, c context) []Entry {
 		list = append(list, entry)
 	}
 	return list
+}
+
+// sequels reads the then of an action, whose entries may be written in place.
+func (l *loader) sequels(n *yamltree.Node, of *Action, c context) (list []Entry) {
+	for _, item := range l.items(n) {
+		if !item.Is(yamltree.Map) || item.Get("use") != nil || item.Get("one_of") != nil {
+			list = append(list, l.priorityList(item, thenKeys, c)...)
+			continue
+		}
+		l.checkKeys(item, "an action that is written in place", slices.Concat(thenKeys, inPlaceKeys))
+		action := &Action{InPlace: true, Own: of.Own}
+		action.Name, action.Span = cmp.Or(l.text(item.Get("name")), of.Name), item.Span
+		l.action(action, item, c.withoutRoot("target"), "self")
+		list = append(list, Entry{ByTarget: l.choice(item.Get("by"), "user", "target") == "target", Options: []Option{{Action: action, Span: item.Span}}})
+	}
+	return list
+}
+
+// Shares turns weights into the shares of a pick, where they count from within of the highest.
+func Shares(weights []float64, within float64) (total float64) {
+	highest := slices.Max(weights)
+	for i, weight := range weights {
+		switch {
+		case weight <= 0:
+		case within > 0:
+			weights[i] = max(0, weight-highest+within)
+		case weight < highest || total > 0:
+			weights[i] = 0
+		}
+		total += weights[i]
+	}
+	return total
 }
 
 // oneOf reads an entry's list of options, or its map from actions to their weights.
@@ -120,6 +160,7 @@ func (l *loader) option(n *yamltree.Node, c context) []Option {
 	if action == nil {
 		return nil
 	}
+	l.conditional = l.conditional || n.Get("requires") != nil
 	untargeted := c.withoutRoot("target")
 	untargeted.why = "this is worked out before there is a target"
 	return []Option{{

@@ -40,6 +40,8 @@ type loader struct {
 	chances      formula.Names            // stats that look like chances; nil until needed
 	abstract     map[string]formula.Names // by section, to explain why they cannot be named
 
+	extensions []*yamltree.Node // the files read so far, each of which extends the next
+
 	row       *row // what row.x means in the definition being read, if anything
 	parsed    map[*yamltree.Node]*formula.Expr
 	checks    map[string]rootChecks
@@ -47,12 +49,12 @@ type loader struct {
 	later     []func() // checks that need every name to be known
 }
 
-// Load reads a built-in ruleset by name, or a file, or a folder with a steelyard.yaml.
+// Load reads a built-in ruleset by name, or a file, or a folder with a steelyard.yaml, or a game's project.
 func Load(name string, options Options) (*Ruleset, error) {
 	if options.Read == nil {
 		options.Read = textfile.Read
 		if info, err := os.Stat(name); err == nil && info.IsDir() && !isBuiltin(name) {
-			name = filepath.Join(name, rulesets.Main)
+			name = InFolder(name, options.Read)
 		}
 	}
 	return load(name, options, func(path string) ([]byte, error) { return textfile.ReadFS(rulesets.FS(), filepath.ToSlash(path)) })
@@ -87,12 +89,15 @@ func defaultName(file string) string {
 
 // readFile reads a file named at a place in another, or by the user if there is no place.
 func (l *loader) readFile(name string, at diag.Span) (*File, error) {
-	file := &File{Path: name}
-	if from := l.FileOf(at); from != nil && !filepath.IsAbs(name) {
-		name = strings.ReplaceAll(name, "\\", "/")
-		file = &File{Path: filepath.Join(filepath.Dir(from.Path), name), Builtin: from.Builtin}
-	}
+	file := l.locate(name, at)
 	return file, l.fill(file, at)
+}
+
+func (l *loader) locate(name string, at diag.Span) *File {
+	if from := l.FileOf(at); from != nil && !filepath.IsAbs(name) {
+		return &File{Path: filepath.Join(filepath.Dir(from.Path), strings.ReplaceAll(name, "\\", "/")), Builtin: from.Builtin}
+	}
+	return &File{Path: name}
 }
 
 func (l *loader) fill(file *File, at diag.Span) (err error) {
@@ -112,8 +117,13 @@ func (l *loader) fill(file *File, at diag.Span) (err error) {
 	return err
 }
 
-// readTree reads a ruleset's YAML over whatever it extends. It returns nil if there is no going on.
-func (l *loader) readTree(name string, at diag.Span) *yamltree.Node {
+// readOwnTree reads one ruleset's YAML, or what a project is translated into.
+func (l *loader) readOwnTree(name string, at diag.Span) *yamltree.Node {
+	if !isBuiltin(name) {
+		if tree, isProject := l.readProject(l.locate(name, at), at); isProject {
+			return tree
+		}
+	}
 	var err error
 	file := &File{Path: path.Join(name, rulesets.Main), Builtin: true}
 	if isBuiltin(name) {
@@ -126,12 +136,18 @@ func (l *loader) readTree(name string, at diag.Span) *yamltree.Node {
 		return nil
 	}
 	earlier := l.Files[:len(l.Files)-1]
-	if len(earlier) > MaxInheritance || slices.ContainsFunc(earlier, func(f *File) bool { return f.Source.Name == file.Source.Name }) {
+	if len(l.extensions) > MaxInheritance || slices.ContainsFunc(earlier, func(f *File) bool { return f.Source.Name == file.Source.Name }) {
 		l.errorf(at, "extends goes round in a circle, or further than the limit of %d files", MaxInheritance)
 		return nil
 	}
 	tree, err := yamltree.Parse(file.Source)
 	l.errs.Add(err)
+	return tree
+}
+
+// readTree reads a ruleset over whatever it extends. It returns nil if there is no going on.
+func (l *loader) readTree(name string, at diag.Span) *yamltree.Node {
+	tree := l.readOwnTree(name, at)
 	if !l.isMap(tree, "a ruleset") || !l.checkFormat(tree) {
 		return nil
 	}
@@ -139,6 +155,7 @@ func (l *loader) readTree(name string, at diag.Span) *yamltree.Node {
 	if extends == nil {
 		return tree
 	}
+	l.extensions = append(l.extensions, tree)
 	if parent := l.text(extends); parent != "" {
 		if base := l.readTree(parent, extends.Span); base != nil {
 			respell(base, tree)

@@ -16,7 +16,11 @@ func respell(base, over *yamltree.Node) {
 		}
 		var spellings Catalog[string]
 		for _, entry := range inherited.Entries {
-			spellings.add(entry.Key, entry.Key)
+			if name := entry.Value.Get("name"); name != nil {
+				spellings.add(entry.Key, entry.Key, name.Text)
+			} else {
+				spellings.add(entry.Key, entry.Key)
+			}
 		}
 		taken := map[string]bool{}
 		for _, entry := range own.Entries {

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"cmp"
+	"os"
 	"path/filepath"
 
 	"github.com/steelyard/steelyard/internal/diag"
@@ -29,6 +29,17 @@ func InFolder(folder string, read func(path string) ([]byte, error)) string {
 	return main
 }
 
+// Extends reports whether the ruleset is, or extends, the project at a path on the disk.
+func (r *Ruleset) Extends(path string) bool {
+	if r.Project == nil {
+		return false
+	}
+	folder, _ := rpgmaker.Find(path, textfile.Read) // one that cannot be opened is not this one
+	named, err := os.Stat(folder)
+	own, ownErr := os.Stat(r.Project.Folder)
+	return err == nil && ownErr == nil && os.SameFile(named, own)
+}
+
 // readProject returns the ruleset that a game's project is translated into. ok is false if the file is no project.
 func (l *loader) readProject(file *File, at diag.Span) (tree *yamltree.Node, ok bool) {
 	if file.Builtin {
@@ -52,9 +63,4 @@ func (l *loader) readProject(file *File, at diag.Span) (tree *yamltree.Node, ok 
 	}, l.extensions)
 	l.errs.Add(err)
 	return tree, true
-}
-
-// named gives a definition the name that results call it by, if it has one besides its key.
-func (l *loader) named(d *Definition, n *yamltree.Node) {
-	d.Key, d.Name = d.Name, cmp.Or(l.text(n.Get("name")), d.Name)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/project"
 	"github.com/steelyard/steelyard/internal/yamltree"
 )
 
@@ -95,8 +96,9 @@ type Ruleset struct {
 	Rests     Catalog[*Rest]
 	Rewards   []*Reward
 	Goals     Catalog[*Goal]
-	Bestiary  *Bestiary // nil if the ruleset does not say how records become creatures
-	Unworn    []*Trait  // those that creatures do not get from their with, as in an audit
+	Unworn    []*Trait         // those that creatures do not get from their with, as in an audit
+	Bestiary  *Bestiary        // nil if the ruleset does not say how records become creatures
+	Project   *project.Project // nil unless it is, or extends, a game's project
 
 	Files []*File        // everything that was read, the ruleset's own file first
 	Tree  *yamltree.Node // the YAML, with extends merged
@@ -112,15 +114,17 @@ type Ruleset struct {
 
 	loadedAs, encoding string
 	groupResources     formula.Names
+	conditional        bool // something in it has requires or hooks
 	leavesOut          bool // something in it has a left_out
 }
 
 // A File is one file of a ruleset, as it was when it was read.
 type File struct {
-	Path    string
-	Builtin bool
-	Data    []byte
-	Source  *diag.Source
+	Path      string
+	Builtin   bool
+	InProject bool // it is one of a game's project, and no YAML
+	Data      []byte
+	Source    *diag.Source
 }
 
 // FileOf returns the file that a span is in, or nil.
@@ -144,6 +148,7 @@ type Named struct {
 // A Definition is what every named part of a ruleset has.
 type Definition struct {
 	Name, Doc string
-	Span      diag.Span // of the name
+	Key       string    // what it is defined under, which is Name unless it has a name of its own
+	Span      diag.Span // of the key
 	LeftOut   []Gap
 }

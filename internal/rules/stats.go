@@ -73,6 +73,7 @@ type Stat struct {
 
 	Changes  []Change      // by traits, in the order they apply
 	Override *formula.Expr // replaces all of the above
+	Final    *formula.Expr // what it comes to after those, and after statuses
 }
 
 // How a [Change] alters a stat.

@@ -47,7 +47,10 @@ type Status struct {
 // readStatusesAndActions names both before it reads either, since each can name the other.
 func (l *loader) readStatusesAndActions(statuses, actions *yamltree.Node) {
 	statusDrafts := declare(l, l.readDrafts(statuses, "status", statusKeys), &l.Statuses)
-	actionDrafts := declare(l, l.readDrafts(actions, "action", actionKeys), &l.Actions)
+	actionSection := l.readDrafts(actions, "action", actionKeys)
+	actionDrafts := declare(l, actionSection, &l.Actions)
+	l.noteAbstract(actionSection, l.tags, "tags")
+	l.noteAbstract(actionSection, l.rolled, "once", "let")
 	fill(l, statusDrafts, &l.Statuses, l.readStatus)
 	fill(l, actionDrafts, &l.Actions, l.readAction)
 	for i, status := range l.Statuses.All() {

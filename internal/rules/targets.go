@@ -100,6 +100,7 @@ func (l *loader) targets(n *yamltree.Node, absent string) (all Targets) {
 type Aim struct {
 	Score  *formula.Expr // the highest is taken or, if Random, it is a weight
 	Random bool
+	Late   bool // under declared order, it picks as the action is used
 }
 
 func (l *loader) aim(n *yamltree.Node, c context) Aim {
@@ -108,7 +109,7 @@ func (l *loader) aim(n *yamltree.Node, c context) Aim {
 		return Aim{Random: true}
 	case n.Is(yamltree.Map):
 		l.checkKeys(n, "aim", aimKeys)
-		return Aim{l.formula(n.Get("weight"), c), true}
+		return Aim{l.formula(n.Get("weight"), c), true, l.flag(n.Get("late"))}
 	}
 	return Aim{Score: l.formula(n, c)}
 }

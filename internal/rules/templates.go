@@ -33,6 +33,7 @@ type Trait struct {
 	Definition
 	Behaviour
 	Changes []Change
+	Slots   []string
 }
 
 // ownContext is that of a creature's or a trait's formulas, given the stats that they may name bare.
@@ -47,6 +48,11 @@ func (l *loader) readTraits(n *yamltree.Node) {
 		for i := range t.Changes {
 			t.Changes[i].By = t.Name
 		}
+		for _, slot := range l.items(d.node.Get("slot")) {
+			if text := l.text(slot); text != "" {
+				t.Slots = append(t.Slots, LooseName(text))
+			}
+		}
 	})
 }
 
@@ -57,16 +63,8 @@ func (l *loader) readCreatures(creatures, bestiary *yamltree.Node) {
 		l.stats[implicit.name] = true
 	}
 	define(l, s, &l.Creatures, func(t *Template, d *draft) { l.readTemplate(t, d) })
-	// A stat that only an abstract creature has is still no typo in an action.
-	for _, d := range s.drafts.All() {
-		for _, key := range []string{"stats", "rolls"} {
-			if stats := d.node.Get(key); d.abstract && stats != nil {
-				for _, entry := range stats.Entries {
-					l.stats[BaseName(entry.Key)] = true
-				}
-			}
-		}
-	}
+	l.noteAbstract(s, l.stats, "stats", "rolls", "resources")
+	l.noteAbstract(s, l.resources, "resources")
 	l.readBestiary(bestiary, s)
 }
 
@@ -74,8 +72,8 @@ func (l *loader) readTemplate(t *Template, d *draft, roots ...string) {
 	n, names := d.node, formula.Names{}
 	own := ownContext(names).withRoots(roots...)
 	t.Definition, t.Behaviour, t.Levels = d.Definition, l.behaviour(n, own), l.levels(n.Get("levels"))
-	for parent := d.parent; parent != nil; parent = parent.parent {
-		t.Like = append(t.Like, parent.Name)
+	for _, parent := range d.ancestors() {
+		t.Like = append(t.Like, parent.Key)
 	}
 	if level := n.Get("level"); level != nil {
 		t.HasLevel = true
@@ -91,6 +89,7 @@ func (l *loader) readTemplate(t *Template, d *draft, roots ...string) {
 		l.errorf(t.Span, "creature %s has no hp: add it under stats, or mark the creature abstract: true", t.Name)
 	}
 	l.completeStats(t, names)
+	l.readFinal(t, n.Get("final"), own)
 	l.readWearing(t, n.Get("with"), context{roots: roots, why: "a condition under with sees only params, tables and the record"})
 
 	t.Locked = map[string]string{}
@@ -148,6 +147,24 @@ func (l *loader) completeStats(t *Template, names formula.Names) {
 		names[BaseName(stat.Name)], l.stats[BaseName(stat.Name)] = true, true
 	}
 	l.inDependencyOrder(all, true)
+}
+
+func (l *loader) readFinal(t *Template, n *yamltree.Node, own context) {
+	for _, final := range l.formulas(n, "stats and what they come to", own) {
+		isResource := slices.ContainsFunc(t.Resources, func(r Resource) bool { return r.Name == final.Name })
+		found := false
+		for i := range t.Stats {
+			if BaseName(t.Stats[i].Name) == final.Name {
+				t.Stats[i].Final, found = final.Formula, true
+			}
+		}
+		switch {
+		case isResource || final.Name == HP:
+			l.errorf(final.Span, "%s goes up and down by itself: put %s under final", final.Name, MaxOf(final.Name))
+		case !found:
+			l.errorf(final.Span, "%s has no stat %q: give it one under stats", t.Name, final.Name)
+		}
+	}
 }
 
 // withResource adds the stats that hold a resource's start and max.

@@ -43,6 +43,8 @@ func (s *search) readVary() error {
 			if err = choice.read(rest); err == nil {
 				choices, err = s.merge(choices, choice)
 			}
+		case dotted && namesStat(s.Rules, name):
+			err = s.addStat(name, low, high)
 		default:
 			err = s.addParam(start, name, low, high)
 		}

@@ -9,7 +9,7 @@ max_rounds: 100
 
 params:
   mz: {value: false, min: 0, max: 1, step: 1, doc: Whether the engine is MZ's rather than MV's.}
-  time_progress: {value: false, min: 0, max: 1, step: 1, doc: Whether each battler has turn ends of its own, as in MZ's time-progress battles.}
+  time_progress: {value: false, min: 0, max: 1, step: 1, doc: Whether each battler has turn ends of its own as in MZ's time-progress battles.}
   slip_death: {value: false, min: 0, max: 1, step: 1, doc: Whether poison and the like can knock out.}
 
 kinds:
@@ -140,7 +140,7 @@ creatures:
     like: enemy
     stats: {mhp: 420, mmp: 0, atk: 34, def: 20, mat: 20, mdf: 20, agi: 30, luk: 30, hit: 95%, eva: 5%, exp: 10, gold: 5, drop1: 1/4}
     actions:
-      - {one_of: {skill1: 5}, within: 3, aim: {weight: target.tgr}} # the weights are ratings
+      - {one_of: {skill1: 5}, within: 3, aim: {weight: target.tgr, late: true}} # the weights are ratings
 
 traits:
   battle:
@@ -175,11 +175,6 @@ traits:
           and trigger.subject.standing and trigger.subject.life < trigger.subject.mhp / 4
           and self.place == lowest(allies, member.place, member.substitutes and not member.stunned)
         redirect: true
-      - name: immortality
-        on: falling
-        when: immortal
-        revive: true
-        apply: at_zero
   counters:
     doc: A counterattack takes the place of a physical hit.
     hooks:
@@ -225,7 +220,9 @@ actions:
   hp_damage:
     abstract: true
     like: with_formula
-    damage: amount
+    let: {target_loss: amount}
+    damage: if(target.immortal, min(target_loss, target.hp - 1), target_loss)
+    apply: {at_zero: target.immortal and target_loss >= target.hp}
     change:
       tp: floor(50 * amount / target.mhp * target.tcr)
   hp_drain:
@@ -296,7 +293,7 @@ actions:
     when: self.hrg != 0 or self.mrg != 0 or self.trg != 0
     let:
       gained: floor(self.mhp * self.hrg)
-    damage: if(gained < 0, min(-gained, self.hp - (not slip_death)), 0)
+    damage: if(gained < 0, min(-gained, self.hp - (self.immortal or not slip_death)), 0)
     heal: gained
     change:
       mp: floor(self.mmp * self.mrg)
@@ -320,7 +317,7 @@ statuses:
   mdf_up: {like: buff, multiply: {mdf: 1 + stacks / 4}}
   agi_up: {like: buff, multiply: {agi: 1 + stacks / 4}}
   luk_up: {like: buff, multiply: {luk: 1 + stacks / 4}}
-  mmp_up: {like: [buff, changes_mmp], multiply: {mmp: 1 + stacks / 4}}
+  mmp_up: {like: buff, multiply: {mmp: 1 + stacks / 4}}
   mhp_down: {like: buff, multiply: {mhp: 1 - stacks / 4}}
   atk_down: {like: buff, multiply: {atk: 1 - stacks / 4}}
   def_down: {like: buff, multiply: {def: 1 - stacks / 4}}
@@ -328,15 +325,7 @@ statuses:
   mdf_down: {like: buff, multiply: {mdf: 1 - stacks / 4}}
   agi_down: {like: buff, multiply: {agi: 1 - stacks / 4}}
   luk_down: {like: buff, multiply: {luk: 1 - stacks / 4}}
-  mmp_down: {like: [buff, changes_mmp], multiply: {mmp: 1 - stacks / 4}}
-  changes_mmp:
-    abstract: true
-    hooks:
-      - name: MP limit
-        on: [applied, ended, action_end]
-        of: anyone
-        change:
-          mp: min(0, self.mmp - self.mp)
+  mmp_down: {like: buff, multiply: {mmp: 1 - stacks / 4}}
 
   lost_turn:
     doc: Its chosen actions are gone, as they are for one just stunned, confused, revived or forced to act.
