@@ -125,5 +125,6 @@ func (s *Session) specName(r *rules.Ruleset, spec rules.Spec, level *float64) st
 	if spec.Level == nil {
 		spec.Level = s.Casting(level).Level
 	}
+	spec.Name = r.Called(spec.Name)
 	return spec.String()
 }

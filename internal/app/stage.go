@@ -119,7 +119,9 @@ func fighterOf(c odds.Creature, label string, block *StatBlock) Fighter {
 		ResourcesLeft: map[string]float64{}, Actions: []ActionUse{}, StatBlock: block,
 	}
 	for i, left := range c.ResourcesLeft {
-		f.ResourcesLeft[c.Member.Resources[i]] = left
+		if name := c.Member.Resources[i]; c.Member.Sheet.Creature.Shows(name) {
+			f.ResourcesLeft[name] = left
+		}
 	}
 	for _, a := range c.Actions {
 		f.Actions = append(f.Actions, ActionUse{

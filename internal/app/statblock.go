@@ -75,7 +75,7 @@ func statsOnly(r *rules.Ruleset, sheet *compile.Sheet) (*StatBlock, error) {
 	}
 	for i := range c.Stats {
 		stat := &c.Stats[i]
-		if stat.Implicit && stat.Name != rules.Level {
+		if stat.Implicit && stat.Name != rules.Level || !c.Shows(stat.Name) {
 			continue
 		}
 		d, err := formula.OrSampled(sheet.Dist(stat))

@@ -94,6 +94,9 @@ func (c *compiler) entry(source *rules.Entry, s scene) (e Entry, usable bool) {
 		if c.err != nil {
 			return e, false
 		}
+		if c.lacks(option) {
+			continue
+		}
 		cause := c.cause(s.self, option.Action.Name, s.kind)
 		compiled, usable := Option{}, false
 		if possible {
@@ -111,6 +114,12 @@ func (c *compiler) entry(source *rules.Entry, s scene) (e Entry, usable bool) {
 	}
 	e.findShortCuts()
 	return e, true
+}
+
+// lacks reports that an option is not to be had in this fight, as with a skill of a higher level or an item that nobody carries.
+func (c *compiler) lacks(o rules.Option) bool {
+	isItem := func(cost rules.Named) bool { return c.plan.Rules.IsGroupResource(cost.Name) }
+	return !c.outlook.Uses(o.Action) && (o.Requires != nil || o.Action.Requires != nil || slices.ContainsFunc(o.Action.Cost, isItem))
 }
 
 func (e *Entry) findShortCuts() {
@@ -235,6 +244,9 @@ func (c *compiler) addOffers(list []rules.Entry, s scene) {
 	a := s.self
 	for _, entry := range list {
 		for _, listed := range entry.Options {
+			if c.lacks(listed) {
+				continue
+			}
 			offer := Offer{Gate: s.gate, Action: listed.Action, Actor: a, requires: listed.Requires}
 			if slices.ContainsFunc(a.Offers, func(o Offer) bool { return o.Action == offer.Action && o.Gate == offer.Gate && o.requires == nil }) {
 				continue

@@ -189,7 +189,7 @@ func (t *troop) mainActions() []app.ActionUse {
 			if a.Damage+a.Healing > 0 {
 				borne = append(borne, app.ActionUse{Name: "(" + a.Name + ", on it)", Damage: a.Damage, Healing: a.Healing})
 			}
-		} else if a.Uses+a.Wasted > 0 {
+		} else if a.Uses+a.Wasted > 0 && (a.Kind != compile.CauseHook || a.Damage+a.Healing > 0) {
 			own = append(own, a)
 		}
 	}

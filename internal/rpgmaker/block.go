@@ -61,6 +61,14 @@ func (b block) delete(keys ...string) block {
 	return b
 }
 
+func (b block) deleteUnlessSet(keys ...string) {
+	for _, key := range keys {
+		if b.Get(key) == nil {
+			b.delete(key)
+		}
+	}
+}
+
 // in returns the map under a key, which it makes if need be.
 func (b block) in(key string) block {
 	if n := b.Get(key); n != nil {

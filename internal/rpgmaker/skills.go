@@ -84,8 +84,8 @@ func shedBy(s *state) string {
 
 func (t *translator) writeSkill(s *skill) {
 	b, scope := t.define(t.actions, &s.entry), t.scope(s)
-	if s.id == attack && !s.isItem() && s.title == "" {
-		b.delete("name") // the built-in's
+	if s.id == attack && !s.isItem() {
+		defer b.deleteUnlessSet("name", "repeat") // the built-in's
 	}
 	switch kind := at(damageKinds, s.Damage.Type.int()); {
 	case scope == noOne:

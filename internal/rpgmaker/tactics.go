@@ -50,7 +50,7 @@ func (t *translator) attacks() (skills []known) {
 	return skills
 }
 
-// carried returns the items that an extension gives to some group.
+// carried returns the items that actors may come to use: those that heal or revive, and any that an extension gives to some group.
 func (t *translator) carried() (items []known) {
 	names := map[string]bool{}
 	for _, extension := range t.extensions {
@@ -61,7 +61,7 @@ func (t *translator) carried() (items []known) {
 		}
 	}
 	for item := range t.items.all {
-		if names[item.key] && item.inBattle() {
+		if item.inBattle() && (names[item.key] || t.revivalScore(item) != "0" || t.healingScore(item) != "0") {
 			items = append(items, known{item, yes})
 		}
 	}

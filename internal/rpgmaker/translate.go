@@ -113,7 +113,14 @@ func (t *translator) writeTimeProgress() {
 	t.statuses.in("timed").set("tick", "turn_start")
 	battler := t.creatures.in("battler")
 	battler.in("resources").in("turn_count").set("gain", "1")
-	battler.in("rolls").set("delay", "1000 * (1 + sqrt("+highestOfAnyone("member.agi", "member.is_actor")+")) / (1 + sqrt(agi))")
+	battler.in("resources").in("party_pace").set("start", "0").set("shared", "fight")
+	battler.in("rolls").set("delay", "1000 * party_pace / (1 + sqrt(agi))")
+	battler.in("with").set("charging", yes)
+	// The party's pace is known only once the fight has started, so the first wait is added then.
+	hook := func() block { return t.root.another().set("name", "charging").set("on", "fight_start") }
+	pace := hook().set("when", "party_pace == 0")
+	pace.in("change").set("party_pace", "1 + sqrt("+highestOfAnyone("member.agi", "member.is_actor")+")")
+	t.traits.in("charging").push("hooks", pace.Node, hook().set("push", "delay - 1").Node)
 }
 
 // define starts the definition of an entry.

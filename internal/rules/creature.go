@@ -62,6 +62,12 @@ func (c *Creature) Stat(name string) *Stat {
 	return nil
 }
 
+// Shows reports whether results list one of the creature's stats or resources.
+func (c *Creature) Shows(name string) bool {
+	shown := c.Template.Shown
+	return shown == nil || name == HP || name == Level || slices.Contains(shown, BaseName(name)) || c.Stat(name).Override != nil
+}
+
 // StatNames returns the names of the creature's stats, rolls and resources.
 func (c *Creature) StatNames() []string {
 	names := make([]string, len(c.Stats))

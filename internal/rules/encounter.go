@@ -139,7 +139,7 @@ func (m *muster) stages(sides [][]Spec, casting Casting, between *Rest, depth in
 		}
 		names := make([]string, len(side))
 		for i, spec := range side {
-			names[i] = m.called(spec.Name)
+			names[i] = m.Called(spec.Name)
 		}
 		m.encounter.Stages = append(m.encounter.Stages, Stage{strings.Join(names, " "), m.rests, lineups})
 		m.rests = nil
@@ -147,8 +147,8 @@ func (m *muster) stages(sides [][]Spec, casting Casting, between *Rest, depth in
 	return nil
 }
 
-// called returns the name of its own that a creature or group has, or else the one that was typed.
-func (r *Ruleset) called(typed string) string {
+// Called returns the name of its own that a creature or group has, or else the one that was typed.
+func (r *Ruleset) Called(typed string) string {
 	var d Definition
 	if g, ok := r.Groups.Get(typed); ok {
 		d = g.Definition

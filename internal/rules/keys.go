@@ -138,6 +138,7 @@ var templateKeys = slices.Concat(keys{
 	{"stats", stats, "Formulas that are rolled once, at spawn. They may use level and each other. hp is required."},
 	{"rolls", stats, "Formulas that are rolled again at each mention."},
 	{"final", formulas, "What stats come to after traits and statuses, such as a cap. In each, its own name is its value so far."},
+	{"shown", names, "The stats and resources that results list, besides hp and any that are overridden. Default: all."},
 	{"with", namesOr(scalar, scalar), "Its traits: a list, or a map from traits to conditions."},
 	{"locked", formulas, "Stats that may not be overridden, each with the reason to give."},
 	{"ladders", names, "The ladders that scale its abilities. Default: all."},

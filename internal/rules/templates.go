@@ -16,6 +16,7 @@ type Template struct {
 	Levels   *Range   // the levels that it is meant for, if it says
 	HasLevel bool     // it says what its level is
 	Stats    []Stat
+	Shown    []string // the stats that results list; nil for all
 	With     []Wearing
 	Locked   map[string]string // stats that cannot be overridden, and why
 	Ladders  []*Ladder         // those that scale its abilities
@@ -90,6 +91,15 @@ func (l *loader) readTemplate(t *Template, d *draft, roots ...string) {
 	}
 	l.completeStats(t, names)
 	l.readFinal(t, n.Get("final"), own)
+	for _, item := range l.items(n.Get("shown")) {
+		name := l.text(item)
+		t.Shown = append(t.Shown, name)
+		l.later = append(l.later, func() {
+			if !l.stats[name] {
+				l.errorf(item.Span, "no creature has a stat %q to show", name)
+			}
+		})
+	}
 	l.readWearing(t, n.Get("with"), context{roots: roots, why: "a condition under with sees only params, tables and the record"})
 
 	t.Locked = map[string]string{}

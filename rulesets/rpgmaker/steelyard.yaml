@@ -29,6 +29,7 @@ creatures:
   battler:
     abstract: true
     with: {battle: true, counters: true}
+    shown: [mhp, mmp, atk, def, mat, mdf, agi, luk, hit, eva, cri, mp, tp, exp, gold]
     stats:
       hp: mhp
       max_mp: mmp
@@ -138,7 +139,7 @@ creatures:
 
   slime:
     like: enemy
-    stats: {mhp: 420, mmp: 0, atk: 34, def: 20, mat: 20, mdf: 20, agi: 30, luk: 30, hit: 95%, eva: 5%, exp: 10, gold: 5, drop1: 1/4}
+    stats: {mhp: 300, mmp: 0, atk: 34, def: 20, mat: 20, mdf: 20, agi: 30, luk: 30, hit: 95%, eva: 5%, exp: 10, gold: 5, drop1: 1/4}
     actions:
       - {one_of: {skill1: 5}, within: 3, aim: {weight: target.tgr, late: true}} # the weights are ratings
 
@@ -259,6 +260,8 @@ actions:
   skill1:
     name: Attack
     like: [hp_damage, physical]
+    initiative: self.attack_speed + self.action_speed
+    repeat: 1 + max(0, self.attack_times)
     let: {formula: self.atk * 4 - target.def * 2, variance: 20, can_crit: true, tp_gain: 10}
 
   # The other ways in which a skill comes to be used.
