@@ -12,7 +12,6 @@ import (
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/internal/textfile"
-	"github.com/steelyard/steelyard/rulesets"
 )
 
 // A Ruleset is a game's rules under one choice of params. It never changes, and is safe for concurrent use.
@@ -31,10 +30,10 @@ func LoadFS(fsys fs.FS, name string) (*Ruleset, error) {
 	if ready, ok := fsys.(rules.Preloaded); ok {
 		return &Ruleset{ready.Ruleset, ready.Direct}, nil
 	}
-	if info, err := fs.Stat(fsys, path.Clean(name)); err == nil && info.IsDir() {
-		name = path.Join(name, rulesets.Main)
-	}
 	read := func(file string) ([]byte, error) { return textfile.ReadFS(fsys, path.Clean(filepath.ToSlash(file))) }
+	if info, err := fs.Stat(fsys, path.Clean(name)); err == nil && info.IsDir() {
+		name = rules.InFolder(name, read)
+	}
 	return loaded(rules.Load(name, rules.Options{Read: read}))
 }
 

@@ -16,8 +16,8 @@ import (
 )
 
 func TestLinksNoMoreThanAGameNeeds(t *testing.T) {
-	allowed := regexp.MustCompile(`^(github.com/steelyard/steelyard(/rulesets|/internal/(combat|compile|diag|dist|formula|odds|pool|rules|table|textfile|yamltree))?$` +
-		`|go.yaml.in/|golang.org/x/(text|sync|sys)/|gonum.org/|github.com/gofrs/flock$|github.com/natefinch/atomic$|github.com/rogpeppe/go-internal/diff$)`)
+	allowed := regexp.MustCompile(`^(github.com/steelyard/steelyard(/rulesets|/internal/(combat|compile|diag|dist|formula|odds|pool|project|rpgmaker|rules|table|textfile|yamltree))?$` +
+		`|go.yaml.in/|golang.org/x/(text|sync|sys)/|gonum.org/|github.com/gofrs/flock$|github.com/tdewolff/parse/|github.com/natefinch/atomic$|github.com/rogpeppe/go-internal/diff$)`)
 	packages := strings.Fields(string(must(exec.Command("go", "list", "-deps", ".").Output())))
 	for _, name := range packages {
 		if root, _, _ := strings.Cut(name, "/"); root == "net" || root == "archive" || strings.Contains(root, ".") && !allowed.MatchString(name) {

@@ -166,7 +166,7 @@ func unusedParams(r *rules.Ruleset) []Warning {
 	var warnings []Warning
 	for _, p := range r.Params.All() {
 		// One that came with a built-in, and that a ruleset has no more need of, is not that ruleset's mistake.
-		if file := r.FileOf(p.ValueSpan); !used[p.Name] && (file == r.Files[0] || file != nil && !file.Builtin) {
+		if file := r.FileOf(p.ValueSpan); !used[p.Name] && file != nil && !file.InProject && (file == r.Files[0] || !file.Builtin) {
 			warnings = append(warnings, Warning{UnusedParam, p.Span, fmt.Sprintf("nothing uses param %s, so changing it does nothing", p.Name)})
 		}
 	}

@@ -20,11 +20,14 @@ const (
 // Misspellings finds names that were meant to replace an inherited one, and add a new one instead:
 // each is written nowhere else, and is nearly a name that is in use. It plays no fights, so it is quick.
 func Misspellings(r *rules.Ruleset) []Warning {
-	if r.Files[0].Builtin {
+	if r.Files[0].Builtin || r.Files[0].InProject {
 		return nil
 	}
 	s := speller{Ruleset: r, mentions: map[string]int{}, comparisons: mostComparisons}
 	for _, file := range r.Files {
+		if file.InProject {
+			continue
+		}
 		for word := range strings.FieldsFuncSeq(strings.ToLower(file.Source.Text), endsWord) {
 			s.mentions[word]++
 		}
@@ -71,6 +74,12 @@ func parts(section *yamltree.Node, keys ...string) (found []*yamltree.Node) {
 	return found
 }
 
+// isTranslated reports whether a game's project has an entry, whose files hold no such name.
+func (s *speller) isTranslated(entry yamltree.Entry) bool {
+	file := s.FileOf(entry.Span)
+	return file != nil && file.InProject || slices.ContainsFunc(entry.Value.Entries, s.isTranslated)
+}
+
 // among looks through maps whose keys are names of one kind. The turn function itself uses the implied ones.
 func (s *speller) among(kind string, lists []*yamltree.Node, implied ...string) (warnings []Warning) {
 	used := map[string]bool{}
@@ -88,7 +97,7 @@ func (s *speller) among(kind string, lists []*yamltree.Node, implied ...string) 
 	for _, list := range lists {
 		for _, entry := range entriesOf(list) {
 			name, file := nameOf(entry), s.FileOf(entry.Span)
-			if s.mentions[strings.ToLower(name)] != 1 || used[name] || len(name) < shortestMisspelling || file == nil || file.Builtin {
+			if s.mentions[strings.ToLower(name)] != 1 || used[name] || len(name) < shortestMisspelling || file == nil || file.Builtin || s.isTranslated(entry) {
 				continue
 			}
 			if s.comparisons -= len(choices) + len(list.Entries); s.comparisons < 0 {

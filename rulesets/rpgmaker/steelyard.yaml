@@ -108,8 +108,8 @@ creatures:
       is_actor: true
       exr: 1
       granted: false # by skill and by skill type
-      armed: false
-      holds: false # by weapon type
+      armed: false # one who is not armed attacks with element 1
+      holds: false # by weapon type, as in holds[weapon_type2]
       auto_battle: false
       doubles_gold: false
       doubles_drops: false
