@@ -79,15 +79,24 @@ func Make(ctx context.Context, r *rules.Ruleset, o Options) (*Export, error) {
 	if err != nil {
 		return nil, err
 	}
+	program, proof, err := prove(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return &Export{l, l.Files(prefix, program.Module, proof.Module), program.Omitted, proof}, nil
+}
+
+// prove returns the rules and their conformance program, ready to print in any language.
+func prove(ctx context.Context, r *rules.Ruleset) (*lower.Program, *conform.Proof, error) {
 	program := lower.Ruleset(r)
 	proof, err := conform.Record(ctx, r, program)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	program.Module.Doc = []string{mark, strings.TrimSpace("The rules of " + r.Name + ". " + r.Doc), "Not exported, and so left to the game:"}
 	for _, omission := range program.Omitted {
 		program.Module.Doc = append(program.Module.Doc, "- "+omission.String())
 	}
 	proof.Module.Doc = []string{mark, "Plays cases that Steelyard's engine recorded through the exported rules, and exits with 1 if any result differs."}
-	return &Export{l, l.Files(prefix, program.Module, proof.Module), program.Omitted, proof}, nil
+	return program, proof, nil
 }

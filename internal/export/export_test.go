@@ -14,6 +14,8 @@ import (
 	"github.com/steelyard/steelyard/internal/testenv"
 )
 
+const party = "../../examples/rulesets/party.yaml"
+
 func load(t testing.TB, name string) *rules.Ruleset {
 	t.Helper()
 	r, err := rules.Load(name, rules.Options{})
@@ -26,10 +28,15 @@ func load(t testing.TB, name string) *rules.Ruleset {
 func loadText(t testing.TB, text string) *rules.Ruleset {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "game.yaml")
+	put(t, path, text)
+	return load(t, path)
+}
+
+func put(t testing.TB, path, text string) {
+	t.Helper()
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return load(t, path)
 }
 
 // record holds lowered rules to the engine's play of a ruleset, with no compiler.
@@ -43,7 +50,7 @@ func record(t testing.TB, r *rules.Ruleset, p *lower.Program) *conform.Proof {
 }
 
 func TestLoweredRulesAgreeWithTheEngine(t *testing.T) {
-	for _, name := range []string{"testdata/corners.yaml", "../../examples/rulesets/party.yaml"} {
+	for _, name := range []string{"testdata/corners.yaml", party} {
 		r := load(t, name)
 		if proof := record(t, r, lower.Ruleset(r)); proof.Differences != nil || proof.Untested != nil {
 			t.Errorf("%s: untested: %v\n%s", name, proof.Untested, strings.Join(proof.Differences, "\n"))

@@ -13,12 +13,15 @@ func braced(l Language) *Language {
 	l.indent, l.comment, l.end, l.closeBlock = "    ", "//", ";", "}"
 	l.ifOpen, l.elseIf, l.orElse = "if (%s) {", "} else if (%s) {", "} else {"
 	l.while, l.loop = "while (%s) {", "for (int %[1]s = 0; %[1]s < %[2]s; %[1]s++) {"
-	l.choose, l.convert, l.number, l.switchOn = "%s ? %s : %s", "(%s)%s", decimal, braceSwitch
+	l.choose, l.switchOn = "%s ? %s : %s", braceSwitch
+	l.convert = func(p *printer, e *ir.Expr) string {
+		return "(" + p.kinds[e.Type.Kind] + ")" + p.operand(e.Args[0], bindSign)
+	}
 	return &l
 }
 
 var c = braced(Language{
-	Name: "c", Title: "C", files: cFiles, spell: cSpell, noText: "NULL", nan: "NAN",
+	Name: "c", Title: "C", files: cFiles, spell: cSpell, noText: "NULL", nan: "NAN", number: decimal,
 	// C's words and C++'s, which may read the header, and the macros in lower case that headers and compilers define.
 	reserved: set(`alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class co_await
 		co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do double

@@ -2,6 +2,8 @@ package emit
 
 import (
 	"fmt"
+	"math/big"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 
@@ -19,7 +21,8 @@ var csharp = braced(Language{
 		"floor": "System.Math.Floor", "abs": "System.Math.Abs", "sqrt": "System.Math.Sqrt", "fmod": "Remainder", "is_nan": "double.IsNaN",
 		"random": "Random.Next", "report": "Report",
 	},
-	kinds: map[ir.Kind]string{ir.Void: "void", ir.Number: "double", ir.Int: "int", ir.Bool: "bool", ir.Text: "string"},
+	kinds:  map[ir.Kind]string{ir.Void: "void", ir.Number: "double", ir.Int: "int", ir.Bool: "bool", ir.Text: "string"},
+	number: csharpNumber,
 	quote: func(text string) string {
 		return quoted(text, func(r rune) (escaped string) {
 			for _, unit := range utf16.AppendRune(nil, r) {
@@ -32,6 +35,15 @@ var csharp = braced(Language{
 		return csharpVariable(p, local) + " = " + value + ";"
 	},
 })
+
+// csharpNumber gives all 17 digits where the shortest text is almost halfway to the next double, which Mono's compiler can misread.
+func csharpNumber(x float64) string {
+	text := decimal(x)
+	if finer, _, err := big.ParseFloat(text, 10, 61, big.ToNearestEven); err == nil && finer.MinPrec() == 54 {
+		return strconv.FormatFloat(x, 'e', 16, 64)
+	}
+	return text
+}
 
 func csharpSpell(_ *printer, r role, name ir.Name) string {
 	styled := pascal(name.Text)

@@ -29,9 +29,10 @@ type Language struct {
 	noText, nan             string
 	number                  func(x float64) string
 	quote                   func(text string) string
-	choose, convert         string // formats
+	choose                  string // formats
 	ifOpen, elseIf, orElse  string
 	while, loop, closeBlock string
+	convert                 func(p *printer, e *ir.Expr) string
 	declare                 func(p *printer, local *ir.Symbol, value string) string
 	switchOn                func(p *printer, s *ir.Stmt)
 	methods                 bool // the context is an object, and records are references

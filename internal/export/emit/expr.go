@@ -72,10 +72,7 @@ func (p *printer) expr(e *ir.Expr) string {
 	case ir.OpChoose:
 		return fmt.Sprintf(p.choose, p.operand(e.Args[0], bindOr), p.operand(e.Args[1], bindOr), p.operand(e.Args[2], bindOr))
 	}
-	if p.closeBlock == "" {
-		return fmt.Sprintf(p.convert, p.kinds[e.Type.Kind], p.expr(e.Args[0]))
-	}
-	return fmt.Sprintf(p.convert, p.kinds[e.Type.Kind], p.operand(e.Args[0], bindSign))
+	return p.convert(p, e)
 }
 
 func (p *printer) qualified(name *ir.Name) string {

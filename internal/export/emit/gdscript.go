@@ -13,7 +13,7 @@ import (
 var gdscript = &Language{
 	Name: "gdscript", Title: "GDScript", files: gdscriptFiles, spell: gdscriptSpell, methods: true, noText: `""`, nan: "NAN",
 	indent: "\t", comment: "#", ifOpen: "if %s:", elseIf: "elif %s:", orElse: "else:", while: "while %s:", loop: "for %s in range(%s):",
-	choose: "%[2]s if %[1]s else %[3]s", convert: "%s(%s)", number: gdscriptNumber, switchOn: gdscriptMatch,
+	choose: "%[2]s if %[1]s else %[3]s", convert: gdscriptConvert, number: gdscriptNumber, switchOn: gdscriptMatch,
 	operators: map[string]string{"&&": "and", "||": "or", "!": "not "},
 	// The keywords, global functions and members of Object in either version.
 	reserved: set(`and as assert await break breakpoint case class class_name const continue do elif else enum export extends false for func if
@@ -66,12 +66,20 @@ func gdscriptNumber(x float64) string {
 		return text
 	}
 	if x == math.Trunc(x) && size < 1<<62 {
-		return fmt.Sprintf("float(%d)", int64(x))
+		return fmt.Sprintf("(1.0 * %d)", int64(x))
 	}
 	fraction, exponent := math.Frexp(x)
 	whole := int64(math.Ldexp(fraction, 53))
 	zeros := bits.TrailingZeros64(uint64(whole))
-	return fmt.Sprintf("(float(%d) * pow(2.0, %d.0))", whole>>zeros, exponent-53+zeros)
+	return fmt.Sprintf("(%d * pow(2.0, %d.0))", whole>>zeros, exponent-53+zeros)
+}
+
+// gdscriptConvert does without float(), which in Godot 3 keeps only 32 bits.
+func gdscriptConvert(p *printer, e *ir.Expr) string {
+	if e.Type.Kind == ir.Number {
+		return "(1.0 * " + p.operand(e.Args[0], bindSign) + ")"
+	}
+	return "int(" + p.expr(e.Args[0]) + ")"
 }
 
 func gdscriptMatch(p *printer, s *ir.Stmt) {
@@ -112,7 +120,7 @@ const gdscriptMain = `	%[2]s = Rules.new(Recorded.new(self))
 
 
 func _report(where: String, what: String, got: float, wanted: float) -> void:
-	print("%%s: %%s is %%s, and the engine gave %%s" %% [where, what, got, wanted])
+	print("%%s: %%s is %%.17f, and the engine gave %%.17f" %% [where, what, got, wanted])
 
 
 class Recorded:
