@@ -53,7 +53,7 @@ type step struct {
 func newAligner(d *driver) *aligner {
 	a := &aligner{driver: d, paths: map[step]int{}, terms: map[*ir.Func]bool{}}
 	m := d.module
-	for _, name := range []string{"chance", "roll", "dice", "randint", "pick", "pool", "below"} {
+	for _, name := range []string{"chance", "die", "roll", "dice", "randint", "pick", "pool", "below"} {
 		a.terms[m.Func(name)] = true
 	}
 	before := func(f *ir.Func, do func(args []ir.Value)) {

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -89,7 +90,7 @@ func cVariable(p *printer, s *ir.Symbol) string {
 func cSignature(p *printer, f *ir.Func) string {
 	signature := cTyped(p, ir.Type{Kind: f.Result}, p.names[&f.Name]+"("+p.params(f, func(s *ir.Symbol) string { return cVariable(p, s) })+")")
 	if f.Origin == ir.Private {
-		return "static inline " + signature
+		return "static " + cmp.Or(strings.ToUpper(f.Heat), "inline") + " " + signature
 	}
 	return signature
 }
@@ -106,6 +107,14 @@ const cExact = `// The results are the engine's only under IEEE 754, with every 
 #pragma GCC optimize("fp-contract=off")
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
+#endif`
+
+const cHints = `#if defined(__GNUC__)
+#define RARE __attribute__((cold, noinline))
+#define HOT inline __attribute__((always_inline))
+#else
+#define RARE
+#define HOT inline
 #endif`
 
 const cInit = `void %[1]s_init(%[2]s *rules, %[1]s_random random, void *state)
@@ -161,7 +170,7 @@ func cFiles(p *printer, rules, test *ir.Module) []File {
 	files := []File{p.file(header)}
 
 	p.heading(rules)
-	p.line("#include <string.h>\n\n#include \"%s\"\n\n%s", header, cExact)
+	p.line("#include <string.h>\n\n#include \"%s\"\n\n%s\n\n%s", header, cExact, cHints)
 	cConstants(p, func(s *ir.Symbol) bool { return !public(s) })
 	cFunctions(p)
 	p.line(cInit, p.prefix, context, p.names[&rules.Func("Reset").Name])

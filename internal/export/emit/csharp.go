@@ -185,7 +185,7 @@ func csharpClass(p *printer, heading string, start func()) {
 		if !f.IsMethod() {
 			modifiers += " static"
 		}
-		if f.IsSmall() {
+		if f.WorthInlining() {
 			p.line("[MethodImpl(MethodImplOptions.AggressiveInlining)]")
 		}
 		p.line("%s %s %s(%s)\n{", modifiers, p.kinds[f.Result], p.names[&f.Name], p.params(f, func(s *ir.Symbol) string { return csharpVariable(p, s) }))

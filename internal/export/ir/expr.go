@@ -141,6 +141,8 @@ func Binary(x *Expr, operator string, y *Expr) *Expr {
 			return y.As(Bool)
 		} else if x.Op == OpLiteral {
 			return x.As(Bool)
+		} else if y.Op == OpLiteral && (y.Number != 0) == (operator == "&&") {
+			return x.As(Bool)
 		}
 	case x.Type.Kind == y.Type.Kind && x.Type.Kind != Bool && operator != "/":
 		kind = x.Type.Kind

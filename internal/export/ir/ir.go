@@ -78,11 +78,18 @@ type Func struct {
 	Params []*Symbol
 	Result Kind
 	Body   Block
-	Native bool // each language supplies it
+	Native bool   // each language supplies it
+	Heat   string // Hot, Rare or ""
 
 	variables int
 	read      map[*Symbol]bool
 }
+
+// What a compiler is told of a private function.
+const (
+	Hot  = "hot"  // it is a step of every attack, and never leads back to itself
+	Rare = "rare" // writing it out at each call would only crowd the callers
+)
 
 // Variable returns a new local.
 func (f *Func) Variable(name Name, t Type) *Symbol {

@@ -13,7 +13,8 @@ import (
 
 // Parse adds declarations that are written in a small part of Go: constants, structs, and functions with
 // assignments, if, for and return. A function without a body is native if a line of its comment is
-// "native", and is otherwise for the caller to fill in. An if on one of flags is settled here.
+// "native", and is otherwise for the caller to fill in. A last line "hot" or "rare" is its heat.
+// An if on one of flags is settled here.
 //
 // The source is Steelyard's own, so a mistake in it panics.
 func (m *Module) Parse(source string, flags map[string]bool) {
@@ -89,6 +90,11 @@ func (r *reader) declare(declaration ast.Decl) {
 	if d, ok := declaration.(*ast.FuncDecl); ok {
 		f := &Func{Native: strings.HasSuffix(d.Doc.Text(), "native\n")}
 		f.Name, m.Funcs = r.name(d.Name, d.Doc, f), append(m.Funcs, f)
+		for _, heat := range []string{Hot, Rare} {
+			if doc, marked := strings.CutSuffix("\n"+f.Doc, "\n"+heat+"\n"); marked {
+				f.Doc, f.Heat = doc, heat
+			}
+		}
 		for _, field := range d.Type.Params.List {
 			for _, id := range field.Names {
 				f.Param(Name{Text: snake(id.Name)}, r.typeOf(field.Type))
@@ -179,11 +185,15 @@ func (r *reader) statement(b *Block, source ast.Stmt) {
 	case *ast.IfStmt:
 		if condition := r.expr(s.Cond); condition.Op != OpLiteral {
 			b.Add(&Stmt{Verb: If, Value: condition, Body: r.block(s.Body), Else: r.block(s.Else)})
+		} else if condition.Number != 0 {
+			b.Add(r.block(s.Body)...)
 		} else {
-			b.When(condition, r.block(s.Body)...)
+			b.Add(r.block(s.Else)...)
 		}
 	case *ast.ForStmt:
-		b.Add(&Stmt{Verb: While, Value: r.expr(s.Cond), Body: r.block(s.Body)})
+		if condition := r.expr(s.Cond); condition.Op != OpLiteral || condition.Number != 0 {
+			b.Add(&Stmt{Verb: While, Value: condition, Body: r.block(s.Body)})
+		}
 	case *ast.RangeStmt:
 		counter := r.function.Variable(Name{Text: s.Key.(*ast.Ident).Name}, Type{Kind: Int})
 		r.locals[counter.Text] = counter

@@ -162,11 +162,11 @@ func (f *Func) Reads(variable *Symbol) bool {
 	return f.read[variable]
 }
 
-// IsSmall reports whether f is worth writing out at each call: it is short, and has no switch.
-func (f *Func) IsSmall() bool {
-	const most = 60
+// WorthInlining reports whether f is hot, or short and not rare.
+func (f *Func) WorthInlining() bool {
+	const most, perCase = 60, 10
 	size := 0
 	f.Body.Walk(func(*Expr) { size++ })
-	f.Body.each(func(s *Stmt) { size += most * len(s.Cases) })
-	return size <= most
+	f.Body.each(func(s *Stmt) { size += perCase * len(s.Cases) })
+	return f.Heat == Hot || size <= most && f.Heat != Rare
 }

@@ -12,7 +12,8 @@ import (
 func (l *lowering) lowerActions() {
 	allows, prepare, resolve := l.fill("allows"), l.fill("prepare"), l.fill("resolveAction")
 	allows.user, allows.target, prepare.user = allows.arg(2), allows.arg(3), prepare.arg(2)
-	var allowed, prepared, resolved []ir.Case
+	plain := l.fill("isPlain")
+	var allowed, prepared, resolved, plains []ir.Case
 	for i, a := range l.r.Actions.All() {
 		number := []*ir.Expr{l.actions[i]}
 		allows.action, prepare.action = a, a
@@ -22,10 +23,15 @@ func (l *lowering) lowerActions() {
 		once, all := l.letsOf(a)
 		var names map[string]meaning
 		prepared = append(prepared, ir.Case{Values: number, Body: prepare.apart(func(c coder) { names = c.prelude(once) })})
+		if a.When == nil && a.Requires == nil && prepared[i].Body == nil && a.Target.Fallen == 0 {
+			plains = append(plains, ir.Case{Values: number, Body: ir.Block{plain.f.Give(ir.Truth(true))}})
+		}
 		if f := l.resolver(a, names, all[len(once):]); f != nil {
 			resolved = append(resolved, ir.Case{Values: number, Body: ir.Block{ir.Run(f.Call(resolve.rules, resolve.arg(1), resolve.arg(2), resolve.arg(3)))}})
 		}
 	}
+	plain.block.Switch(plain.arg(0), plains)
+	plain.give(ir.Truth(false))
 	allows.block.Switch(allows.arg(1), allowed)
 	allows.give(ir.Truth(true))
 	prepare.block.Switch(prepare.arg(1), prepared)

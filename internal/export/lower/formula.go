@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -103,12 +104,29 @@ func (c coder) operation(operator string, args []*ir.Expr) *ir.Expr {
 		return ir.Truth(formula.AtLeast(x, y) && formula.AtMost(x, y))
 	case operator == "==" && yKnown && c.words[y] != nil:
 		return ir.Binary(args[0], "==", args[1])
+	case operator == "==" && c.eitherIsSmall(args):
+		return c.call("near", args...)
+	case operator == ">=" && c.eitherIsSmall(args):
+		return ir.Binary(args[0], operator, ir.Binary(args[1], "-", c.constant("hair")))
+	case operator == "<=" && c.eitherIsSmall(args):
+		return ir.Binary(args[0], operator, ir.Binary(args[1], "+", c.constant("hair")))
 	case operator == "/" && (!yKnown || y == 0):
 		return c.call("divide", args...)
 	case builtins[operator] != "":
 		return c.call(builtins[operator], args...)
 	}
 	return ir.Binary(args[0], operator, args[1])
+}
+
+// eitherIsSmall reports whether an operand is a literal or dice below the size from which comparisons snap by more than a hair.
+func (l *lowering) eitherIsSmall(args []*ir.Expr) bool {
+	return slices.ContainsFunc(args, func(e *ir.Expr) bool {
+		size, known := e.Constant()
+		if e.Func == l.Module.Func("die") {
+			size, known = e.Args[1].Number, true
+		}
+		return known && math.Abs(size) < 1e4
+	})
 }
 
 func (c coder) logic(operator string, left, right *formula.Expr) *ir.Expr {
@@ -136,10 +154,13 @@ func (c coder) both(x *ir.Expr, y piece) *ir.Expr {
 
 func (c coder) dice(args []*ir.Expr) *ir.Expr {
 	count, sides := formula.Floor(args[0].Number), formula.Floor(args[1].Number)
-	if args[0].Op == ir.OpLiteral && args[1].Op == ir.OpLiteral && count >= 1 && count <= formula.MaxDice && sides > 1 && sides <= formula.MaxSides {
-		return c.call("roll", ir.Float(count), ir.Float(sides))
+	switch {
+	case args[0].Op != ir.OpLiteral || args[1].Op != ir.OpLiteral || count < 1 || count > formula.MaxDice || sides < 2 || sides > 1e5:
+		return c.call("dice", args...)
+	case count == 1:
+		return c.call("die", ir.Float(sides))
 	}
-	return c.call("dice", args...)
+	return c.call("roll", ir.Float(count), ir.Float(sides))
 }
 
 var (

@@ -68,6 +68,7 @@ func (l *lowering) takeDamage() {
 		}
 		c.block.When(spent, ir.Run(c.call("EndStatus", creature, l.statuses[i])))
 	}
+	c.block.When(ir.Not(c.call("stands", creature)), ir.Run(c.call("fall", creature)))
 	c.give(lost)
 }
 
@@ -136,9 +137,10 @@ func (l *lowering) resourceChanges() {
 		s := l.stats[amount.Text]
 		reset.add(ir.Set(reset.arg(0).Field(amount), ir.Float(0)))
 
-		cost, held := pay.rules.Dot("Use", "Cost").Field(amount), pay.arg(1).Field(s.field)
-		left := pay.call("most", pay.minimum(pay.arg(1), s), ir.Binary(held, "-", cost))
-		pay.block.When(ir.Binary(cost, ">", ir.Float(0)), ir.Set(held, left))
+		if cost, held := pay.rules.Dot("Use", "Cost").Field(amount), pay.arg(1).Field(s.field); l.isCost(s.name) {
+			left := pay.call("most", pay.minimum(pay.arg(1), s), ir.Binary(held, "-", cost))
+			pay.block.When(ir.Binary(cost, ">", ir.Float(0)), ir.Set(held, left))
+		}
 
 		creature, by := change.arg(1), change.arg(2).Dot("Change").Field(amount)
 		if s.name == rules.HP {
@@ -155,6 +157,12 @@ func (l *lowering) resourceChanges() {
 		})
 	}
 	pay.endStatuses(pay.arg(1), rules.EndsOnAction)
+}
+
+func (l *lowering) isCost(resource string) bool {
+	return slices.ContainsFunc(l.r.Actions.All(), func(a *rules.Action) bool {
+		return slices.ContainsFunc(a.Cost, func(price rules.Named) bool { return price.Name == resource })
+	})
 }
 
 // minimum returns the least that a creature can hold of a resource.

@@ -129,6 +129,13 @@ func Ruleset(r *rules.Ruleset) *Program {
 	return &l.Program
 }
 
+// optionalFields are left out unless the ruleset has a use for them.
+var optionalFields = map[string]string{
+	"hasSelf": "outcome.User", "hasDrain": "outcome.Drain", "hasCost": "action_use.Cost", "hasRevive": "effects.Revive",
+	"hasTypes": "effects.PartCount effects.PartType effects.PartDamage", "hasHeal": "effects.Heal", "hasChange": "effects.Change",
+	"hasRemove": "effects.RemoveCount effects.Remove", "hasApply": "effects.ApplyCount effects.Apply",
+}
+
 // readRuntime leaves out of it what this ruleset never needs, which would cost time in every attack.
 func (l *lowering) readRuntime() {
 	anyAction := func(test func(*rules.Action) bool) bool { return slices.ContainsFunc(l.r.Actions.All(), test) }
@@ -145,6 +152,8 @@ func (l *lowering) readRuntime() {
 		"hasSelf": anyAction(func(a *rules.Action) bool {
 			return len(effectFormulas(&a.Self))+len(a.Self.Apply)+len(a.Self.Remove) > 0
 		}),
+		"hasCost":   anyAction(func(a *rules.Action) bool { return len(a.Cost) > 0 }),
+		"hasTypes":  anyEffects(func(e *rules.Effects) bool { return len(e.Damage) > 1 || len(e.Damage) == 1 && e.Damage[0].Type != nil }),
 		"hasRevive": anyEffects(func(e *rules.Effects) bool { return e.Revive != nil }),
 		"hasHeal":   anyEffects(func(e *rules.Effects) bool { return e.Heal != nil }),
 		"hasChange": anyEffects(func(e *rules.Effects) bool { return e.Change != nil }),
@@ -160,6 +169,13 @@ func (l *lowering) readRuntime() {
 		source.Write(text)
 	}
 	l.Module.Parse(source.String(), flags)
+	for flag, fields := range optionalFields {
+		for name := range strings.FieldsSeq(fields) {
+			if !flags[flag] {
+				l.Module.Symbol(name).Origin = ir.Private
+			}
+		}
+	}
 	l.Module.Symbol("None").Value.Number = math.NaN()
 	l.makeRoom("maxDice", formula.MaxDice)
 	l.makeRoom("maxSides", formula.MaxSides)

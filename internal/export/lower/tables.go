@@ -89,7 +89,7 @@ func (l *lowering) rowFinder(a arrangement) *ir.Func {
 			along = append(along, ir.Float(a.Rows[a.rows[i]][a.axis]))
 		}
 		if len(keys) == 1 && along != nil {
-			c.wholeKeys(a, keys[0], lookup)
+			c.wholeKeys(a, keys[0], l.array(a.Name+"_keys", along), lookup)
 		}
 		for first, end := 0, 0; first < len(a.rows); first = end {
 			group := a.group(a.rows[first])
@@ -118,31 +118,35 @@ func (l *lowering) rowFinder(a arrangement) *ir.Func {
 }
 
 // wholeKeys spares a whole number the search, if each one from the first key to the last stands for a row.
-func (c coder) wholeKeys(a arrangement, key *ir.Expr, lookup *formula.Table) {
+func (c coder) wholeKeys(a arrangement, key, keys *ir.Expr, lookup *formula.Table) {
 	const widest = 256
 	keyOf := func(place int) float64 { return a.Rows[a.rows[place]][0] }
 	low, high := keyOf(0), keyOf(len(a.rows)-1)
 	gapless := high-low == float64(len(a.rows)-1)
-	if max(-low, high) > 1e9 || !gapless && (lookup.Between != formula.BetweenStep || high-low > widest) ||
+	if max(-low, high) > 1e9 || !gapless && (lookup.Between == formula.BetweenError || high-low > widest) ||
 		slices.ContainsFunc(a.rows, func(row int) bool { return a.Rows[row][0] != math.Floor(a.Rows[row][0]) }) {
 		return
 	}
-	row := key.As(ir.Int)
-	if low != 0 {
-		row = ir.Binary(row, "-", ir.Whole(int(low)))
-	}
-	if !gapless {
-		var places []*ir.Expr
-		for whole, place := low, 0; whole <= high; whole++ {
-			if place+1 < len(a.rows) && keyOf(place+1) == whole {
-				place++
-			}
-			places = append(places, ir.Whole(place))
-		}
-		row = c.Module.Array(a.Name+"_rows", places).At(row)
-	}
 	within := ir.Binary(ir.Binary(key, ">=", ir.Float(low)), "&&", ir.Binary(key, "<=", ir.Float(high)))
 	c.when(ir.Binary(within, "&&", ir.Binary(key, "==", key.As(ir.Int).As(ir.Number))), func(c coder) {
+		row := key.As(ir.Int)
+		if low != 0 {
+			row = ir.Binary(row, "-", ir.Whole(int(low)))
+		}
+		if !gapless {
+			var places []*ir.Expr
+			for whole, place := low, 0; whole <= high; whole++ {
+				if place+1 < len(a.rows) && keyOf(place+1) == whole {
+					place++
+				}
+				places = append(places, ir.Whole(place))
+			}
+			row = c.Module.Array(a.Name+"_rows", places).At(row)
+		}
+		if !gapless && lookup.Between == formula.BetweenLinear {
+			c.give(c.call("between", keys, row, key))
+			return
+		}
 		if blends(lookup) {
 			c.add(ir.Set(c.rules.Dot("along"), ir.Float(0)))
 		}
