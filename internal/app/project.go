@@ -87,7 +87,7 @@ func (s *Session) auditProject(ctx context.Context, request AuditRequest) (*Audi
 	top := challenger.Levels[len(challenger.Levels)-1]
 	result := &AuditResult{
 		Ruleset: r.Name, Method: odds.Exact, MinLevel: challenger.Levels[0], MaxLevel: top,
-		Against: &AuditAgainst{request.Against, request.Share, &challenger.Levels[0], &top},
+		Against: &AuditAgainst{Side: request.Against, Share: request.Share, MinLevel: &challenger.Levels[0], MaxLevel: &top},
 		Summary: AuditSummary{Findings: map[string]int{}, Fits: []RulesetFit{}}, Zones: []AuditZone{}, Creatures: []AuditedCreature{}, Problems: []AuditProblem{},
 		Project: &AuditedProject{Maker: about.Maker, Members: s.membersOf(r, request.Against), Troops: []AuditedTroop{}, Maps: []AuditedMap{}},
 	}
