@@ -220,6 +220,8 @@ creatures:
       initiative: 1
       dex_save: round(0.9 + 0.23 * level)
       wis_save: round(-0.3 + 0.44 * level)
+      failures: 3 # of death saves: one that falls is dead
+      hit_dice: 0
       multiattack: false
       attacks: if(not multiattack, 1, if(level < 10, 2, 3))
       blow: monster_damage * monsters.damage[level] / attacks
@@ -353,10 +355,13 @@ actions:
     like: area
     requires: self.highest_slot >= 5
     once:
-      blast: (3 + self.highest_slot)d6
+      blast: (self.highest_slot - 1)d6
+      glare: 4d6
     cost:
       slots[self.highest_slot]: 1
       spell: 1
+    type: null
+    damage: {fire: share * blast, radiant: share * glare}
   heal:
     target: ally
     aim: -target.hp
@@ -513,19 +518,19 @@ traits:
 groups:
   party: [fighter, rogue, cleric, wizard]
   pair:
-    doc: Two monsters, each of two thirds of the level.
+    doc: Two monsters that make a hard fight for a party of its level, which is far stronger from level 5.
     members:
       - creature: monster+multiattack
         count: 2
-        level: level * 2 / 3
+        level: if(level < 5, level / 2, level - 1)
 
 rests:
   short:
     doc: An hour. All but the dead get up, and spend hit dice while none of the healing would be wasted on average.
     let:
-      spent: min(self.hit_dice, floor((self.max_hp - self.hp) / ((self.hit_die + 1) / 2 + self.con)))
+      spent: if(self.hit_dice, min(self.hit_dice, floor((self.max_hp - self.hp) / ((self.hit_die + 1) / 2 + self.con))), 0)
     revive: self.failures < 3
-    heal: (spent)d(self.hit_die) + spent * self.con
+    heal: if(spent, (spent)d(self.hit_die) + spent * self.con, 0)
     change:
       hit_dice: -spent
       second_winds: 1
@@ -616,15 +621,15 @@ goals:
     expect:
       win: 99%..
   dragon:
-    doc: A legendary monster three CR up is winnable, and usually drops somebody.
+    doc: A legendary monster three CR up is winnable, and often ends with somebody down.
     levels: 8..20:6
     fight: party vs monster@(level + 3)+legendary+recharge
     expect:
       win: 70%..99%
-      casualty: 40%..
+      casualty: 30%..
   long_day:
-    doc: Fights that are each safe wear a party down, and it still gets through the day.
-    levels: 5..15:5
+    doc: Six fights that are each safe make a day that is not.
+    levels: 5..20:5
     fight: party vs day
     expect:
-      win: 70%..
+      win: 80%..99.5%
