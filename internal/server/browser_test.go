@@ -18,7 +18,7 @@ const patience = 2 * time.Minute
 // A window is one page of a browser. Its keys are WebDriver's.
 type window interface {
 	navigate(url string) error
-	evaluate(script string) (json.RawMessage, error) // waits for a promise
+	evaluate(expression string) (json.RawMessage, error) // waits for a promise
 	click(x, y float64) error
 	press(keys string) error
 	close()
@@ -62,14 +62,15 @@ type tab struct {
 }
 
 // watchPage runs before the page's own script. It notes errors, and keeps downloads for the test to read.
-const watchPage = `
+const watchPage = `(() => {
 	window.errors = [];
 	addEventListener("error", (event) => errors.push(event.message));
 	addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
 	addEventListener("securitypolicyviolation", (event) => errors.push("blocked " + event.blockedURI));
 	URL.createObjectURL = (blob) => { window.downloaded = blob; return "#download"; };
 	addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true);
-	addEventListener("click", (event) => event.target.download && event.preventDefault());`
+	HTMLAnchorElement.prototype.click = () => {};
+})()`
 
 func (b browser) open(t testing.TB, url string) *tab {
 	testenv.Long(t)
@@ -94,7 +95,7 @@ func (b browser) open(t testing.TB, url string) *tab {
 
 func openTab(t testing.TB, url string) *tab { return browser(chromium).open(t, url) }
 
-// evaluate runs JavaScript, into which args go as JSON, and waits for its value.
+// evaluate runs a JavaScript expression, into which args go as JSON, and waits for its value.
 func evaluate[T any](p *tab, script string, args ...any) (result T) {
 	p.t.Helper()
 	for i, arg := range args {
@@ -157,7 +158,7 @@ func (p *tab) press(within, name string) {
 func (p *tab) keys(selector, keys string) {
 	p.t.Helper()
 	if selector != "" {
-		p.eventually(`{ const e = document.querySelector(`+toJSON(p.t, selector)+`); e?.focus(); e?.select?.(); String(Boolean(e)) }`, "true")
+		p.eventually(`((e) => (e?.focus(), e?.select?.(), String(Boolean(e))))(document.querySelector(`+toJSON(p.t, selector)+`))`, "true")
 	}
 	must(p.t, p.window.press(keys))
 }
@@ -165,11 +166,11 @@ func (p *tab) keys(selector, keys string) {
 // choose picks one of a select's values.
 func (p *tab) choose(label, value string) {
 	p.t.Helper()
-	p.eventually(fmt.Sprintf(`{
+	p.eventually(fmt.Sprintf(`(() => {
 		const select = document.querySelector(%s);
 		if (select) select.value = %s;
-		select?.value === %[2]s && select.dispatchEvent(new Event("change")) ? "chosen" : "absent";
-	}`, toJSON(p.t, "select"+labelled(label)), toJSON(p.t, value)), "chosen")
+		return select?.value === %[2]s && select.dispatchEvent(new Event("change")) ? "chosen" : "absent";
+	})()`, toJSON(p.t, "select"+labelled(label)), toJSON(p.t, value)), "chosen")
 }
 
 func (p *tab) lacks(selector string) {

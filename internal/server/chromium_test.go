@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -78,18 +79,26 @@ func (w chromiumWindow) evaluate(script string) (json.RawMessage, error) {
 var chromiumKeys = strings.NewReplacer(keyBackspace, kb.Backspace, keyEnter, kb.Enter, keyEnd, kb.End, keyHome, kb.Home,
 	keyLeft, kb.ArrowLeft, keyUp, kb.ArrowUp, keyRight, kb.ArrowRight, keyDown, kb.ArrowDown)
 
+// press sends a key's text with its going down, as a keyboard does, so that the page can prevent it.
+// chromedp.KeyEvent sends the two apart, and Enter in the editor then makes two lines.
 func (w chromiumWindow) press(keys string) error {
-	for i, part := range strings.Split(keys, keyControl) {
-		typed := []rune(chromiumKeys.Replace(part))
-		if i > 0 {
-			if err := w.do(chromedp.KeyEvent(string(typed[0]), chromedp.KeyModifiers(kb.ModifierCtrl))); err != nil {
+	var held int64
+	for _, r := range chromiumKeys.Replace(keys) {
+		if string(r) == keyControl {
+			held = int64(kb.ModifierCtrl)
+			continue
+		}
+		key := kb.Keys[r]
+		for _, kind := range []input.DispatchKeyEventType{input.DispatchKeyEventTypeKeyDown, input.DispatchKeyEventTypeKeyUp} {
+			event := input.DispatchKeyEventParams{Type: kind, Modifiers: held, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows}
+			if held == 0 && key.Print {
+				event.Text = key.Text
+			}
+			if _, err := chromedp.Call(w.ctx, input.DispatchKeyEvent, event); err != nil {
 				return err
 			}
-			typed = typed[1:]
 		}
-		if err := w.do(chromedp.KeyEvent(string(typed))); err != nil {
-			return err
-		}
+		held = 0
 	}
 	return nil
 }

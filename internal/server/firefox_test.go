@@ -135,13 +135,12 @@ func (w firefoxWindow) navigate(url string) error {
 	if _, err := w.do("Navigate", object{"url": url}); err != nil {
 		return err
 	}
-	_, err := w.evaluate(watchPage + "true")
+	_, err := w.evaluate(watchPage)
 	return err
 }
 
-// evaluate goes through the page's own eval, so that the script shares its globals.
 func (w firefoxWindow) evaluate(script string) (json.RawMessage, error) {
-	reply, err := w.do("ExecuteScript", object{"script": "return window.eval(arguments[0])", "args": []string{script}})
+	reply, err := w.do("ExecuteScript", object{"script": "return (" + script + ")", "args": []string{}})
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ func testTwoTabs(t *testing.T, b browser) {
 	second.shows(editor, "name: arena")
 	// The second tab hears nothing for a while, as if both were typed in within a moment.
 	hold := func() {
-		evaluate[bool](second, `window.send ??= fetch; window.gate = Promise.withResolvers(); window.fetch = (...args) => gate.promise.then(() => send(...args)); true`)
+		evaluate[bool](second, `window.send ??= fetch.bind(window), window.gate = Promise.withResolvers(), window.fetch = (...args) => gate.promise.then(() => send(...args)), true`)
 	}
 	release := func() { evaluate[bool](second, `gate.resolve(), true`) }
 

@@ -53,7 +53,7 @@ func testFightView(t *testing.T, b browser) {
 	p.shows(wins, "100.0%")
 	p.shows(".scene", "goblin 10")
 	p.press(labelled("Replay"), "Next")
-	p.shows(".scene", "goblin 0")
+	p.shows(".scene", "goblin fallen 0")
 	p.shows(".log [aria-current]", "uses strike, goblin takes 10, goblin falls")
 }
 
@@ -166,12 +166,11 @@ func testGoalsViewTunesAndSaves(t *testing.T, b browser) {
 func TestGoalsViewCancels(t *testing.T) {
 	_, p := openArena(t, "view=goals&vary=aim")
 	// A tune that never answers, and notes when it is called off.
-	evaluate[bool](p, `{
-		const send = fetch;
+	evaluate[bool](p, `((send) => {
 		window.fetch = (url, init) => !url.includes("tune") ? send(url, init) : new Promise((_, reject) =>
 			init.signal.addEventListener("abort", () => { window.cancelled = "cancelled"; reject(init.signal.reason); }));
-		true;
-	}`)
+		return true;
+	})(fetch)`)
 	p.press(labelled("Tune"), "Tune")
 	p.eventually(`String(document.querySelector("progress")?.ariaLabel)`, "Tuning")
 	p.press(labelled("Tune"), "Cancel")

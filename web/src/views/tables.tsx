@@ -117,7 +117,8 @@ function cellsOf(grid: Grid, saved: Grid | undefined, edits: TableEdit[]): Sheet
     cells.map((cell, i) => {
       const { text, refused } = typed.get(`${grid.columns[i]} ${name}`) ?? { text: cell.text };
       const was = saved && (savedRows.get(name)?.[savedColumns[i] ?? -1]?.text ?? "");
-      return { text, numeric: cell.mean !== undefined, refused: Boolean(refused), was: was === text ? undefined : was };
+      const percent = (refused ? cell.text : text).endsWith("%");
+      return { text, numeric: cell.mean !== undefined, percent, refused: Boolean(refused), was: was === text ? undefined : was };
     }),
   );
 }

@@ -6,6 +6,8 @@ import { pasted, range, type Place, type Write } from "./cells.ts";
 export interface SheetCell {
   text: string;
   numeric: boolean;
+  /** Whether its last good text is a percentage. */
+  percent: boolean;
   refused: boolean;
   /** Its saved text, if that is another. */
   was?: string;
@@ -70,7 +72,7 @@ export function Sheet({ columns, keys, rows, active, onMove, onWrite }: Props) {
     type(undefined);
     if (text === undefined) return;
     // As in a spreadsheet, 60 typed over 50% means 60%. Below 1 it may as well be a share, and stays as it is.
-    const isPercent = shown.endsWith("%") && !text.endsWith("%") && Math.abs(parseNumber(text) ?? 0) >= 1;
+    const isPercent = rows[active.row]?.[active.column]?.percent && !text.endsWith("%") && Math.abs(parseNumber(text) ?? 0) >= 1;
     write([{ ...active, text: isPercent ? `${text}%` : text }]);
   };
   const moveTo = ({ row, column }: Place, extend = false) => {
