@@ -15,6 +15,7 @@ import (
 type BandsRequest struct {
 	Setup
 	Fight string `json:"fight" doc:"As a goal writes it."`
+	Play  string `json:"play,omitempty" enum:"list,random,best" doc:"Likewise."`
 }
 
 // A BandsResult has the bands of each goal that is about this very fight: one whose own modes and
@@ -41,7 +42,7 @@ func (s *Session) Bands(request BandsRequest) (*BandsResult, error) {
 	result := &BandsResult{Bands: []LevelBand{}}
 	for _, goal := range r.Goals.All() {
 		if goal.Levels == nil || goal.Fight == nil || !slices.Equal(strings.Fields(goal.Fight.Span.Text()), strings.Fields(request.Fight)) || !appliesIn(r, goal) ||
-			cmp.Or(goal.Play, rules.PlayList) != rules.PlayList {
+			cmp.Or(goal.Play, rules.PlayList) != cmp.Or(request.Play, rules.PlayList) {
 			continue
 		}
 		for _, c := range balance.Cases(goal) {

@@ -28,12 +28,20 @@ type Description struct {
 	Functions []AboutFunction `json:"functions"`
 	Goals     []AboutGoal     `json:"goals"`
 	Fights    []AboutFight    `json:"fights" doc:"Fights worth a look: those of its goals, contested ones first, or else one between its first creatures."`
+	Project   *AboutProject   `json:"project,omitempty" doc:"If it is a game's project, or extends one."`
 }
 
 // About is what every named part of a ruleset has.
 type About struct {
-	Name string `json:"name"`
-	Doc  string `json:"doc,omitempty"`
+	Name  string `json:"name"`
+	Label string `json:"label,omitempty" doc:"What results call it, if that is not its name."`
+	Doc   string `json:"doc,omitempty"`
+}
+
+// AboutProject describes a game's project.
+type AboutProject struct {
+	Party         string `json:"party" doc:"The group that the player fights with."`
+	BeforeWriting string `json:"before_writing" doc:"What to know before its files are rewritten."`
 }
 
 // A LevelSpan is the levels from Low to High.
@@ -97,6 +105,7 @@ type AboutFight struct {
 	Fight  string    `json:"fight"`
 	Rest   string    `json:"rest,omitempty"`
 	Ties   string    `json:"ties,omitempty"`
+	Play   string    `json:"play,omitempty"`
 	Levels LevelSpan `json:"levels"`
 	Goal   string    `json:"goal,omitempty" doc:"The first goal that has this fight."`
 }
@@ -105,7 +114,7 @@ type AboutFight struct {
 func (s *Session) Describe() *Description {
 	r := s.Rules
 	d := &Description{
-		About:  About{r.Name, r.Doc},
+		About:  About{Name: r.Name, Doc: r.Doc},
 		Params: describeEach(r.Params.All(), aboutParam),
 		Modes:  describeEach(r.Modes.All(), aboutMode),
 		Traits: describeEach(r.Traits.All(), func(t *rules.Trait) About { return about(t.Definition) }),
@@ -130,7 +139,9 @@ func (s *Session) Describe() *Description {
 		return AboutFunction{f.Name, append([]string{}, f.Args...), f.Body.String()}
 	})
 	d.Columns = append([]string{}, tune.Choices(r)[len(d.Params):]...)
-	d.Fights = suggestedFights(r, d)
+	if d.Fights = suggestedFights(r, d); r.Project != nil {
+		d.Project = &AboutProject{r.Project.Party, r.Project.BeforeWriting}
+	}
 	return d
 }
 
@@ -142,7 +153,12 @@ func describeEach[T, D any](items []T, describe func(T) D) []D {
 	return described
 }
 
-func about(d rules.Definition) About { return About{d.Name, d.Doc} }
+func about(d rules.Definition) About {
+	if d.Key == "" || d.Key == d.Name {
+		return About{Name: d.Name, Doc: d.Doc}
+	}
+	return About{d.Key, d.Name, d.Doc}
+}
 
 func aboutParam(p *rules.Param) AboutParam {
 	return AboutParam{about(p.Definition), p.Value, finite(p.Min), finite(p.Max), p.Step, strings.Contains(p.ValueSpan.Text(), "%")}
@@ -225,11 +241,16 @@ func suggestedFights(r *rules.Ruleset, d *Description) []AboutFight {
 	for _, g := range slices.SortedStableFunc(slices.Values(r.Goals.All()), byInterest) {
 		text := aboutGoal(g).Fight
 		if text != "" && !slices.ContainsFunc(fights, func(f AboutFight) bool { return f.Fight == text }) {
-			fights = append(fights, AboutFight{text, g.Fight.Rest.Name, g.Ties, levelSpan(g.Levels, d.Levels), g.Name})
+			fights = append(fights, AboutFight{text, g.Fight.Rest.Name, g.Ties, g.Play, levelSpan(g.Levels, d.Levels), g.Name})
 		}
 	}
 	if len(fights) > 0 || len(d.Creatures) == 0 {
 		return fights
+	}
+	if p := r.Project; p != nil && len(p.Encounters) > 0 {
+		const early = 4 // a project's first encounter is for its first few levels
+		levels := LevelSpan{d.Levels.Low, min(d.Levels.High, d.Levels.Low+early)}
+		return append(fights, AboutFight{Fight: rules.JoinWords([]string{p.Party, "vs", p.Encounters[0]}), Levels: levels})
 	}
 	first, last := d.Creatures[0], d.Creatures[len(d.Creatures)-1]
 	sides := []string{first.Name, "vs", last.Name}

@@ -116,12 +116,12 @@ func reportedFights(d *Description, named []string) []AboutFight {
 
 func (s *Session) reportFight(ctx context.Context, request ReportRequest, about AboutFight) (fight ReportedFight, err error) {
 	solving := request.Solving
-	solving.Ties = cmp.Or(solving.Ties, about.Ties)
+	solving.Ties, solving.Play = cmp.Or(solving.Ties, about.Ties), cmp.Or(solving.Play, about.Play)
 	sides := Sides{Fight: about.Fight, Rest: about.Rest, Level: new(math.Floor((about.Levels.Low + about.Levels.High) / 2))}
 	if fight.Fight, err = s.Fight(ctx, FightRequest{Setup: request.Setup, Solving: solving, Sides: sides}); err != nil {
 		return fight, err
 	}
-	bands, err := s.Bands(BandsRequest{request.Setup, about.Fight})
+	bands, err := s.Bands(BandsRequest{request.Setup, about.Fight, solving.Play})
 	if err != nil {
 		return fight, err
 	}

@@ -89,8 +89,8 @@ const (
 var starter = workspace.Options{Rules: "starter"}
 
 func TestFightIsTheCommands(t *testing.T) {
-	const run = "fight knight vs brute then brute --level 8 --rest full --ties random"
-	p := openBuiltIn(t, starter, starterAddress+"fight=knight vs brute then brute&level=8&rest=full&ties=random&replay=5")
+	const run = "fight knight vs brute@5 then brute --level 8 --rest full --ties random"
+	p := openBuiltIn(t, starter, starterAddress+"fight=knight vs brute@5 then brute&level=8&rest=full&ties=random&replay=5")
 	want := command[app.FightResult](t, starterFlags+run)
 	p.shows(labelled("Odds"), inPercent(want.Win), fmt.Sprintf("Rounds %.1f", want.Rounds.Mean))
 	chances := slices.DeleteFunc(p.numbers("Length of the fight", "chance"), func(p float64) bool { return p == 0 }) // only the saved rules reach these
@@ -125,13 +125,15 @@ func TestAbilitiesIsTheCommands(t *testing.T) {
 	wantNumbers(t, "the chances", got, each(want, func(a app.Share) float64 { return a.P }))
 }
 
-func TestStatsIsTheCommands(t *testing.T) {
-	const flags = "-r wizard --mode pvp "
-	p := openBuiltIn(t, workspace.Options{Rules: "wizard"}, "view=stats&modes=pvp&fight=storm vs ice@140&level=150&function=crit_chance&measure=win")
-	crit := command[app.EvalResult](t, flags+"eval --self storm@150 --target ice@140 crit_chance(self.crit,target.block,self.level)")
-	p.shows(`[data-figure="In this fight"]`, inPercent(crit.Mean))
+func TestSoftCapsAreTheCommands(t *testing.T) {
+	p := openBuiltIn(t, workspace.Options{Rules: "wizard"}, "view=stats&modes=pvp&fight=storm vs ice@140&level=150&function=crit_chance")
+	crit := command[app.EvalResult](t, "-r wizard --mode pvp eval --self storm@150 --target ice@140 crit_chance(self.crit,target.block,self.level)")
+	p.eventually(`document.querySelector('[data-figure="In this fight"]')?.innerText ?? ""`, inPercent(crit.Mean)) // the weights take far longer
+}
 
-	stats := command[app.WeightsResult](t, flags+"weights storm vs ice@140 --level 150 --margin 0.015").Stats
+func TestWeightsAreTheCommands(t *testing.T) {
+	p := openBuiltIn(t, starter, "view=stats&modes=pvp&fight=knight vs brute&level=2&of=brute&measure=win")
+	stats := command[app.WeightsResult](t, "-r starter --mode pvp weights knight vs brute --level 2 --of brute --margin 0.015").Stats
 	stats = slices.DeleteFunc(stats, func(stat app.StatWeight) bool { return stat.Idle })
 	worth := each(stats, func(stat app.StatWeight) float64 { return stat.Worth.Win })
 	wantNumbers(t, "the weights", slices.Sorted(slices.Values(p.numbers("Stat weights", "win"))), slices.Sorted(slices.Values(worth)))

@@ -50,6 +50,7 @@ type FileState struct {
 	ID         string `json:"id" doc:"Names the file from one run of the server to the next."`
 	Version    string `json:"version" doc:"Names its text, with any draft."`
 	Builtin    bool   `json:"builtin" doc:"It can have a draft, but cannot be saved."`
+	InProject  bool   `json:"in_project,omitempty" doc:"It is one of a game's project, and no YAML."`
 	Drafted    bool   `json:"drafted"`
 	Conflicted bool   `json:"conflicted" doc:"The disk has changed where its draft has, which therefore cannot be saved."`
 
@@ -192,7 +193,7 @@ func (s *Server) describe(state *workspace.State) *Workspace {
 		Tables: append([]string{}, state.Rules.Tables.Names()...),
 	}
 	for _, f := range state.Files {
-		file := FileState{f.Path, f.ID(), f.Version(), f.Builtin, f.Drafted(), len(f.Conflicts()) > 0, nil, f.Conflicts()}
+		file := FileState{f.Path, f.ID(), f.Version(), f.Builtin, f.InProject, f.Drafted(), len(f.Conflicts()) > 0, nil, f.Conflicts()}
 		if f.Drafted() {
 			file.Draft = &Draft{f.Base(), f.Text()}
 		}

@@ -23,6 +23,7 @@ func (s *Server) addJobs() {
 	addJob(s, s.quick, "resolve", "Play one action of a fight", instant((*app.Session).Resolve))
 	addJob(s, s.quick, "curve", "A function along one of its arguments", (*app.Session).Curve)
 	addJob(s, s.quick, "caps", "A function as two creatures of a fight meet it", (*app.Session).Caps)
+	addJob(s, s.quick, "show", "Definitions as YAML, with whatever the ruleset extends merged in", instant(show))
 	addJob(s, s.quick, "bands", "What the goals expect of a fight", instant((*app.Session).Bands))
 
 	addJob(s, s.slow, "table", "A creature's level chart", (*app.Session).Table)
@@ -140,6 +141,16 @@ func noteParams(session *app.Session) (read func() string) {
 		slices.Sort(names)
 		return strings.Join(names, ",")
 	}
+}
+
+// A ShowRequest asks for some of a ruleset as text. Its setup changes none of that.
+type ShowRequest struct {
+	app.Setup
+	Names []string `json:"names,omitempty" doc:"Definitions or sections. The default is all."`
+}
+
+func show(session *app.Session, request ShowRequest) (*app.ShowResult, error) {
+	return session.Show(request.Names)
 }
 
 // diff names no files, unlike the command: the old version is always the one on disk.

@@ -11,8 +11,9 @@ import (
 
 // A File is one file of the ruleset: what the disk holds, and perhaps a draft.
 type File struct {
-	Path    string
-	Builtin bool // it can have a draft, but there is nowhere to save it
+	Path      string
+	Builtin   bool // it can have a draft, but there is nowhere to save it
+	InProject bool // it is one of a game's project, and no YAML
 
 	encoding string
 	disk     []byte

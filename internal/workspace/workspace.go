@@ -91,7 +91,7 @@ func ownFiles(r *rules.Ruleset, encoding string) []File {
 	for _, f := range r.Files {
 		own := !f.Builtin || main.Builtin && filepath.Dir(f.Path) == filepath.Dir(main.Path)
 		if own && indexOf(files, f.Source.Name) < 0 {
-			files = append(files, File{Path: f.Source.Name, Builtin: f.Builtin, encoding: encoding, disk: f.Data, diskText: f.Source.Text})
+			files = append(files, File{Path: f.Source.Name, Builtin: f.Builtin, InProject: f.InProject, encoding: encoding, disk: f.Data, diskText: f.Source.Text})
 		}
 	}
 	return files

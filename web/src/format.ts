@@ -18,6 +18,11 @@ export function chance(p: number, margin: number | undefined, digits = 1): strin
   return p <= 0 ? `<${bound.toFixed(digits)}%` : `>${(100 - bound).toFixed(digits)}%`;
 }
 
+/** A chance to win, which is only a lower bound if it is of the best play that a search found. */
+export function winChance({ win, margin, at_least }: { win: number; margin?: number; at_least?: boolean }): string {
+  return (at_least && win < 1 ? "≥ " : "") + chance(win, margin);
+}
+
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const short = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 

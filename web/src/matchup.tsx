@@ -1,4 +1,4 @@
-// The fight that the Fight, Levels and Stats views are all about.
+// The fight that the Fight, Levels, Tactics and Stats views are all about.
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 import { update, useAddress, useNumber } from "./address.ts";
@@ -6,7 +6,7 @@ import type { Schema } from "./api.ts";
 import { useBench, type Ruleset } from "./bench.ts";
 import { levelOffset, parseSides, sameName } from "./sides.ts";
 import { Caption } from "./ui/chart.tsx";
-import { Select, Slider, TextInput } from "./ui/controls.tsx";
+import { Select, Slider, Switch, TextInput } from "./ui/controls.tsx";
 import { Menu } from "./ui/menu.tsx";
 
 export type Span = Schema<"LevelSpan">;
@@ -44,6 +44,7 @@ export function useMatchup() {
   const isRun =
     sides.stages.length > 1 || sides.stages.flat().some(({ name }) => ruleset.runs.some((run) => sameName(run.name, name)));
   const ties = (["left", "random"] as const).find((ties) => ties === (address.ties ?? known?.ties));
+  const play = (["random", "best"] as const).find((play) => play === (address.play ?? known?.play));
   const rest = (address.rest ?? known?.rest) || undefined;
   return {
     fight,
@@ -53,7 +54,7 @@ export function useMatchup() {
     level: Math.min(span.high, Math.max(span.low, level)),
     complete: sides.stages.length > 0 && [sides.left, ...sides.stages].every((side) => side.length > 0),
     /** The part of a request that names the fight, without its level. */
-    request: { fight, rest: isRun ? rest : undefined, ties },
+    request: { fight, rest: isRun ? rest : undefined, ties, play },
   };
 }
 
@@ -86,11 +87,28 @@ export function FightOptions({ usual = "as the ruleset says" }: { usual?: string
   );
 }
 
+const PLAYS = {
+  random: "The left side takes any usable action, all equally likely.",
+  list: "The left side follows its priority lists.",
+  best: "The left side plays to win. It sees the whole state, the enemy's rolled stats included.",
+};
+
+export function PlaySwitch() {
+  const { play = "list" } = useMatchup().request;
+  return <Switch label="Play" choices={PLAYS} value={play} onChange={(play) => update({ play, step: undefined })} />;
+}
+
 /** Names the fight in the charts that are saved from within. */
 export function OfMatchup({ atLevel, children }: { atLevel?: boolean; children: ComponentChildren }) {
   const { request, level } = useMatchup();
-  const { fight, rest, ties } = request;
-  const parts = [fight, atLevel && `level ${level}`, rest && `rest ${rest}`, ties && `first strike: ${TIES[ties]}`];
+  const { fight, rest, ties, play } = request;
+  const parts = [
+    fight,
+    atLevel && `level ${level}`,
+    rest && `rest ${rest}`,
+    ties && `first strike: ${TIES[ties]}`,
+    play && `${play} play`,
+  ];
   return <Caption.Provider value={[...parts.flatMap((part) => part || []), ...useContext(Caption)]}>{children}</Caption.Provider>;
 }
 
@@ -107,7 +125,7 @@ export function FightText() {
           label="Take a fight from the goals"
           text="From a goal ▾"
           sections={[{ title: "Goals", items }]}
-          onPick={(fight) => update({ fight, rest: undefined, ties: undefined })}
+          onPick={(fight) => update({ fight, rest: undefined, ties: undefined, play: undefined })}
         />
       )}
     </span>

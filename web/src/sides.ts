@@ -50,6 +50,11 @@ const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ""
 /** Names match regardless of case, spaces and punctuation, as in the engine. */
 export const sameName = (a: string, b: string) => loose(a) === loose(b);
 
+/** What results call something that is named in a fight. */
+export function labelOf(name: string, among: { name: string; label?: string }[]): string {
+  return among.find((other) => other.name === name)?.label ?? name;
+}
+
 const unquote = (name: string) => name.replaceAll('"', "");
 
 export const quote = (name: string) => (/[\s@+:()[\]]|^(vs|then)$/i.test(name) ? `"${name}"` : name);

@@ -11,6 +11,7 @@ import { showValue } from "./params.ts";
 
 export function Notices({ view }: { view: string }) {
   const { workspace, ruleset, drafts, sliders, unsaved } = useBench();
+  const editable = workspace.files.some((file) => !file.in_project);
   return (
     <>
       <ErrorNotice text={drafts.offline}>
@@ -19,11 +20,11 @@ export function Notices({ view }: { view: string }) {
           {unsaved && "Your changes are not saved. This tab keeps them, and hands them over when the server is back."}
         </p>
       </ErrorNotice>
-      {view !== "rules" && (
+      {!(view === "rules" && editable) && (
         <ErrorNotice text={workspace.failure?.message}>
           <p>
             <strong>The ruleset has an error,</strong> so any charts are stale: they are of its last good version.{" "}
-            <a href={linkTo({ view: "rules" })}>Open the editor</a>
+            {editable && <a href={linkTo({ view: "rules" })}>Open the editor</a>}
           </p>
         </ErrorNotice>
       )}

@@ -80,6 +80,7 @@ function SaveDialog({ onClose }: { onClose: () => void }) {
     const text = drafts.typed(file)?.text ?? changes?.files.find(({ path }) => path === file.path)?.text ?? file.draft?.text;
     return text === undefined ? [] : { name: baseName(file.path), text };
   });
+  const writesProject = workspace.files.some((file) => file.in_project && changes?.files.some(({ path }) => path === file.path));
 
   const finish = async (done: Promise<void>) => {
     try {
@@ -102,6 +103,7 @@ function SaveDialog({ onClose }: { onClose: () => void }) {
         {changes?.diff && <Diff text={changes.diff} />}
         {waiting.filter(isText).map((edit) => edit.refused && <Diff text={changedLines(edit.base, edit.text)} />)}
         <ErrorNotice text={error ?? failure} />
+        {writesProject && <p class="notice">{ruleset.project?.before_writing}</p>}
         {obstacle && <p class="notice">{obstacle}</p>}
         <div class="row">
           <button disabled={busy || !changes} onClick={() => changes && finish(drafts.discard(changes.revision, waiting))}>

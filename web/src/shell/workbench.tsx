@@ -14,6 +14,7 @@ import { LevelsView } from "../views/levels.tsx";
 import { RulesView } from "../views/rules.tsx";
 import { StatsView } from "../views/stats.tsx";
 import { TablesView } from "../views/tables.tsx";
+import { TacticsView } from "../views/tactics.tsx";
 import { WorldView } from "../views/world.tsx";
 import { Brand, ThemeButton } from "./brand.tsx";
 import { Notices } from "./notices.tsx";
@@ -24,6 +25,7 @@ import { Tuning } from "./tuning.tsx";
 const views: Record<string, FunctionComponent> = {
   fight: FightView,
   levels: LevelsView,
+  tactics: TacticsView,
   abilities: AbilitiesView,
   stats: StatsView,
   goals: GoalsView,
@@ -40,7 +42,7 @@ export function Workbench() {
 function Loaded({ drafts, workspace }: { drafts: Drafts; workspace: Workspace }) {
   const bench = useBenchOver(drafts, workspace);
   const { ruleset } = workspace;
-  const lacking = [!workspace.bestiary && "world", workspace.tables.length === 0 && "tables"];
+  const lacking = [!workspace.bestiary && !ruleset.project && "world", workspace.tables.length === 0 && "tables"];
   const names = Object.keys(views).filter((name) => !lacking.includes(name));
   const [view] = useChoice("view", names);
   const View = views[view] ?? FightView;

@@ -2,11 +2,11 @@
 import { plot, type PlotOptions } from "@observablehq/plot";
 import { createContext, type ComponentChildren } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { download, downloadCSV, fileName, type Row } from "../download.ts";
+import { download, fileName, type Row } from "../download.ts";
 import { Card, type CardProps } from "./card.tsx";
 import { Legend, type LegendEntry } from "./legend.tsx";
 import { standaloneSVG } from "./svg.ts";
-import { Table } from "./table.tsx";
+import { CSVButton, Table } from "./table.tsx";
 
 export interface Drawing {
   options: PlotOptions;
@@ -67,9 +67,7 @@ export function Chart<T>({ drawing, height = 240, controls, onPick, children, ..
       <button class="quiet" aria-label={`Download ${title} as SVG`} onClick={saveSVG}>
         SVG
       </button>
-      <button class="quiet" aria-label={`Download ${title} as CSV`} onClick={() => downloadCSV(title, drawing.rows)}>
-        CSV
-      </button>
+      <CSVButton title={title} rows={() => drawing.rows} />
     </>
   );
   return (

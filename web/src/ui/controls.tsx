@@ -55,20 +55,38 @@ export function Toggle({ label, value, onChange, hint }: Input<boolean> & { hint
   );
 }
 
+/** Toggles of which one is on. */
+export function Switch({
+  label,
+  value,
+  onChange,
+  choices,
+}: Input<string> & { /** Each with its hint. */ choices: Record<string, string> }) {
+  return (
+    <div class="field switch" role="group" aria-label={label}>
+      <span>{label}</span>
+      {Object.entries(choices).map(([choice, hint]) => (
+        <Toggle key={choice} label={choice} hint={hint} value={choice === value} onChange={() => onChange(choice)} />
+      ))}
+    </div>
+  );
+}
+
 /** Toggles for any number of some choices. The value keeps the order in which they were turned on. */
 export function Toggles({
   label,
   value,
   onChange,
   choices,
+  show,
   hint,
-}: Input<string[]> & { choices: string[]; hint?: (choice: string) => string | undefined }) {
+}: Input<string[]> & { choices: string[]; show?: (choice: string) => string; hint?: (choice: string) => string | undefined }) {
   return (
     <div class="row" role="group" aria-label={label}>
       {choices.map((choice) => (
         <Toggle
           key={choice}
-          label={choice}
+          label={show?.(choice) ?? choice}
           hint={hint?.(choice)}
           value={value.includes(choice)}
           onChange={(on) => onChange(on ? [...value, choice] : value.filter((other) => other !== choice))}

@@ -2,7 +2,7 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 export interface Section {
   title: string;
-  items: { name: string; doc?: string }[];
+  items: { name: string; label?: string; doc?: string }[];
 }
 
 interface Props {
@@ -28,7 +28,9 @@ export function Menu({ label, text, sections, onPick }: Props) {
   const found = (open ? sections : [])
     .map(({ title, items }) => ({
       title,
-      items: items.filter(({ name }) => name.toLowerCase().includes(search?.toLowerCase() ?? "")).slice(0, MOST_SHOWN),
+      items: items
+        .filter(({ name, label = "" }) => `${name} ${label}`.toLowerCase().includes(search?.toLowerCase() ?? ""))
+        .slice(0, MOST_SHOWN),
     }))
     .filter(({ items }) => items.length > 0);
   const choices = found.flatMap(({ items }) => items);
@@ -90,7 +92,10 @@ export function Menu({ label, text, sections, onPick }: Props) {
                     value={item.name}
                     onClick={() => close(item.name)}
                   >
-                    {item.name} <span class="faint">{item.doc}</span>
+                    {item.label ?? item.name}{" "}
+                    <span class="faint">
+                      {item.label && item.name} {item.doc}
+                    </span>
                   </button>
                 ))}
               </>

@@ -21,6 +21,15 @@ export function LeftOut({ omissions }: { omissions?: Schema<"Omission">[] }) {
   );
 }
 
+const SEES = "It sees the whole state, the enemy's rolled stats included.";
+
+/** How the left side chose, unless that was by its lists. */
+export function playText({ play, at_least }: { play?: string; at_least?: boolean } = {}): string {
+  if (play === "random") return "The left side plays at random.";
+  if (at_least) return `The left side plays the best that a search found, so better play may win more. ${SEES}`;
+  return play === "best" ? `The left side plays as well as it can be played. ${SEES}` : "";
+}
+
 export function Problems({ problems }: { problems?: { message: string }[] }) {
   return (
     <>
@@ -32,9 +41,9 @@ export function Problems({ problems }: { problems?: { message: string }[] }) {
 }
 
 export function Remarks({ lines }: { lines: string[] }) {
-  return lines.length === 0 ? null : (
+  return !lines.some(Boolean) ? null : (
     <ul class="faint hint">
-      {lines.map((line) => (
+      {lines.filter(Boolean).map((line) => (
         <li>{line}</li>
       ))}
     </ul>

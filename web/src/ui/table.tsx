@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { downloadCSV, type Row } from "../download.ts";
 
 export interface Column<T> {
   title: string;
@@ -6,11 +7,19 @@ export interface Column<T> {
   numeric?: boolean;
 }
 
-export function Table<T>({ rows, columns }: { rows: T[]; columns: Column<T>[] }) {
+interface Props<T> {
+  rows: T[];
+  columns: Column<T>[];
+  chosen?: T;
+  /** With this, a row can be clicked, and its first cell is a button for the keyboard. */
+  onChoose?: (row: T) => void;
+}
+
+export function Table<T>({ rows, columns, chosen, onChoose }: Props<T>) {
   const align = (column: Column<T>) => (column.numeric ? "number" : undefined);
   return (
     <div class="scroll">
-      <table>
+      <table class={onChoose && "choices"}>
         <thead>
           <tr>
             {columns.map((column) => (
@@ -20,14 +29,22 @@ export function Table<T>({ rows, columns }: { rows: T[]; columns: Column<T>[] })
         </thead>
         <tbody>
           {rows.map((row) => (
-            <tr>
-              {columns.map((column) => (
-                <td class={align(column)}>{column.cell(row)}</td>
+            <tr aria-selected={onChoose && row === chosen} onClick={() => onChoose?.(row)}>
+              {columns.map((column, i) => (
+                <td class={align(column)}>{onChoose && i === 0 ? <button>{column.cell(row)}</button> : column.cell(row)}</td>
               ))}
             </tr>
           ))}
         </tbody>
       </table>
     </div>
+  );
+}
+
+export function CSVButton({ title, rows }: { title: string; rows: () => Row[] }) {
+  return (
+    <button class="quiet" aria-label={`Download ${title} as CSV`} onClick={() => downloadCSV(title, rows())}>
+      CSV
+    </button>
   );
 }

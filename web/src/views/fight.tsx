@@ -42,7 +42,7 @@ export function FightView() {
           <Creatures {...shown} />
         </>
       )}
-      {request && shown && <Replay request={request} />}
+      {request && shown && <Replay request={request} after={request.play === "best" ? answer : undefined} />}
     </OfMatchup>
   );
 }

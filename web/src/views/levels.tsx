@@ -2,8 +2,8 @@ import { update, useChoice, useKey } from "../address.ts";
 import { useBench } from "../bench.ts";
 import { list } from "../format.ts";
 import { useComparison, useJob } from "../job.ts";
-import { FightOptions, FightText, levelsText, OfMatchup, useMatchup } from "../matchup.tsx";
-import { formatSides, quote, type Member } from "../sides.ts";
+import { FightOptions, FightText, levelsText, OfMatchup, PlaySwitch, useMatchup } from "../matchup.tsx";
+import { formatSides, labelOf, quote, type Member } from "../sides.ts";
 import { Empty, together } from "../ui/card.tsx";
 import { Select, Toggles } from "../ui/controls.tsx";
 import { LevelMatrix, MeasureByLevel, StatCurves, statNames } from "./levels/charts.tsx";
@@ -24,7 +24,7 @@ export function LevelsView() {
   const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, MOST_LEVELS), margin: 0.01 }, {
     rough: { fights: 200, levels: levelsText(span, MOST_MATRIX_LEVELS) },
   });
-  const bands = useJob("bands", sweep && { fight }).data?.bands;
+  const bands = useJob("bands", sweep && { fight, play: request.play }).data?.bands;
   const matrix = useJob(
     "sweep",
     sweep && { ...sweep, levels: levelsText(span, MOST_MATRIX_LEVELS), matrix: true, margin: 0.02 },
@@ -38,6 +38,7 @@ export function LevelsView() {
       <div class="toolbar">
         <FightText />
         <FightOptions />
+        <PlaySwitch />
       </div>
       {sweep ? (
         <OfMatchup>
@@ -79,6 +80,7 @@ function Curves() {
       <Toggles
         label="Creatures"
         choices={[...new Set([...names.slice(0, MOST_CHOICES), ...chosen])]}
+        show={(name) => labelOf(name, ruleset.creatures)}
         value={chosen}
         onChange={(next) => update({ creatures: next.slice(-MOST_CREATURES).join(",") })}
       />

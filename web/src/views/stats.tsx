@@ -1,5 +1,5 @@
 import { useBench } from "../bench.ts";
-import { FightOptions, FightText, LevelSlider, OfMatchup } from "../matchup.tsx";
+import { FightOptions, FightText, LevelSlider, OfMatchup, PlaySwitch } from "../matchup.tsx";
 import { SoftCaps } from "./stats/caps.tsx";
 import { Weights } from "./stats/weights.tsx";
 
@@ -11,6 +11,7 @@ export function StatsView() {
         <FightText />
         <LevelSlider />
         <FightOptions usual="shared" />
+        <PlaySwitch />
       </div>
       <Weights />
       {ruleset.functions.some((f) => f.args.length > 0) && <SoftCaps />}

@@ -1,8 +1,8 @@
 // Building the two sides by hand. It edits the fight's text, so the two never disagree.
 import { update } from "../../address.ts";
 import { useBench } from "../../bench.ts";
-import { FightOptions, FightText, LevelSlider, useMatchup } from "../../matchup.tsx";
-import { formatSides, type Member, type Sides } from "../../sides.ts";
+import { FightOptions, FightText, LevelSlider, PlaySwitch, useMatchup } from "../../matchup.tsx";
+import { formatSides, labelOf, type Member, type Sides } from "../../sides.ts";
 import { TextInput } from "../../ui/controls.tsx";
 import { Menu, type Section } from "../../ui/menu.tsx";
 
@@ -44,6 +44,7 @@ export function Builder() {
         <FightText />
         <LevelSlider />
         <FightOptions />
+        <PlaySwitch />
       </div>
     </section>
   );
@@ -77,7 +78,7 @@ function Chip({ member, onChange }: { member: Member; onChange: (member?: Member
   const unworn = ruleset.traits.filter((trait) => !traits.includes(trait.name));
   return (
     <span class="chip">
-      <strong>{name}</strong>
+      <strong>{labelOf(name, [...ruleset.creatures, ...ruleset.groups])}</strong>
       <span class="faint">@</span>
       <TextInput
         label={`Level of ${name}`}
@@ -91,7 +92,7 @@ function Chip({ member, onChange }: { member: Member; onChange: (member?: Member
           aria-label={`Take ${trait} off ${name}`}
           onClick={() => onChange({ ...member, traits: traits.filter((other) => other !== trait) })}
         >
-          {trait} ×
+          {labelOf(trait, ruleset.traits)} ×
         </button>
       ))}
       {member.overrides && <code>{member.overrides}</code>}

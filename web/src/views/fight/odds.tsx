@@ -3,35 +3,40 @@ import { useMemo } from "preact/hooks";
 import type { Schema } from "../../api.ts";
 import { amountBars, barsHeight, histogram } from "../../charts/bars.ts";
 import { colour } from "../../charts/lines.ts";
-import { chance, count, number, percent, points, sentence, signed, words } from "../../format.ts";
+import { chance, count, number, percent, points, sentence, signed, winChance, words } from "../../format.ts";
 import type { Comparison } from "../../job.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
 import { Meter } from "../../ui/controls.tsx";
 import { Figure } from "../../ui/figure.tsx";
-import { LeftOut, Problems, Remarks } from "../../ui/notes.tsx";
+import { LeftOut, playText, Problems, Remarks } from "../../ui/notes.tsx";
 import { Table } from "../../ui/table.tsx";
 
 type Fight = Schema<"FightResult">;
 type Stage = Schema<"Stage">;
 
+export function certainty({ margin, fights = 0 }: Pick<Fight, "margin" | "fights">): string {
+  return margin === undefined ? "Exact" : `± ${percent(margin, 2)} from ${count(fights, "sampled fight")}`;
+}
+
 export function Odds({ answer }: { answer: Comparison<Fight> }) {
   const { data: fight, saved } = answer;
   const isRun = (fight?.stages.length ?? 0) > 1;
   const last = fight?.stages.at(-1)?.left;
-  const certainty =
-    fight?.margin === undefined ? "Exact" : `± ${percent(fight.margin, 2)} from ${count(fight.fights ?? 0, "sampled fight")}`;
   return (
     <Card
       wide
       title="Odds"
-      note={fight && `${fight.left.join(", ")} against ${fight.right.join(isRun ? ", then " : ", ")}. ${certainty}.`}
+      note={
+        fight &&
+        `${fight.left.join(", ")} against ${fight.right.join(isRun ? ", then " : ", ")}. ${certainty(fight)}. ${playText(fight)}`
+      }
       progress={answer}
     >
       {fight && (
         <>
           <dl class="figures">
-            <Figure name={isRun ? "Clears the run" : "Wins"} value={chance(fight.win, fight.margin)} lead>
+            <Figure name={isRun ? "Clears the run" : "Wins"} value={winChance(fight)} lead>
               {saved && `${signed(fight.win - saved.win, points)} from ${percent(saved.win)} saved`}
             </Figure>
             <Figure name="Rounds" value={fight.rounds.mean.toFixed(1)}>
@@ -76,6 +81,12 @@ export function Odds({ answer }: { answer: Comparison<Fight> }) {
             )}
             <span>loss {chance(fight.loss, fight.margin)}</span>
           </p>
+          {fight.lists && (
+            <details class="notes">
+              <summary>The lists that it follows</summary>
+              <pre class="yaml">{fight.lists.map(({ yaml }) => yaml).join("")}</pre>
+            </details>
+          )}
           <Problems problems={fight.warnings} />
           <LeftOut omissions={fight.left_out} />
         </>
@@ -195,6 +206,7 @@ const UNUSED: Record<string, string> = {
   cost: "too dear",
   shadowed: "an earlier action always wins",
   cooldown: "cooling down",
+  not_chosen: "another is always chosen",
   not_picked: "another is always picked",
   untriggered: "never triggered",
   no_turn: "never gets a turn",

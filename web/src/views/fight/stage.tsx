@@ -1,17 +1,19 @@
 // The pictures of a replay: who stands how, and who acts when.
 import { useBench } from "../../bench.ts";
 import { colour } from "../../charts/lines.ts";
-import { number } from "../../format.ts";
+import { number, percent } from "../../format.ts";
 import { Meter } from "../../ui/controls.tsx";
+import { Table } from "../../ui/table.tsx";
 import { sceneAfter, turnsAround } from "./scene.ts";
 import { phrase, type Event } from "./story.ts";
 
 const MOST_TURNS = 40;
+const MOST_OPTIONS = 5;
 
 const sideColour = (side: string) => colour(side === "left" ? 0 : 1);
 
 export function Scene({ events }: { events: Event[] }) {
-  const staying = useBench().ruleset.statuses.flatMap(({ name, stays }) => (stays ? name : []));
+  const staying = useBench().ruleset.statuses.flatMap(({ name, label = name, stays }) => (stays ? label : []));
   return (
     <ul class="scene" aria-label="Hit points">
       {sceneAfter(events, staying).map(([label, { side, hp, full, statuses, state, joinedBy, form, declared }]) => (
@@ -34,6 +36,32 @@ export function Scene({ events }: { events: Event[] }) {
         </li>
       ))}
     </ul>
+  );
+}
+
+/** What best play chose among in one step, and how each choice would have gone. */
+export function Decisions({ events }: { events: Event[] }) {
+  return (
+    <>
+      {events
+        .flatMap(({ decisions = [] }) => decisions)
+        .map(({ creature, options }) => (
+          <Table
+            rows={options.slice(0, MOST_OPTIONS)}
+            columns={[
+              {
+                title: `${creature}'s choices`,
+                cell: ({ action, target, by_list, taken }) => {
+                  const text = (action || (by_list ? "follow its list" : "wait")) + (target ? ` on ${target}` : "");
+                  return taken ? <strong>✓ {text}</strong> : text;
+                },
+              },
+              { title: "Win", numeric: true, cell: ({ win }) => percent(win) },
+              { title: "Rounds", numeric: true, cell: ({ rounds }) => rounds.toFixed(1) },
+            ]}
+          />
+        ))}
+    </>
   );
 }
 

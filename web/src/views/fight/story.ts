@@ -2,7 +2,23 @@
 import type { Schema } from "../../api.ts";
 import { count, number, percent, signed, words } from "../../format.ts";
 
-export type Event = Schema<"Event">;
+/** An event, with the choices of best play that came just before it. */
+export type Event = Schema<"Event"> & { decisions?: Schema<"Decision">[] };
+
+/** Everyone is at the fight's level unless it says otherwise, and a log is easier to read without it. */
+export function withoutLevel(level: number | undefined, events: Event[], decisions: Schema<"Decision">[]): Event[] {
+  const short = (label = "") => label.replace(/@[\d.]+/, (at) => (at === `@${level}` ? "" : at));
+  const shortened = events.map((event) => ({
+    ...event,
+    ...{ actor: short(event.actor), target: short(event.target), name: short(event.name) },
+    decisions: [] as Schema<"Decision">[],
+  }));
+  for (const { event, creature, options } of decisions) {
+    const aimed = options.map((option) => ({ ...option, target: short(option.target) }));
+    shortened[event]?.decisions.push({ event, creature: short(creature), options: aimed });
+  }
+  return shortened;
+}
 
 const on = ({ actor, target }: Event) => (target && target !== actor ? ` on ${target}` : "");
 

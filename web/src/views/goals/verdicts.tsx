@@ -15,6 +15,7 @@ type Band = Schema<"CheckedBand">;
 const BADGES = {
   met: ["good", "✓ met"],
   too_close: ["faint", "≈ too close"],
+  unproved: ["faint", "? unproved"],
   missed: ["bad", "✗ missed"],
   absent: ["faint", "absent"],
 };
@@ -24,6 +25,14 @@ export function Verdict({ verdict }: { verdict: keyof typeof BADGES }) {
   return <span class={`badge ${tone}`}>{text}</span>;
 }
 
+/** A goal that only a search stands behind is not close to its band: it is unproved. */
+function verdictOf({ verdict, bands }: Goal): keyof typeof BADGES {
+  const unsure = bands.flatMap(({ readings }) => readings).filter((reading) => reading.verdict === "too_close");
+  return verdict === "too_close" && unsure.every(({ unproved }) => unproved) ? "unproved" : verdict;
+}
+
+const FORBIDDEN = ["lock", "stall", "dominant", "needless", "trap"];
+
 const short = (value: number) => (Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(5))));
 
 /** A band in a phrase: its worst miss, or else the range that it reads. */
@@ -32,13 +41,15 @@ function summary({ measure, readings, percent: isShare }: Band): string {
   const end = (value: number) => (isShare ? `${short(value * 100)}%` : short(value));
   const misses = readings.filter(({ verdict }) => verdict === "missed").sort((a, b) => Math.abs(b.off) - Math.abs(a.off));
   const [worst] = misses;
+  if (FORBIDDEN.includes(measure)) return worst?.findings?.join(" ") ?? `no ${measure} found`;
+  const least = readings.some(({ at_least }) => at_least) && measure === "win" ? "at least " : "";
   if (worst) {
     const where = worst.level === undefined ? "" : ` at level ${worst.level}`;
     const limit = worst.off > 0 ? `above ${end(worst.high ?? 0)}` : `below ${end(worst.low ?? 0)}`;
-    return `${words(measure)} is ${show(worst.value)}${where}, ${limit}${misses.length > 1 ? ` (${count(misses.length, "level")} miss)` : ""}`;
+    return `${words(measure)} is ${least}${show(worst.value)}${where}, ${limit}${misses.length > 1 ? ` (${count(misses.length, "level")} miss)` : ""}`;
   }
   const values = readings.map(({ value }) => value);
-  return `${words(measure)} ${[...new Set([show(Math.min(...values)), show(Math.max(...values))])].join(" to ")}`;
+  return `${words(measure)} ${least}${[...new Set([show(Math.min(...values)), show(Math.max(...values))])].join(" to ")}`;
 }
 
 interface ListProps {
@@ -66,11 +77,12 @@ export function GoalList({ answer, chosen, onChoose }: ListProps) {
           {goals.map((goal) => (
             <tr aria-selected={onChoose && goal.name === chosen} onClick={() => onChoose?.(goal.name)}>
               <td>
-                <Verdict verdict={goal.verdict} />
+                <Verdict verdict={verdictOf(goal)} />
               </td>
               <td title={goal.doc}>{onChoose ? <button>{goal.name}</button> : <strong>{goal.name}</strong>}</td>
               <td>
                 <code class="faint">{goal.fight ?? goal.value}</code>{" "}
+                {goal.play && <span class="badge faint">{goal.play} play</span>}{" "}
                 {goal.modes.map((mode) => (
                   <span class="badge faint">{mode}</span>
                 ))}

@@ -8,7 +8,7 @@ import type { Answer, Comparison } from "../../job.ts";
 import { levelOffset, parseSides, type Member } from "../../sides.ts";
 import type { Progress } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
-import { LeftOut } from "../../ui/notes.tsx";
+import { LeftOut, playText, Remarks } from "../../ui/notes.tsx";
 
 type Sweep = Schema<"SweepResult">;
 type LevelTable = Schema<"TableResult">;
@@ -18,6 +18,8 @@ interface MeasureProps {
   answer: Comparison<Sweep>;
   bands?: Schema<"LevelBand">[];
 }
+
+const playOf = (sweep?: Sweep) => playText(sweep?.rows.find((row) => row.at_least) ?? sweep?.rows[0]);
 
 export function MeasureByLevel({ measure, answer, bands }: MeasureProps) {
   const { data, saved } = answer;
@@ -46,6 +48,7 @@ export function MeasureByLevel({ measure, answer, bands }: MeasureProps) {
     goals.length > 0 ? `The band is the goal ${goals.join(", ")}.` : measure === "win" ? "For the left side." : "The mean.";
   return (
     <Chart title={measure === "win" ? "Win chance by level" : "Rounds by level"} note={note} drawing={drawing} progress={answer}>
+      {measure === "win" && <Remarks lines={[playOf(data)]} />}
       {measure === "win" && <LeftOut omissions={data?.left_out} />}
     </Chart>
   );
@@ -81,7 +84,9 @@ export function LevelMatrix({ answer, wide }: { answer: Answer<Sweep>; wide?: bo
       drawing={drawing}
       progress={answer}
       height={300}
-    />
+    >
+      <Remarks lines={[playOf(data)]} />
+    </Chart>
   );
 }
 

@@ -32,7 +32,14 @@ function useText(file: FileState): string | undefined {
   return text;
 }
 
-export function FileEditor({ file, onOpen }: { file: FileState; onOpen: (path: string) => void }) {
+interface Props {
+  file: FileState;
+  /** All that can be opened. */
+  files: FileState[];
+  onOpen: (path: string) => void;
+}
+
+export function FileEditor({ file, files, onOpen }: Props) {
   const { workspace, drafts } = useBench();
   const { path } = file;
   const { read_only: readOnly, marks } = workspace;
@@ -77,7 +84,7 @@ export function FileEditor({ file, onOpen }: { file: FileState; onOpen: (path: s
   return (
     <section class="card editor" aria-label="Editor" aria-busy={!drafts.offline && waiting.some((edit) => !edit.refused)}>
       <header class="row">
-        {workspace.files.map((other) => (
+        {files.map((other) => (
           <Toggle
             label={baseName(other.path) + (other.drafted ? " •" : "")}
             hint={other.path}

@@ -28,7 +28,7 @@ export function Weights() {
   const { request, level, complete } = useMatchup();
   const sides = complete ? { ...request, level } : undefined;
   // One fight is enough to learn who is in it, groups included.
-  const roll = useJob("fight", sides && { ...sides, fights: 1, set: {} });
+  const roll = useJob("fight", sides && { ...sides, fights: 1, play: undefined, set: {} });
   const first = roll.data?.stages[0];
   const blocks = [first?.left, first?.right].flatMap((side) => side?.creatures.map(({ stat_block }) => stat_block) ?? []);
   const names = blocks.map((block) => block.id ?? block.name);

@@ -3,11 +3,11 @@ import * as Plot from "@observablehq/plot";
 import { useMemo } from "preact/hooks";
 import type { Schema } from "../../api.ts";
 import { across, colour, percentTick, upward } from "../../charts/lines.ts";
-import { downloadCSV } from "../../download.ts";
 import { chance, percent } from "../../format.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
 import { Chart, type Drawing } from "../../ui/chart.tsx";
 import { Meter } from "../../ui/controls.tsx";
+import { CSVButton, Table, type Column } from "../../ui/table.tsx";
 import { winLevel, type Against, type Mob } from "./mobs.tsx";
 import { scatter, type Spot } from "./spots.ts";
 
@@ -52,7 +52,7 @@ export function WinChart({ mobs, against, chosen, progress, onChoose }: ChartPro
       drawing={drawing}
       height={340}
       progress={progress}
-      onPick={(spot: Spot) => onChoose(spot.mob)}
+      onPick={(spot: Spot<Mob>) => onChoose(spot.one)}
     />
   );
 }
@@ -79,75 +79,56 @@ interface ZonesProps {
   progress: Progress;
 }
 
+type Levels = Pick<Schema<"AuditZone">, "win_level" | "clear_level">;
+
 const LAST = Number.MAX_SAFE_INTEGER;
 
+export const easiestFirst = (a: Levels, b: Levels) =>
+  (a.win_level ?? LAST) - (b.win_level ?? LAST) || (a.clear_level ?? LAST) - (b.clear_level ?? LAST);
+
+/** The levels by which a side has beaten half of a place, and all of it. */
+export const clearingColumns = (against: Against): Column<Levels>[] => [
+  { title: "Beats half from level", numeric: true, cell: ({ win_level }) => winLevel(against, win_level) },
+  { title: "All from level", numeric: true, cell: ({ clear_level }) => winLevel(against, clear_level) },
+];
+
 export function Zones({ result: { zones, against }, chosen, onChoose, progress }: ZonesProps) {
-  const rows = zones
-    .filter(({ win, win_level, unbeaten }) => (win ?? win_level ?? unbeaten) !== undefined)
-    .toSorted((a, b) => (a.win_level ?? LAST) - (b.win_level ?? LAST) || (a.clear_level ?? LAST) - (b.clear_level ?? LAST));
+  const rows = zones.filter(({ win, win_level, unbeaten }) => (win ?? win_level ?? unbeaten) !== undefined).sort(easiestFirst);
   if (!against || rows.length === 0) return null;
-  const save = () =>
-    downloadCSV(
-      "zones",
-      rows.map(({ number, name, creatures, win, win_level, clear_level, unbeaten = 0 }) => ({
-        zone: number,
-        name,
-        creatures,
-        win,
-        win_level,
-        clear_level,
-        unbeaten,
-      })),
-    );
+  const values = () =>
+    rows.map(({ number, name, creatures, win, win_level, clear_level, unbeaten = 0 }) => ({
+      zone: number,
+      ...{ name, creatures, win, win_level, clear_level, unbeaten },
+    }));
   return (
     <Card
       wide
       title="Zones"
       note={`Easiest first for ${against.side}. Choose one to see only its creatures.`}
       progress={progress}
-      tools={
-        <button class="quiet" aria-label="Download the zones as CSV" onClick={save}>
-          CSV
-        </button>
-      }
+      tools={<CSVButton title="Zones" rows={values} />}
     >
-      <div class="scroll">
-        <table class="zones">
-          <thead>
-            <tr>
-              <th>Zone</th>
-              {["Creatures", "Median win", "Beats half from level", "All from level", "Unbeaten"].map((title) => (
-                <th class="number">{title}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ number, name, creatures, win, win_level, clear_level, unbeaten }) => (
-              <tr
-                aria-selected={String(number) === chosen}
-                onClick={() => onChoose(String(number) === chosen ? "" : String(number))}
-              >
-                <td>
-                  <button>
-                    {number} {name}
-                  </button>
-                </td>
-                <td class="number">{creatures}</td>
-                <td class="number">
-                  {win !== undefined && (
-                    <>
-                      {percent(win)} <Meter share={win} colour={colour(0)} />
-                    </>
-                  )}
-                </td>
-                <td class="number">{winLevel(against, win_level)}</td>
-                <td class="number">{winLevel(against, clear_level)}</td>
-                <td class="number">{unbeaten}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table
+        rows={rows}
+        chosen={rows.find(({ number }) => String(number) === chosen)}
+        onChoose={({ number }) => onChoose(String(number) === chosen ? "" : String(number))}
+        columns={[
+          { title: "Zone", cell: ({ number, name }) => `${number} ${name}` },
+          { title: "Creatures", numeric: true, cell: ({ creatures }) => creatures },
+          {
+            title: "Median win",
+            numeric: true,
+            cell: ({ win }) =>
+              win !== undefined && (
+                <>
+                  {percent(win)} <Meter share={win} colour={colour(0)} />
+                </>
+              ),
+          },
+          ...clearingColumns(against),
+          { title: "Unbeaten", numeric: true, cell: ({ unbeaten }) => unbeaten },
+        ]}
+      />
     </Card>
   );
 }

@@ -1,10 +1,11 @@
 // An audit, as both the World view and a report show it.
 import * as Plot from "@observablehq/plot";
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { update, useChoice, useKey } from "../../address.ts";
 import type { Schema } from "../../api.ts";
 import { across, upward } from "../../charts/lines.ts";
-import { number, percent, sentence, words } from "../../format.ts";
+import { number, percent, words } from "../../format.ts";
 import type { Answer } from "../../job.ts";
 import { Card, following, type Progress } from "../../ui/card.tsx";
 import { Chart, type Drawing } from "../../ui/chart.tsx";
@@ -12,20 +13,30 @@ import { Select } from "../../ui/controls.tsx";
 import { Figure } from "../../ui/figure.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Showing, WinChart, Zones } from "./against.tsx";
+import { FileProblems, FindingCounts, FindingItems } from "./findings.tsx";
 import { effectiveLevel, inAuditOrder, MobTable, openFindings, type Against, type Mob } from "./mobs.tsx";
 import { scatter, type Spot } from "./spots.ts";
+import { Troops, type Troop } from "./troops.tsx";
 
 type Result = Schema<"AuditResult">;
-
-const MOST_PROBLEMS = 500;
 
 interface Props {
   answer: Answer<Result>;
   source: string;
   fightLink?: (mob: Mob) => string;
+  aboutTroop?: (troop: Troop, against: Against) => ComponentChildren;
 }
 
-export function Audit({ answer, source, fightLink }: Props) {
+export function Audit(props: Props) {
+  const { answer, aboutTroop } = props;
+  const { project, against } = answer.data ?? {};
+  if (!answer.data || !project || !against) return <World {...props} />;
+  return (
+    <Troops result={answer.data} {...{ project, against }} progress={answer} more={(troop) => aboutTroop?.(troop, against)} />
+  );
+}
+
+function World({ answer, source, fightLink }: Props) {
   const { data } = answer;
   const [search, setSearch] = useKey("find", "");
   const kinds = Object.keys(data?.summary.findings ?? {});
@@ -46,8 +57,7 @@ export function Audit({ answer, source, fightLink }: Props) {
   );
   const chosen = data?.creatures.find((mob) => mob.id === id) ?? mobs[0];
   const drawing = useMemo(() => data && levelsByLevel(data, mobs, chosen), [data, mobs, chosen]);
-  if (!data)
-    return <Card wide title="Audit" note={answer.busy && `Solving fights for every creature of ${source}…`} progress={answer} />;
+  if (!data) return <Card wide title="Audit" note={answer.busy && `Solving the fights of ${source}…`} progress={answer} />;
 
   const choose = (mob: Mob) => update({ mob: mob.id });
   return (
@@ -62,7 +72,7 @@ export function Audit({ answer, source, fightLink }: Props) {
           drawing={drawing}
           height={340}
           progress={following(answer)}
-          onPick={(spot: Spot) => choose(spot.mob)}
+          onPick={(spot: Spot<Mob>) => choose(spot.one)}
         />
       )}
       <Detail against={data.against} progress={following(answer)} mob={chosen} link={chosen && fightLink?.(chosen)} />
@@ -92,35 +102,7 @@ export function Audit({ answer, source, fightLink }: Props) {
           />
         )}
       </MobTable>
-      {data.problems.length > 0 && (
-        <Card
-          wide
-          title="Problems in the files"
-          note={data.problems.length > MOST_PROBLEMS && `The worst ${MOST_PROBLEMS} of ${number(data.problems.length)}.`}
-        >
-          <Table
-            rows={data.problems.slice(0, MOST_PROBLEMS)}
-            columns={[
-              {
-                title: "Place",
-                cell: ({ file, line }) => (
-                  <code>
-                    {file}:{line}
-                  </code>
-                ),
-              },
-              {
-                title: "Problem",
-                cell: ({ message, stops_boot }) => (
-                  <>
-                    {stops_boot && <span class="badge bad">stops the boot</span>} {message}
-                  </>
-                ),
-              },
-            ]}
-          />
-        </Card>
-      )}
+      <FileProblems title="Problems in the files" problems={data.problems} progress={following(answer)} />
     </>
   );
 }
@@ -150,12 +132,7 @@ function Summary({
         <Figure name="On the standard" value={number(summary.matching)}>
           {percent(summary.matching / (summary.creatures || 1), 0)}
         </Figure>
-        {Object.entries(summary.findings)
-          .sort(([, a], [, b]) => b - a)
-          .slice(0, 6)
-          .map(([kind, n]) => (
-            <Figure name={sentence(words(kind))} value={number(n)} />
-          ))}
+        <FindingCounts counts={summary.findings} />
       </dl>
       {best && (
         <p class="notice">
@@ -219,14 +196,7 @@ function Detail({ mob, against, link, progress }: { mob?: Mob; against?: Against
         {against && <Showing mob={mob} against={against} />}
         <ul class="stack findings">
           {/* The table below says what is off the standard. */}
-          {mob.findings
-            .filter(({ kind }) => kind !== "off_standard")
-            .map(({ kind, severity, message, advice, allowed }) => (
-              <li>
-                <span class={allowed || severity === "note" ? "badge faint" : "badge bad"}>{words(kind)}</span>{" "}
-                {sentence(message)}. {advice && <span class="faint">{sentence(advice)}.</span>}
-              </li>
-            ))}
+          <FindingItems findings={mob.findings.filter(({ kind }) => kind !== "off_standard")} />
           {mob.allow_reason && <li>Allowed: {mob.allow_reason}</li>}
           {mob.extras.length > 0 && <li class="faint">Also counted: {mob.extras.join(", ")}.</li>}
           {mob.unpriced.length > 0 && <li class="faint">Not priced: {mob.unpriced.join(", ")}.</li>}

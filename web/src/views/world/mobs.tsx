@@ -3,15 +3,16 @@ import type { ComponentChildren } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { useKey } from "../../address.ts";
 import type { Schema } from "../../api.ts";
-import { downloadCSV } from "../../download.ts";
 import { chance, count, signed, words } from "../../format.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
+import { CSVButton } from "../../ui/table.tsx";
 
 export type Mob = Schema<"AuditedCreature">;
 
 export type Against = Schema<"AuditAgainst">;
 
-export const openFindings = (mob: Mob) => mob.findings.filter((finding) => !finding.allowed).map((finding) => finding.kind);
+export const openFindings = ({ findings }: Pick<Mob, "findings">) =>
+  findings.filter((finding) => !finding.allowed).map((finding) => finding.kind);
 
 export function effectiveLevel({ effective_level, beyond }: Mob): string {
   return beyond ? `${beyond === "above" ? "over" : "under"} ${effective_level}` : effective_level.toFixed(1);
@@ -133,22 +134,14 @@ export function MobTable({ mobs, against, chosen, progress, onChoose, children }
     onChoose(next);
     scroller.current.scrollTop = Math.min(index * ROW, Math.max(scroller.current.scrollTop, (index + 2) * ROW - HEIGHT));
   };
-  const save = () =>
-    downloadCSV(
-      "creatures",
-      rows.map((mob) => Object.fromEntries(columns.map(({ key, value }) => [key, value(mob)]))),
-    );
+  const values = () => rows.map((mob) => Object.fromEntries(columns.map(({ key, value }) => [key, value(mob)])));
   return (
     <Card
       wide
       title="Creatures"
       progress={progress}
       note={`${count(rows.length, "creature")}${sort ? "" : against ? ", hardest first" : ", worst first"}.`}
-      tools={
-        <button class="quiet" aria-label="Download the creatures as CSV" onClick={save}>
-          CSV
-        </button>
-      }
+      tools={<CSVButton title="Creatures" rows={values} />}
     >
       <div class="toolbar">{children}</div>
       <div
