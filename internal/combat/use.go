@@ -123,7 +123,7 @@ func (f *Fight) useDirectly(a *compile.Actor, m *compile.Move, aim *compile.Aim,
 	}
 	f.cool(m, m.Cooldown.Value)
 	for ; targets != 0; targets &= targets - 1 {
-		f.strike(a, m.Landings[bits.TrailingZeros64(targets)], nil)
+		f.strike(a, m.Landings[bits.TrailingZeros64(targets)], named)
 	}
 }
 

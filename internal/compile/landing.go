@@ -15,6 +15,7 @@ type Landing struct {
 	Target  *Actor
 	Harms   bool // whether it can do damage at all
 	Whole   bool // it is all of a simple move
+	Last    bool // it is the only landing of a simple or direct move
 	Cause   *Cause
 
 	Before  []Effect // what gets the target into the fight
@@ -22,6 +23,11 @@ type Landing struct {
 	Lets    []int // the output of each of the ruleset's TriggerLets, or 0; nil if nobody answers it
 
 	mayHeal bool // its damage may be negative
+}
+
+// OnlyHeals reports whether all that l does is heal its target, up to a max that never changes.
+func (l *Landing) OnlyHeals() bool {
+	return !l.Harms && len(l.Before) == 0 && len(l.Effects) == 1 && l.Effects[0].Kind == Heal && l.Effects[0].On == l.Target && l.Target.MaxHP.Kind == Constant
 }
 
 // An EffectKind says what an [Effect] does with its output.

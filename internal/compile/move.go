@@ -126,7 +126,7 @@ func (m *Move) findShortCuts(a *Actor) {
 		!slices.ContainsFunc(m.Landings, func(l *Landing) bool { return l != nil && len(l.Roll.Program.Inputs) > 0 })
 	for _, l := range m.Landings {
 		if l != nil {
-			l.Whole = m.Simple
+			l.Whole, l.Last = m.Simple, m.Simple || m.Direct && !m.Many
 		}
 	}
 }
