@@ -303,20 +303,20 @@ func (f *Fight) rollBlows(a *compile.Actor, m *compile.Move, targets []uint8, co
 		}
 		if l != nil {
 			f.env.Vars[f.plan.Targets] = float64(count)
-			f.blows = append(f.blows, f.rollBlow(m, l, turned))
+			f.blows = append(f.blows, blow{})
+			f.rollBlow(&f.blows[len(f.blows)-1], m, l, turned)
 		}
 	}
 }
 
-func (f *Fight) rollBlow(m *compile.Move, l *compile.Landing, turned bool) blow {
+func (f *Fight) rollBlow(b *blow, m *compile.Move, l *compile.Landing, turned bool) {
 	outputs := f.draw(l.Roll)
 	if m.Answered { // an answer may roll it again
 		f.numbers = append(f.numbers, outputs...)
 		outputs = f.numbers[len(f.numbers)-len(outputs):]
 	}
-	b := blow{l, outputs, f.drawn, f.env.Trace, turned}
+	b.landing, b.outputs, b.from, b.rolls, b.turned = l, outputs, f.drawn, f.env.Trace, turned
 	f.env.Trace = nil
-	return b
 }
 
 // intercepted returns where a hit goes once it has been answered, or nil if it goes nowhere.
@@ -365,7 +365,8 @@ func (f *Fight) landAnswered(a *compile.Actor, m *compile.Move, b blow) {
 	f.drawn, f.env.Trace = b.from, b.rolls
 	if v.cancelled || v.redirect != nil {
 		if other := f.intercepted(a, m, l, v); other != nil {
-			f.landAnswered(a, m, f.rollBlow(m, other, true))
+			f.rollBlow(&b, m, other, true)
+			f.landAnswered(a, m, b)
 		}
 		return
 	}

@@ -101,7 +101,7 @@ func (c *compiler) addResource(b *Body, form *Sheet, definition *rules.Resource,
 		}
 	}
 	slot := c.variable(&b.Variables, Variable{Name: definition.Name, Carried: form == b.Sheet})
-	b.Resources = append(b.Resources, Resource{definition, slot, form, false})
+	b.Resources, c.counters[slot] = append(b.Resources, Resource{definition, slot, form, false}), true
 }
 
 func (c *compiler) statusSlots(b *Body, status *rules.Status) StatusSlots {

@@ -18,6 +18,7 @@ type compiler struct {
 
 	read          map[int]bool      // the slots that some formula reads
 	changing      map[int]bool      // those whose value carries from one turn to the next
+	counters      map[int]bool      // those of resources
 	domains       map[int][]float64 // the values that a slot can take, if they are few
 	parts, tables int               // made so far
 	rolls         []*Roll
@@ -36,7 +37,7 @@ type causeKey struct {
 func newCompiler(p *Plan, options Options) *compiler {
 	c := &compiler{
 		plan: p, options: options, b: &formula.Builder{Globals: p.Rules.Globals},
-		read: map[int]bool{}, changing: map[int]bool{}, domains: map[int][]float64{}, causes: map[causeKey]*Cause{},
+		read: map[int]bool{}, changing: map[int]bool{}, counters: map[int]bool{}, domains: map[int][]float64{}, causes: map[causeKey]*Cause{},
 	}
 	c.b.NewVar() // NoSlot
 	p.Round, p.TurnActions, p.Targets = c.b.NewVar(), c.b.NewVar(), c.b.NewVar()

@@ -41,6 +41,8 @@ var untabled = &Table{}
 const (
 	maxDomain     = 128  // values of one input
 	maxTables     = 4096 // combinations of inputs
+	smallCount    = 7    // a resource has tables for the whole numbers up to this, as charges, slots and pips are
+	maxGuessed    = 128  // combinations of inputs, where that is a guess
 	maxPlanTables = 1 << 22
 	tableWork     = 200_000 // the budget for enumerating a roll, shared among its tables
 	leastWork     = 5_000
@@ -74,10 +76,13 @@ func (c *compiler) key(r *Roll) {
 	if len(r.Program.Inputs) > 0 && !r.Program.Random() {
 		return
 	}
-	count := 1
+	count, most := 1, min(maxTables, max(1, maxPlanTables-c.tables))
 	for _, slot := range r.Program.Inputs {
 		values := c.domain(slot)
-		if count *= len(values); count == 0 || count > min(maxTables, max(1, maxPlanTables-c.tables)) {
+		if c.counters[slot] {
+			values, most = upTo(smallCount), min(most, maxGuessed)
+		}
+		if count *= len(values); count == 0 || count > most {
 			r.keys = nil
 			return
 		}
