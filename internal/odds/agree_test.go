@@ -178,7 +178,7 @@ func TestTheRaceTakesOnlyWhatItCanSolve(t *testing.T) {
 	for seed := range testenv.Count(150, 1500) {
 		text := rulegen.New(seed).NearRace()
 		plan := prepare(t, loadText(t, text), "a vs b")
-		race, err := solveRace(t.Context(), plan, true, fullBudget, nil)
+		race, err := solveRace(t.Context(), plan, true, fullBudget, false)
 		if errors.Is(err, ErrTooLarge) {
 			refused++
 			continue
