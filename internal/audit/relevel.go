@@ -201,7 +201,8 @@ func carried(field *bestiary.Field, from *target, to target) (value, error) {
 		return to.shifted(mean)
 	}
 	terms := slices.Clone(field.Dice)
-	terms[0].Count, terms[0].Sides, terms[0].Bonus = first.dice.Count, first.dice.Sides, first.dice.Bonus
+	terms[0] = *first.dice
+	terms[0].Type = field.Dice[0].Type
 	return value{text: bestiary.Phrase(terms), mean: mean}, nil
 }
 

@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,12 +29,7 @@ func diceValue(d bestiary.Dice) value {
 
 func (v value) rolled() bool { return strings.Contains(v.text, "d") }
 
-func meanOf(d bestiary.Dice) float64 {
-	if d.Count < 1 || d.Sides < 1 {
-		return float64(d.Bonus)
-	}
-	return float64(d.Count)*float64(d.Sides+1)/2 + float64(d.Bonus)
-}
+func meanOf(d bestiary.Dice) float64 { return bestiary.MeanOf([]bestiary.Dice{d}) }
 
 func roundTo(x, step float64) float64 { return math.Round(x/step) / (1 / step) }
 
@@ -50,14 +46,13 @@ func fieldValue(field *bestiary.Field) (value, error) {
 	if field.Word {
 		return value{}, field.Span.Errorf("%s must be a number or dice, not %.40q", field.Name, field.Text)
 	}
-	if len(field.Dice) == 1 && strings.Contains(field.Text, "d") {
+	plain := field.Dice != nil && !slices.ContainsFunc(field.Dice, func(d bestiary.Dice) bool { return d.Modifiers != "" })
+	if plain && len(field.Dice) == 1 && strings.Contains(field.Text, "d") {
 		return diceValue(field.Dice[0]), nil
 	}
 	v := value{text: field.Text}
-	for _, term := range field.Dice {
-		v.mean += meanOf(term)
-	}
-	if field.Dice != nil {
+	if plain {
+		v.mean = bestiary.MeanOf(field.Dice)
 		return v, nil
 	}
 	var err error

@@ -108,11 +108,12 @@ type Field struct {
 type Dice struct {
 	Count, Sides, Bonus int64
 	Type                string // such as "fire", or ""
+	Modifiers           string // such as ! or kh3, or ""
 }
 
 // String returns the dice as a formula, such as 2d6+0 or 1d4-1.
 func (d Dice) String() string {
-	return fmt.Sprintf("%dd%d%+d", max(d.Count, 0), max(d.Sides, 0), d.Bonus)
+	return fmt.Sprintf("%dd%d%s%+d", max(d.Count, 0), max(d.Sides, 0), d.Modifiers, d.Bonus)
 }
 
 // A Zone is a Circle zone or a ROM area.

@@ -10,18 +10,20 @@ import (
 	"unicode"
 
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/table"
 )
 
 const (
-	termPattern = `(?:\d{0,9}d\d{1,9}|\d{1,9})`
-	sumPattern  = `(-?` + termPattern + `(?:\s*[-+]\s*` + termPattern + `)*)`
+	modifiersPattern = `(?:!|(?:ro|cs)(?:[<>]?=|[<>])?\d{1,9}|[kd][hl]\d{0,9})*`
+	termPattern      = `(?:\d{0,9}d\d{1,9}` + modifiersPattern + `|\d{1,9})`
+	sumPattern       = `(-?` + termPattern + `(?:\s*[-+]\s*` + termPattern + `)*)`
 )
 
 var (
 	// A phrase is "2d6+4 slashing" or "11 (2d6 + 4) slashing damage", and what joins it to the next.
 	phrase = regexp.MustCompile(`^(?i)(?:(\d+)\s*\(` + sumPattern + `\)|` + sumPattern + `)(?:\s+(\pL+))??(?:\s+damage)?\.?(?:$|,?\s+(?:plus|and)\s+|\s*\+\s*)`)
-	term   = regexp.MustCompile(`(?i)([-+]?)\s*(?:(\d*)d(\d+)|(\d+))`)
+	term   = regexp.MustCompile(`(?i)([-+]?)\s*(?:(\d*)d(\d+)(` + modifiersPattern + `)|(\d+))`)
 
 	plainNumber   = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d+)?%?$`)
 	remarked      = regexp.MustCompile(`^([-+]?\d+(?:/\d+)?)\s+\([^()]*\pL{2}[^()]*\)$`) // 17 (natural armour)
@@ -77,6 +79,9 @@ func (c *column) read(f *Field) (read bool, cause string) {
 		}
 		return true, ""
 	}
+	if cause = otherRollers(text); cause != "" {
+		return true, cause
+	}
 	if number := remarked.FindStringSubmatch(plain); number != nil && !diceFirst.MatchString(text) {
 		f.Text = strings.TrimPrefix(number[1], "+")
 		return true, ""
@@ -102,17 +107,21 @@ func parseDice(text string) (all []Dice) {
 		}
 		first := len(all)
 		for _, t := range term.FindAllStringSubmatch(total, -1) {
-			if t[4] == "" && t[1] == "-" {
+			rolled := t[5] == ""
+			if rolled && t[1] == "-" {
 				return nil // subtracted dice are arithmetic, not terms
 			}
-			if t[4] == "" || len(all) == first {
+			if rolled || len(all) == first {
 				all = append(all, Dice{Type: kind})
 			}
-			if last := &all[len(all)-1]; t[4] == "" {
+			if last := &all[len(all)-1]; rolled {
 				last.Count, _ = integer(cmp.Or(t[2], "1"))
 				last.Sides, _ = integer(t[3])
+				if last.Modifiers = t[4]; t[4] != "" && notDice(last.String()) != nil {
+					return nil
+				}
 			} else {
-				value, _ := integer(t[1] + t[4])
+				value, _ := integer(t[1] + t[5])
 				last.Bonus += value
 			}
 		}
@@ -124,12 +133,18 @@ func parseDice(text string) (all []Dice) {
 	return all
 }
 
+// notDice says why a roll is not one of the formula language, or returns nil.
+func notDice(text string) error {
+	_, err := formula.Parse(diag.NewSource("", text))
+	return err
+}
+
 // formulaOf returns the terms' sum, without the parts that are zero.
 func formulaOf(terms []Dice) string {
 	var text strings.Builder
 	for _, d := range terms {
 		if d.Sides != 0 {
-			fmt.Fprintf(&text, "+%dd%d", d.Count, d.Sides)
+			fmt.Fprintf(&text, "+%dd%d%s", d.Count, d.Sides, d.Modifiers)
 		}
 		if d.Bonus != 0 {
 			fmt.Fprintf(&text, "%+d", d.Bonus)
@@ -154,7 +169,7 @@ func Phrase(terms []Dice) string {
 func (f *Field) rewritten(value string) (string, error) {
 	terms, n := parseDice(value), cmp.Or(f.Notation, &Notation{})
 	switch old := notated(f.cell.Text); {
-	case n.Range && len(terms) == 1 && terms[0].Sides > 1 && terms[0].Count+terms[0].Bonus >= 0:
+	case n.Range && len(terms) == 1 && terms[0].Modifiers == "" && terms[0].Sides > 1 && terms[0].Count+terms[0].Bonus >= 0:
 		return fmt.Sprintf("%d-%d", terms[0].Count+terms[0].Bonus, terms[0].Count*terms[0].Sides+terms[0].Bonus), nil
 	case n.Attacks != nil || n.Bonus != 0 || armour.MatchString(old):
 		return "", f.Span.Errorf("%.60q holds several values, which %s in its place would destroy: change it by hand", f.cell.Text, value)

@@ -38,7 +38,7 @@ type column struct {
 }
 
 var (
-	routineMark = regexp.MustCompile(`(?i)(d\d+([-+]\d+)?|\d-\d+)( ?\(?x\d\)?)? ?/ ?(\d+ ?x ?)?(\d*d\d|\d+-\d)`)
+	routineMark = regexp.MustCompile(`(?i)(d\d+` + modifiersPattern + `([-+]\d+)?|\d-\d+)( ?\(?x\d\)?)? ?/ ?(\d+ ?x ?)?(\d*d\d|\d+-\d)`)
 	threatMark  = regexp.MustCompile(`^1[5-9]-20$`)
 	datableMark = regexp.MustCompile(`\d ?[-/dD] ?\d`)
 )
@@ -137,6 +137,27 @@ func (c *column) readFirst(f *Field, text string) (read bool, cause string) {
 		f.Dice = nil
 	}
 	return false, ""
+}
+
+var (
+	modifiedDice = regexp.MustCompile(`(?:^|[^\pL\d])(\d*d\d+` + modifiersPattern + `)([!a-z][!a-z\d<>=]*| ?[<>]=? ?\d+)?`)
+	timesOrUnit  = regexp.MustCompile(`^(x\d|\pL{3,}$|[cghsx]p$)`)
+)
+
+// otherRollers refuses dice that another roller's notation changes, since they would pass for plain dice or a comparison.
+func otherRollers(text string) (cause string) {
+	for _, found := range modifiedDice.FindAllStringSubmatch(text, -1) {
+		switch dice, after := found[1], strings.TrimSpace(found[2]); {
+		case notDice(dice) != nil:
+			return diag.Flatten(notDice(dice))[0].Message
+		case after == "" || timesOrUnit.MatchString(after) || strings.HasPrefix(text, "if(") || strings.HasPrefix(text, "("):
+		case after[0] == '<' || after[0] == '>':
+			return fmt.Sprintf("%s%s would compare the sum of the dice; to count those that pass, write %[1]scs%[2]s", dice, after)
+		default:
+			return fmt.Sprintf("%s after %s is not known; dice take ! to explode, kh3 or kl3 to keep, dh1 or dl1 to drop, ro<=2 to reroll once, and cs>=7 to count", after, dice)
+		}
+	}
+	return ""
 }
 
 // readLast reads the notations of a cell that is no number or sum of dice. plain is its text as a formula would have it.
@@ -257,9 +278,25 @@ func (f *Field) checkAverage(stated string, terms []Dice) {
 // MeanOf returns the average of a roll.
 func MeanOf(terms []Dice) (mean float64) {
 	for _, d := range terms {
-		if mean += float64(d.Bonus); d.Count > 0 && d.Sides > 0 {
+		if mean += float64(d.Bonus); d.Modifiers != "" {
+			mean += modifiedMean(d)
+		} else if d.Count > 0 && d.Sides > 0 {
 			mean += float64(float64(d.Count) * float64(d.Sides+1) / 2)
 		}
 	}
 	return mean
+}
+
+// modifiedMean returns the average of a term's dice, or NaN if they are too many to list.
+func modifiedMean(d Dice) float64 {
+	d.Bonus = 0
+	e, err := formula.Parse(diag.NewSource("", d.String()))
+	if err != nil {
+		return math.NaN()
+	}
+	rolled, err := (&formula.Globals{}).Distribution(e)
+	if err != nil {
+		return math.NaN()
+	}
+	return rolled.Mean()
 }

@@ -58,6 +58,21 @@ damage | (1d6+2)/2 | (1d6+2)/2
 damage | 3d6! | 3d6!
 damage | 2d6ro<=2 | 2d6ro<=2
 damage | d% | d%
+damage | 4dF+2 | 4dF+2
+damage | 4D6KH3 | 4d6kh3
+damage | 2d6!+3 slashing plus 1d6 fire | 2d6!+3+1d6
+damage | 1d6!/1d6!/1d4 | 1d6!+1d6!+1d4
+damage | 2 x 2d6kh1 | 2d6kh1+2d6kh1
+damage | claw +4 (1d6ro<=2+2) | 1d6ro<=2+2
+damage | 12 (4d6dl1) | 4d6dl1
+damage | 4d6kh3 (12) | 4d6kh3
+damage | 5d10cs>=8 | 5d10cs>=8
+damage | 5d10>=8 | !write 5d10cs>=8
+damage | 5d10! > 7 | !would compare the sum
+damage | 2d6r1 | !r1 after 2d6 is not known
+damage | 3d6k2/1d4 | !is not known
+damage | 1d6!! | !at most one
+damage | 4d6!kh3 | !cannot be kept
 damage | randint(2, 5) | 3 | 4 | randint(2, 5)
 damage | 2-8 | 1d7+1
 damage | 76 - 90 | 1d15+75

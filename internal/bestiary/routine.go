@@ -37,7 +37,7 @@ var (
 	// What can follow a roll: a threat range, a type, and rolls that add to it.
 	criticalAfter = regexp.MustCompile(`^ ?[/,(] ?(?:crit )?(?:(1[5-9])-20(?: ?/? ?x ?([2-9]))?|(?:20/)?x ?([2-9]))\b\)?`)
 	typeAfter     = regexp.MustCompile(`^ (\pL+)(?: damage)?\b`)
-	plusAfter     = regexp.MustCompile(`^(?: plus | ?\+ ?)(\d*d\d+(?:[-+]\d+\b)?)`)
+	plusAfter     = regexp.MustCompile(`^(?: plus | ?\+ ?)(\d*d\d+` + modifiersPattern + `(?:[-+]\d+\b)?)`)
 	nextAttack    = regexp.MustCompile(`^\.? ?(/|[,;](?: and\b)?|\band\b|&) ?`)
 	// Words after a roll, up to the next attack: plus poison.
 	wordsAfter = regexp.MustCompile(`^[^/,;]*`)
@@ -163,7 +163,11 @@ func (r *routine) times() (total int64) {
 func (r *routine) terms() (all []Dice) {
 	for _, a := range r.attacks {
 		for _, d := range a.Dice {
-			all = append(all, Dice{a.Times * d.Count, d.Sides, a.Times * d.Bonus, d.Type})
+			if d.Modifiers != "" { // the best of two dice, twice, is not the best of four
+				all = append(all, slices.Repeat([]Dice{d}, int(a.Times))...)
+				continue
+			}
+			all = append(all, Dice{Count: a.Times * d.Count, Sides: d.Sides, Bonus: a.Times * d.Bonus, Type: d.Type})
 		}
 	}
 	return all

@@ -38,7 +38,7 @@ func TestSpreadsheetsReadAndRewriteAlike(t *testing.T) {
 			drake, eel := b.Find("marsh_drake")[0], b.Find("Eel")[0]
 			expect(t, drake, "level=0.5", "hit_points=1200", "damage=2d6+4+1d6")
 			expect(t, eel, "level=2", "hit_points=2d8", "damage=")
-			if got := drake.Field("damage").Dice; !slices.Equal(got, []Dice{{2, 6, 4, "slashing"}, {1, 6, 0, "fire"}}) {
+			if got := drake.Field("damage").Dice; !slices.Equal(got, []Dice{{2, 6, 4, "slashing", ""}, {1, 6, 0, "fire", ""}}) {
 				t.Error(got)
 			}
 			files, err := b.Rewrite([]Change{{drake, "level", "1.5"}, {drake, "hit_points", "1200"}, {drake, "damage", "3d6"}, {eel, "hit_points", "3d8+1"}})
