@@ -49,13 +49,8 @@ func Reads(r *rules.Ruleset, records []*bestiary.Record) bool {
 func (y *yardstick) fit(records []*bestiary.Record) (fit Fit) {
 	fit.Ruleset = y.rules.Name
 	for _, record := range records {
-		level, known := levelOf(record, y.LevelField())
-		if !known {
-			continue
-		}
-		standard := y.scaleWhere(func(role *rules.Trait) bool { return y.wears(record, role) }).at(level)
-		fields, err := standard.compare(record)
-		if standard.err != nil || err != nil {
+		fields, ok := y.compared(record)
+		if !ok {
 			continue
 		}
 		off := len(departures(fields))
@@ -64,6 +59,29 @@ func (y *yardstick) fit(records []*bestiary.Record) (fit Fit) {
 		}
 	}
 	return fit
+}
+
+// Compare sets each field of each record beside the standard's, passing over records that have no standard. It holds no fights.
+func Compare(r *rules.Ruleset, records []*bestiary.Record) (all []Comparison, err error) {
+	y, err := newYardstick(r)
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range records {
+		fields, _ := y.compared(record)
+		all = append(all, fields...)
+	}
+	return all, nil
+}
+
+func (y *yardstick) compared(record *bestiary.Record) (fields []Comparison, ok bool) {
+	level, known := levelOf(record, y.LevelField())
+	if !known {
+		return nil, false
+	}
+	standard := y.scaleWhere(func(role *rules.Trait) bool { return y.wears(record, role) }).at(level)
+	fields, err := standard.compare(record)
+	return fields, standard.err == nil && err == nil
 }
 
 func (y *yardstick) wears(record *bestiary.Record, trait *rules.Trait) bool {

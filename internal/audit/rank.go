@@ -22,8 +22,9 @@ const PlainRank = "normal"
 var (
 	flagColumns = []string{"boss", "is_boss", "isboss", "elite", "is_elite"}
 	// These may as well hold a species or a region, so they must name some rank too.
-	doubtfulColumns = []string{"tier", "grade", "rarity", "classification", "role", "type", "category", "class", "kind", "difficulty"}
-	rankWords       = []string{"elite", "boss", "miniboss", "minion", "solo", "champion", "veteran", "trash", "mook", "rare"}
+	doubtfulColumns = []string{"tier", "grade", "rarity", "classification", "role", "type", "category", "class", "kind", "difficulty", "special",
+		"monster_type", "enemy_type", "monster_class", "enemy_class", "combat_role", "group_role"}
+	rankWords = []string{"elite", "boss", "miniboss", "minion", "solo", "champion", "veteran", "trash", "mook", "rare"}
 )
 
 // RankColumn returns the column that sorts a sheet's creatures into ranks, such as normal and elite, or "".

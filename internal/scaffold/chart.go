@@ -85,29 +85,16 @@ func (s *sheet) standardOf(record *bestiary.Record, name string) (float64, bool)
 	return s.chart.Rows[at].Cells[column].Mean, true
 }
 
-// band returns how far a stat may be from the standard and still conform, as steps or as a factor: three times as far as is typical.
-func (s *sheet) band(st *stat) float64 {
-	const typicals, leastFactor = 3, 1.25
-	distances := []float64{0}
+// bandOf returns the band that a stat's records keep.
+func (s *sheet) bandOf(st *stat) float64 {
+	b := band{adds: st.adds, fraction: st.fraction}
 	for _, record := range s.Records {
 		own, has := st.of(record)
-		standard, charted := s.standardOf(record, st.name)
-		switch {
-		case !has || !charted:
-		case st.adds:
-			distances = append(distances, math.Abs(own-standard))
-		case own > 0 && standard > 0:
-			distances = append(distances, math.Abs(math.Log(own/standard)))
+		if standard, charted := s.standardOf(record, st.name); has && charted {
+			b.note(own, standard)
 		}
 	}
-	switch typical := typicals * audit.Median(distances); {
-	case st.fraction:
-		return math.Ceil(100*max(0.05, typical)) / 100
-	case st.adds:
-		return math.Ceil(max(2, typical))
-	default:
-		return math.Ceil(20*max(leastFactor, math.Exp(typical))) / 20
-	}
+	return b.width()
 }
 
 // longestFight returns roughly how many rounds the standard can take to beat itself.

@@ -2,23 +2,26 @@ package scaffold
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/audit"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
 )
 
 // The combat models.
 const (
 	d20        = "d20"
 	descending = "thac0"
+	percent    = "d100"
 	subtract   = "subtract"
 	ratio      = "ratio"
 	plain      = "plain"
 )
 
 // Models lists them.
-var Models = []string{d20, descending, subtract, ratio, plain}
+var Models = []string{d20, descending, percent, subtract, ratio, plain}
 
 // pickModel chooses how a blow is settled, unless the user has.
 func (s *sheet) pickModel(given string) error {
@@ -28,7 +31,7 @@ func (s *sheet) pickModel(given string) error {
 	case given == "":
 	case !slices.Contains(Models, given):
 		return fmt.Errorf("no model %q%s", given, diag.Choices(given, Models))
-	case (given == d20 || given == descending) && ac == nil:
+	case (given == d20 || given == descending || given == percent) && ac == nil:
 		return fmt.Errorf("the model %s needs an armour class: name its column with --column ac=COLUMN", given)
 	case (given == subtract || given == ratio) && defence == nil:
 		return fmt.Errorf("the model %s needs a defence: name its column with --column defence=COLUMN", given)
@@ -42,6 +45,8 @@ func (s *sheet) pickModel(given string) error {
 	switch {
 	case ac != nil && (s.growth(ac) < 0 && ac.median() < 13 || ac.median() < 10):
 		pick(descending, "low armour classes are better here, so a d20 must reach THAC0 less the target's")
+	case ac != nil && slices.Max(ac.means) > mostOnD20 && s.roles["to_hit"] != nil && s.roles["to_hit"].median() >= 40:
+		pick(percent, "armour class and to-hit are too large for a d20, so each point between them is one in a hundred")
 	case ac != nil:
 		pick(d20, "a d20 plus the bonus to hit must reach the target's armour class")
 	case defence != nil && s.defenceWeight() > 0:
@@ -74,6 +79,21 @@ func (s *sheet) defenceWeight() float64 {
 	return 0
 }
 
+// evenChance returns the percentage of hits when to-hit equals armour class, such that a creature typically hits its like 60 times in 100.
+func (s *sheet) evenChance() float64 {
+	var leads []float64
+	for _, record := range s.Records {
+		toHit, aims := meanOf(record, s.roles["to_hit"])
+		if ac, has := meanOf(record, s.roles["ac"]); has && aims {
+			leads = append(leads, toHit-ac)
+		}
+	}
+	if leads == nil {
+		return 60
+	}
+	return math.Round(60 - audit.Median(leads))
+}
+
 // varies reports whether blows are given a little chance, because the sheet's have none.
 func (s *sheet) varies() bool {
 	damage := s.roles["damage"]
@@ -89,6 +109,9 @@ func (s *sheet) writeModel(t *text) {
 		return
 	case descending:
 		t.line("  hits(roll, to_hit, ac): roll == 20 or roll > 1 and roll + to_hit >= 20 - ac%s", s.mark("model"))
+		return
+	case percent:
+		t.line("  hits(roll, to_hit, ac): roll <= clamp(%s + to_hit - ac, 5, 95)%s", formula.Format(s.evenChance()), s.mark("model"))
 		return
 	case subtract:
 		if blow = "(blow - defence)"; s.defenceWeight() < 1 {
@@ -119,6 +142,8 @@ func (s *sheet) blow(suffix string) string {
 	switch s.model {
 	case d20, descending:
 		blow = "if(hits(d20, " + toHit + ", target.ac), max(1, self.damage" + suffix + "), 0)"
+	case percent:
+		blow = "if(hits(d100, " + toHit + ", target.ac), max(1, self.damage" + suffix + "), 0)"
 	case plain:
 		blow = "harm(self.damage" + suffix + ")"
 	}

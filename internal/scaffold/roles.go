@@ -15,7 +15,7 @@ import (
 )
 
 // Roles are what a column can be used for.
-var Roles = []string{"name", "level", "rank", "hp", "damage", "damage_bonus", "attacks", "to_hit", "thac0", "ac", "defence", "accuracy", "evasion", "speed", "reward"}
+var Roles = []string{"id", "name", "level", "rank", "hp", "damage", "damage_bonus", "attacks", "to_hit", "thac0", "ac", "defence", "accuracy", "evasion", "speed", "reward"}
 
 var roleAliases = map[string]string{"cr": "level", "attack": "damage", "defense": "defence", "xp": "reward", "initiative": "speed"}
 
@@ -27,6 +27,7 @@ const (
 	hpHeaders      = "hp hitpoints maxhp hpmax mhp maxhitpoints health maxhealth life maxlife hitpoint hits pv lp vida"
 	hitDiceHeaders = "hitdice hd"
 	damageHeaders  = "fullattack damage dmg dam damagedice damageroll damageperattack damageattack attackdamage weapondamage weapondmg meleedamage maxhit degats dégâts daño schaden"
+	roundHeaders   = "dpr damageperround damageperturn dps"
 	attackHeaders  = "melee attack atk att attackpower patk physicalattack power offense offence attaque ataque angriff"
 	attacksHeaders = "attacks numberofattacks noofattacks numattacks noattacks attacksperround attacksperturn attackcount multiattack"
 	toHitHeaders   = "tohit attackbonus hitbonus tohitbonus atkbonus attackmod attackmodifier hitroll ab bab"
@@ -38,22 +39,24 @@ const (
 
 var (
 	// What a header may have round the usual word, as in stats_hp and xp_reward.
-	affixes  = regexp.MustCompile(`^((base|stats?|attributes?|monster|enemy|mob|avg|average)_)+|(_1)?_(value|average|avg|reward|given|drop|base|stat)$`)
+	affixes  = regexp.MustCompile(`^((base|stats?|attributes?|monster|enemy|mob|avg|average|actions(_1)?|attacks(_1)?)_)+|(_1)?_(value|average|avg|reward|given|drop|base|stat)$`)
 	lowMark  = regexp.MustCompile(`^(min|minimum|low)_?|_?(min|minimum|low)$`)
 	highMark = regexp.MustCompile(`^(max|maximum|high)_?|_?(max|maximum|high)$`)
 )
 
 // A column is a sheet's, with what its cells hold.
 type column struct {
-	name   string
-	high   *column // if it is the lower of a pair such as min_hp and max_hp
-	used   bool
-	means  []float64 // of the cells that are numbers or rolls
-	filled int
-	valued int // cells that are numbers, rolls or routines
-	rolled int
-	runs   int // the most runs of attacks in a routine; 0 if it has none
-	aimed  int // routines that give a bonus to hit
+	name    string
+	firstOf []*column // if it is no column of the sheet, but the first of these that a record has
+	later   bool      // it is from a list in JSON, and another column speaks for the list
+	high    *column   // if it is the lower of a pair such as min_hp and max_hp
+	used    bool
+	means   []float64 // of the cells that are numbers or rolls
+	filled  int
+	valued  int // cells that are numbers, rolls or routines
+	rolled  int
+	runs    int // the most runs of attacks in a routine; 0 if it has none
+	aimed   int // routines that give a bonus to hit
 }
 
 func survey(name string, records []*bestiary.Record) *column {
@@ -84,7 +87,15 @@ func survey(name string, records []*bestiary.Record) *column {
 func (c *column) isValued() bool { return 2*c.valued > c.filled }
 func (c *column) isRolled() bool { return c.isValued() && 2*c.rolled > c.valued }
 func (c *column) isFlat() bool   { return c.isValued() && !c.isRolled() && c.runs == 0 }
-func (c *column) isText() bool   { return !c.isValued() && c.filled > 0 }
+func (c *column) isBlank() bool {
+	return len(c.means) == c.filled && !slices.ContainsFunc(c.means, func(x float64) bool { return x != 0 })
+}
+
+func (c *column) isText() bool { return !c.isValued() && c.filled > 0 }
+
+func (c *column) isNamed(headers string) bool {
+	return slices.Contains(strings.Fields(headers), strings.ReplaceAll(c.name, "_", ""))
+}
 
 func (c *column) median() float64 { return audit.Median(slices.Clone(c.means)) }
 
@@ -92,6 +103,18 @@ func (c *column) median() float64 { return audit.Median(slices.Clone(c.means)) }
 func (c *column) isReadable() bool {
 	e, err := formula.Parse(diag.NewSource("", "record."+c.name))
 	return err == nil && e.IsRef()
+}
+
+// read returns the formula that takes the column from a record.
+func (c *column) read() string {
+	if c.firstOf == nil {
+		return "record." + c.name
+	}
+	read := c.firstOf[len(c.firstOf)-1].read()
+	for _, earlier := range slices.Backward(c.firstOf[:len(c.firstOf)-1]) {
+		read = fmt.Sprintf("if(record.has.%s, %s, %s)", earlier.name, earlier.read(), read)
+	}
+	return read
 }
 
 func (s *sheet) column(name string) *column {
@@ -109,13 +132,13 @@ func (s *sheet) takeGiven(given map[string]string) error {
 			role = alias
 		}
 		c := s.column(name)
-		switch isWords := role == "name" || role == "rank"; {
+		switch isWords := role == "id" || role == "name" || role == "rank"; {
 		case !slices.Contains(Roles, role):
 			return fmt.Errorf("a column has no role %q%s", typed, diag.Choices(role, Roles))
 		case name == None && role != "level" && role != "hp":
 		case c == nil:
 			return fmt.Errorf("the sheet has no column %q for %s%s", given[typed], role, diag.Choices(name, s.Columns))
-		case role != "name" && !c.isReadable():
+		case role != "id" && role != "name" && !c.isReadable():
 			return fmt.Errorf("no formula can name the column %s: start its header with a letter", name)
 		case !isWords && (!c.isValued() || role != "damage" && c.means == nil):
 			return fmt.Errorf("the column %s cannot be %s: only %d of its %d cells hold a number or dice", name, role, len(c.means), c.filled)
@@ -174,7 +197,7 @@ func (s *sheet) findOnly(role, why string, passes func(*column) bool) error {
 }
 
 func (s *sheet) free(fits func(*column) bool) []*column {
-	return slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return c.used || !fits(c) || !c.isReadable() })
+	return slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return c.used || c.later || !fits(c) || !c.isReadable() })
 }
 
 func (s *sheet) take(role string, c *column, why string) bool {
@@ -182,6 +205,9 @@ func (s *sheet) take(role string, c *column, why string) bool {
 		return false
 	}
 	s.roles[role], c.used = c, true
+	if c.firstOf != nil {
+		why += ", from the first entry of the list that has one"
+	}
 	s.guess(role, c.name, "%s", why)
 	return true
 }
@@ -203,6 +229,7 @@ func hasWord(words string, fits func(*column) bool) func(*column) bool {
 func (s *sheet) findRoles() error {
 	isNumbers := func(c *column) bool { return c.isValued() && c.runs == 0 }
 	s.find("name", nameHeaders, (*column).isText)
+	s.findID()
 	s.find("level", levelHeaders, (*column).isFlat)
 	s.find("level", "level lvl lv levels", isNumbers)
 	s.findPair("hp", hpHeaders)
@@ -233,9 +260,32 @@ func (s *sheet) findRoles() error {
 	return nil
 }
 
-func isHitDice(c *column) bool {
-	return c.isFlat() && slices.Contains(strings.Fields(hitDiceHeaders), strings.ReplaceAll(c.name, "_", ""))
+// findID looks for a column that tells apart creatures of the same name.
+func (s *sheet) findID() {
+	differs := func(c *column) bool {
+		seen := map[string]bool{}
+		for _, record := range s.Records {
+			if field := record.Field(c.name); field != nil {
+				seen[field.Text] = true
+			}
+		}
+		return len(seen) == len(s.Records)
+	}
+	if name := s.roles["name"]; name != nil && s.column("id") == nil && !differs(name) {
+		if found := s.free(hasWord("id key code index slug no number", differs)); len(found) > 0 {
+			s.take("id", found[0], "names repeat, and this does not")
+		}
+	}
 }
+
+func isHitDice(c *column) bool {
+	return c.isFlat() && c.isNamed(hitDiceHeaders)
+}
+
+// mostOnD20 is an armour class past which a twenty-sided die is not what is rolled.
+const mostOnD20 = 60
+
+var notDefence = regexp.MustCompile(`(^|_)(m|mag|magic|magical|sp|special|fire|ice|cold|elem|elemental|growth|mult|per)_|_(growth|mult|per)`)
 
 func (s *sheet) findDefences() {
 	s.find("thac0", "thac0 thaco", (*column).isFlat)
@@ -248,8 +298,14 @@ func (s *sheet) findDefences() {
 	if aims {
 		s.find("ac", defenceHeaders, func(c *column) bool { return c.isFlat() && c.median() >= 8 && c.median() < 40 })
 	}
+	if ac := s.roles["ac"]; ac != nil && !aims && slices.Max(ac.means) > mostOnD20 {
+		s.find("to_hit", toHitHeaders+" accuracy acc hitchance hitrate hit", (*column).isFlat)
+	}
 	if s.roles["ac"] == nil {
 		s.find("defence", defenceHeaders+" "+acHeaders, (*column).isFlat)
+		if found := s.free(hasWord("def defence defense", (*column).isFlat)); len(found) == 1 && !notDefence.MatchString(found[0].name) {
+			s.take("defence", found[0], "by a word of its header")
+		}
 		s.find("accuracy", "accuracy acc hitchance hitrate hit", func(c *column) bool { return c.isFlat() && percentScale(c, c.median() >= 50) != 0 })
 		s.find("evasion", "evasion evade eva dodge evasionrate evadechance dodgechance", func(c *column) bool {
 			return c.isFlat() && percentScale(c, strings.HasSuffix(c.name, "rate") || strings.HasSuffix(c.name, "chance")) != 0
@@ -271,6 +327,7 @@ func percentScale(c *column, outOf100 bool) float64 {
 func (s *sheet) findOffence() error {
 	s.findPair("damage", damageHeaders+" "+attackHeaders)
 	s.find("damage", damageHeaders, (*column).isValued)
+	s.find("damage", roundHeaders, (*column).isValued)
 	s.find("damage", attackHeaders+" attacks", (*column).isRolled)
 	if s.roles["ac"] == nil {
 		s.find("damage", attackHeaders+" strength str", (*column).isFlat)

@@ -107,7 +107,7 @@ func (s *sheet) writeStandard(t *text) {
 	}
 	if s.stat("ac") != nil && s.stat("to_hit") == nil {
 		s.guess("to_hit", None, "no column gives a bonus to hit, so each creature hits the standard of its level 60%% of the time")
-		t.line("      to_hit: "+map[string]string{d20: "round(%s) - 9", descending: "11 - round(%s)"}[s.model]+"%s", s.cell("ac"), s.mark("to_hit"))
+		t.line("      to_hit: "+map[string]string{d20: "round(%s) - 9", descending: "11 - round(%s)", percent: "round(%s)"}[s.model]+"%s", s.cell("ac"), s.mark("to_hit"))
 	}
 	if damage := s.stat("damage"); damage != nil {
 		t.line("    rolls:\n      damage: %s", s.standard(damage))
@@ -178,10 +178,12 @@ func (s *sheet) writeBestiary(t *text) {
 	if s.worksheet != "" {
 		t.line("  sheet: %q", s.worksheet)
 	}
-	if name := s.roles["name"]; name != nil {
-		t.line("  name_column: %q%s", name.name, s.mark("name"))
+	for _, role := range []string{"id", "name"} {
+		if c := s.roles[role]; c != nil {
+			t.line("  %s_column: %q%s", role, c.name, s.mark(role))
+		}
 	}
-	t.line("  level: record.%s%s", s.roles["level"].name, s.mark("level"))
+	t.line("  level: %s%s", s.roles["level"].read(), s.mark("level"))
 	if s.levels.Step != 1 {
 		t.line("  levels: %s..%s:%s", formula.Format(s.levels.Low), formula.Format(s.levels.High), formula.Format(s.levels.Step))
 	}
@@ -197,11 +199,11 @@ func (s *sheet) writeBestiary(t *text) {
 	var defaults []string
 	for _, st := range s.stats {
 		if st.fallback != "" && st.column.filled < len(s.Records) {
-			defaults = append(defaults, st.column.name+": "+st.fallback)
+			defaults = append(defaults, st.column.last().name+": "+st.fallback)
 		}
 	}
 	if bonus := s.roles["damage_bonus"]; bonus != nil {
-		defaults = append(defaults, bonus.name+": 0")
+		defaults = append(defaults, bonus.last().name+": 0")
 	}
 	if defaults != nil {
 		s.guess("empty cells", strings.Join(defaults, ", "), "what an empty cell stands for")
@@ -244,10 +246,10 @@ func (s *sheet) writeFields(t *text) {
 	if len(compared) == 0 {
 		return
 	}
-	s.guess("bands", "3 × typical", "a field conforms within three times the sheet's typical distance from the chart")
+	s.guessBands()
 	t.line("  # What audit compares with the standard, and relevel writes back.\n  fields:%s", s.mark("bands"))
 	for _, st := range compared {
-		band, middle := s.band(st), st.field
+		band, middle := s.bandOf(st), st.field
 		if st.name == "hp" || st.name == "damage" {
 			middle = "mean(" + middle + ")"
 		}
@@ -280,12 +282,15 @@ func (s *sheet) writeLeftOut(t *text) {
 	var groups []string
 	for _, u := range s.Unused {
 		c, group := s.column(u.Column), listItem.ReplaceAllString(u.Column, "")
-		if c.filled == 0 || !fighting.MatchString(group) || slices.Contains(groups, group) || len(groups) == most {
+		if c.isBlank() || c == s.roles["attacks"] || !fighting.MatchString(group) || slices.Contains(groups, group) || len(groups) == most {
 			continue
 		}
-		if groups = append(groups, group); c.filled < len(s.Records) && c.isReadable() {
+		switch groups = append(groups, group); {
+		case len(c.means) == c.filled && c.median() == 0 && c.isReadable():
+			own = append(own, fmt.Sprintf("its %s: record.has.%s and record.%[2]s != 0", group, c.name))
+		case c.filled < len(s.Records) && c.isReadable():
 			own = append(own, fmt.Sprintf("its %s: record.has.%s", group, c.name))
-		} else {
+		default:
 			shared = append(shared, group)
 		}
 	}

@@ -42,6 +42,9 @@ func fromSheet(path string, b *bestiary.Bestiary, o Options) (*Draft, error) {
 	for _, name := range b.Columns {
 		s.columns = append(s.columns, survey(name, b.Records))
 	}
+	if b.Format == bestiary.JSON {
+		s.joinLists()
+	}
 	if err := s.takeGiven(o.Columns); err != nil {
 		return nil, err
 	}
@@ -82,16 +85,21 @@ func (s *sheet) findRanks() error {
 
 // listUnused says why each column that no formula reads is left out, and takes back the guesses about them.
 func (s *sheet) listUnused() {
-	read := []*column{s.roles["name"], s.roles["level"], s.roles["rank"], s.column("id")}
+	read := []*column{s.roles["id"], s.roles["name"], s.roles["level"], s.roles["rank"], s.column("id")}
 	for _, st := range s.stats {
 		if read = append(read, st.column, st.column.high); st.name == "damage" {
 			read = append(read, s.roles["damage_bonus"])
 		}
 	}
+	for _, c := range read {
+		if c != nil {
+			read = append(read, c.firstOf...)
+		}
+	}
 	for _, c := range s.columns {
 		why := "no role is known"
 		switch {
-		case slices.Contains(read, c) || s.roles["name"] == nil && c.isText() && s.namesRecords(c):
+		case c.firstOf != nil || slices.Contains(read, c) || s.roles["name"] == nil && c.isText() && s.namesRecords(c):
 			continue
 		case c.used:
 			why = "not used by the model"
@@ -111,7 +119,7 @@ func (s *sheet) namesRecords(c *column) bool {
 }
 
 // Headers of columns that would bear on a fight, if the ruleset read them.
-var fighting = regexp.MustCompile(`immun|resist|vulnerab|weak|special|abilit|spell|magic|skill|regen|heal$|crit|legendary|reaction|breath|poison|drain|` +
+var fighting = regexp.MustCompile(`immun|resist|paraly|petri|stun|vulnerab|weak|special|abilit|spell|magic|skill|regen|heal$|crit|legendary|reaction|breath|poison|drain|` +
 	`damage|dmg|attack|atk|armou?r|defen[cs]e|evasion|evade|dodge|accuracy|^(actions|traits|flags|mp|max_mp|mana|mat|mdf|def|mdef|ev)(_|$)`)
 
 // try reads the sheet by the draft, and names the records that it can make nothing of.
@@ -129,6 +137,9 @@ func (s *sheet) try(path string, o Options) error {
 			_, why, _ := strings.Cut(p.Message, " is left out: ")
 			s.skip(p.ID, p.Span, cmp.Or(why, p.Message))
 		}
+	}
+	for _, c := range s.columns {
+		c.fill(b.Records)
 	}
 	for _, record := range b.Records {
 		if why := s.lacks(record); why != "" {

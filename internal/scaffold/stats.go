@@ -30,8 +30,11 @@ func (s *sheet) plain(name, role, fallback string) *stat {
 	if c == nil {
 		return nil
 	}
-	made := &stat{name: name, role: role, column: c, read: "record." + c.name, fallback: fallback, field: name}
+	made := &stat{name: name, role: role, column: c, read: c.read(), fallback: fallback, field: name}
 	made.of = func(record *bestiary.Record) (float64, bool) { return meanOf(record, c) }
+	if c.firstOf != nil {
+		made.field = ""
+	}
 	if c.high != nil {
 		made.read, made.field = fmt.Sprintf("randint(record.%s, record.%s)", c.name, c.high.name), ""
 	}
@@ -58,7 +61,7 @@ func (s *sheet) stat(name string) *stat {
 func (s *sheet) readStats() {
 	stats := []*stat{s.hitPoints()}
 	switch s.model {
-	case d20, descending:
+	case d20, descending, percent:
 		stats = append(stats, s.plain("ac", "ac", ""), s.toHit())
 	case subtract, ratio:
 		stats = append(stats, s.plain("defence", "defence", "0"))
@@ -117,6 +120,11 @@ func (s *sheet) chance(name, fallback string) *stat {
 	return st
 }
 
+// isByRound reports whether the damage is already that of all a round's attacks.
+func (s *sheet) isByRound() bool {
+	return s.roles["damage"] != nil && s.roles["damage"].isNamed(roundHeaders)
+}
+
 // runs returns the most runs of like attacks that a creature has, or 0 if the sheet has no routines.
 func (s *sheet) runs() int {
 	if damage := s.roles["damage"]; damage != nil {
@@ -128,6 +136,9 @@ func (s *sheet) runs() int {
 // attacks is how many a creature makes in a round. Those that its count has over its routine go to the routine's first.
 func (s *sheet) attacks() *stat {
 	st, damage := s.plain("attacks", "attacks", "1"), s.roles["damage"]
+	if s.isByRound() {
+		return nil
+	}
 	if s.runs() == 0 {
 		return st
 	}
@@ -152,7 +163,7 @@ func (s *sheet) damage() *stat {
 	if s.runs() > 0 {
 		st.read, st.field = st.read+"[1]", ""
 	} else if bonus := s.roles["damage_bonus"]; bonus != nil {
-		st.read, st.field = st.read+" + record."+bonus.name, ""
+		st.read, st.field = st.read+" + "+bonus.read(), ""
 	}
 	st.of = func(record *bestiary.Record) (float64, bool) {
 		_, damage, ok := s.round(record)
@@ -172,7 +183,7 @@ func attacksOf(record *bestiary.Record, c *column) []bestiary.Attack {
 func (s *sheet) round(record *bestiary.Record) (times, damage float64, ok bool) {
 	column := s.roles["damage"]
 	counted, hasCount := meanOf(record, s.roles["attacks"])
-	if !hasCount {
+	if !hasCount || s.isByRound() {
 		counted = 1
 	}
 	attacks := attacksOf(record, column)

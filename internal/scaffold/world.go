@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/audit"
@@ -42,7 +41,8 @@ func fromWorld(path string, b *bestiary.Bestiary, o Options) (*Draft, error) {
 		}
 	}
 	var t text
-	t.comment("The rules of the world %s. What is not here is as in the built-in %s, which `steelyard init %[2]s --dir %[2]s` writes out.", filepath.Base(path), fit.Ruleset)
+	t.comment("The rules of %s. What is not here is as in the built-in %s.", d.Name, fit.Ruleset)
+	t.comment("To read that: steelyard init %s --dir %[1]s", fit.Ruleset)
 	t.line("format: 1\nname: %q\nextends: %s%s", d.Name, fit.Ruleset, d.mark("extends"))
 	d.Files = []File{{Name: rulesets.Main}}
 	if 2*fit.Matching < len(b.Records) {
@@ -58,11 +58,48 @@ func fromWorld(path string, b *bestiary.Bestiary, o Options) (*Draft, error) {
 			t.line("#   %s: %s", p.Name, formula.Format(p.Value))
 		}
 	}
-	t.line("\n# Mobs that are meant to be unfair, by vnum, range or name. A fork's record layout goes here too.")
-	t.line("# bestiary:\n#   allow:\n#     3000..3006: Shopkeepers")
+	d.Files[0].Data = []byte(t.String())
+	t.line("\n# Name the mobs that are meant to be unfair by vnum, range or name. A fork's layout goes here too.")
+	t.line("bestiary:\n  allow: {} # such as {3000..3006: Shopkeepers}")
+	if len(d.Files) > 1 {
+		if err := d.writeBands(&t, b); err != nil {
+			return nil, err
+		}
+	}
 	d.Files[0].Data = []byte(t.String())
 	_, err = d.load()
 	return d, err
+}
+
+// writeBands lets a world's fields stray from its own chart as far as they usually do.
+func (d *Draft) writeBands(t *text, b *bestiary.Bestiary) error {
+	r, err := d.load()
+	if err != nil {
+		return err
+	}
+	compared, err := audit.Compare(r, b.Records)
+	if err != nil {
+		return err
+	}
+	d.guessBands()
+	t.line("  fields:%s", d.mark("bands"))
+	for _, field := range r.Bestiary.Fields {
+		if field.Compare != rules.CompareMean {
+			continue
+		}
+		usual := band{adds: field.Offset == rules.Add}
+		for _, c := range compared {
+			if c.Name == field.Name {
+				usual.note(c.Mean, c.StandardMean)
+			}
+		}
+		form := "    %s: {min: floor(mean(%s) / %s), max: ceil(mean(%[2]s) * %[3]s)}"
+		if usual.adds {
+			form = "    %s: {min: %s - %s, max: %[2]s + %[3]s}"
+		}
+		t.line(form, field.Name, field.Standard, formula.Format(usual.width()))
+	}
+	return nil
 }
 
 // ownChart returns a built-in's chart with a world's medians in the columns that are named for its fields, or nil if there are none.
