@@ -39,10 +39,18 @@ type Odds struct {
 	Win        float64 `json:"win"`
 	Loss       float64 `json:"loss"`
 	Draw       float64 `json:"draw"`
+	Flight     Flight  `json:"flight"`
 	MeanRounds float64 `json:"mean_rounds"`
 	Unresolved float64 `json:"unresolved"` // exact: the probability left over
 	Margin     float64 `json:"margin"`     // sampled: half the 95% interval on Win
 	Fights     int64   `json:"fights"`     // sampled: how many
+}
+
+// Flight is the parts of a win, a loss and a draw in which a side is out because somebody left the fight standing.
+type Flight struct {
+	Win  float64 `json:"win"`
+	Loss float64 `json:"loss"`
+	Draw float64 `json:"draw"`
 }
 
 // Odds solves a fight between fresh spawns, written as on the command line: "knight@10 mage@10 vs ogre@12".
@@ -85,5 +93,5 @@ func (r *Ruleset) solve(ctx context.Context, encounter *rules.Encounter, start c
 	case err != nil:
 		return Odds{}, exported(err)
 	}
-	return Odds{Method(result.Method), result.Win, result.Loss, result.Draw, result.Rounds, result.Unresolved, result.Margin, result.Fights}, nil
+	return Odds{Method(result.Method), result.Win, result.Loss, result.Draw, Flight(result.Flight), result.Rounds, result.Unresolved, result.Margin, result.Fights}, nil
 }

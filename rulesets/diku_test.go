@@ -152,7 +152,7 @@ func TestDikuRewards(t *testing.T) {
 		"warrior@10 vs mob@10": 3000, "warrior@8 vs mob@10": 3750, "warrior@1 vs mob@10": 6000, "warrior@30 vs mob@39": 100_000,
 	} {
 		plan := load(t, "diku").plan(fight)
-		near(t, fight, must(plan.Rewards(plan.Matchups[0]))(t)[0], want, 0)
+		near(t, fight, must(plan.Rewards(plan.Matchups[0]))(t)[0].Value, want, 0)
 	}
 }
 

@@ -28,6 +28,7 @@ type FightResult struct {
 	MaxRounds int            `json:"max_rounds" doc:"After this many rounds a fight is a draw."`
 	Stages    []Stage        `json:"stages" doc:"Each fight of a run, or the only one."`
 	Lists     []PriorityList `json:"lists,omitempty" doc:"With at_least, those that best play follows in place of the ruleset's."`
+	Why       []Why          `json:"why,omitempty" doc:"For a fight that the left side wins under 1% of the time, or that mostly outlasts max_rounds. Absent from a brief result."`
 	Rewards   []Reward       `json:"rewards"`
 	Warnings  []Problem      `json:"warnings,omitempty" doc:"Why a reward could not be worked out."`
 }
@@ -60,6 +61,9 @@ func (s *Session) Fight(ctx context.Context, request FightRequest) (*FightResult
 	}
 	if result.Stages, err = stagesOf(plan, solved); err != nil {
 		return nil, err
+	}
+	if options.Detail {
+		result.Why = whysOf(plan, odds.Why(ctx, plan, solved, options.Seed))
 	}
 	if result.Rewards, err = NewRewards(plan, solved); err != nil {
 		result.Warnings = Problems(err)

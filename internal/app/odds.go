@@ -13,12 +13,27 @@ type Odds struct {
 	Loss        float64  `json:"loss"`
 	Draw        float64  `json:"draw" doc:"The chance that both sides are out, or that max_rounds passes."`
 	OutOfRounds float64  `json:"out_of_rounds" doc:"The part of draw that is max_rounds passing."`
+	Flight      *Flight  `json:"flight,omitempty" doc:"Absent if nobody ends the fight by leaving it."`
 	Unresolved  *float64 `json:"unresolved,omitempty" doc:"Exact only: the probability left over."`
 	Margin      *float64 `json:"margin,omitempty" doc:"Sampled only: half the 95% Wilson interval on win."`
 	Fights      int64    `json:"fights,omitempty" doc:"Sampled only: how many were played."`
 	Partial     bool     `json:"partial,omitempty" doc:"The work was stopped early, and this is what was known."`
 	FirstStrike float64  `json:"first_strike" doc:"The chance that the left side acts first."`
 	Rounds      Rounds   `json:"rounds"`
+}
+
+// Flight is the parts of win, loss and draw in which a side is out because somebody left the fight standing.
+type Flight struct {
+	Win  float64 `json:"win" doc:"The right side fled; in a run, from the last fight."`
+	Loss float64 `json:"loss" doc:"The left side fled."`
+	Draw float64 `json:"draw"`
+}
+
+func flightOf(f odds.Flight) *Flight {
+	if f == (odds.Flight{}) {
+		return nil
+	}
+	return new(Flight(f))
 }
 
 // Rounds are how long a fight lasts.
@@ -41,7 +56,7 @@ type Percentiles struct {
 func NewOdds(r *odds.Result) Odds {
 	o := Odds{
 		Played: Played{r.Play, r.AtLeast},
-		Method: r.Method, Win: r.Win, Loss: r.Loss, Draw: r.Draw, OutOfRounds: r.OutOfRounds,
+		Method: r.Method, Win: r.Win, Loss: r.Loss, Draw: r.Draw, OutOfRounds: r.OutOfRounds, Flight: flightOf(r.Flight),
 		Partial: r.Partial, FirstStrike: r.Stages[0].FirstStrike, Rounds: Rounds{Mean: r.Rounds},
 	}
 	if r.Method == odds.Sampled {

@@ -3,6 +3,7 @@ package app
 import (
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/odds"
 	"github.com/steelyard/steelyard/internal/rules"
 )
@@ -13,6 +14,7 @@ type Reward struct {
 	PerVictory float64 `json:"per_victory" doc:"For a run, the sum of what each of its fights pays when it is won."`
 	PerAttempt float64 `json:"per_attempt" doc:"Fights that are not won pay nothing."`
 	PerRound   float64 `json:"per_round" doc:"per_attempt over the mean length."`
+	Sampled    bool    `json:"sampled,omitempty" doc:"It has too many outcomes to list, so its means are of rolls, even if the odds are exact."`
 
 	NextLevel        float64 `json:"next_level,omitempty" doc:"How much is needed to gain a level, if the ruleset says."`
 	VictoriesToLevel float64 `json:"victories_to_level,omitempty" doc:"next_level over per_victory."`
@@ -23,18 +25,18 @@ type Reward struct {
 func NewRewards(plan *compile.Plan, solved *odds.Result) ([]Reward, error) {
 	rewards := make([]Reward, len(plan.Rules.Rewards))
 	for _, m := range plan.Matchups {
-		pay, err := plan.Rewards(m)
-		if err != nil {
-			return []Reward{}, diag.Note(err, "so the rewards are left out")
-		}
 		won := solved.MatchupWins[m.Index]
 		share := m.Party.P * m.P // of the victories in a stage that has none
 		if stage := solved.Stages[m.Stage]; stage.Win > 1e-200 {
 			share = won / stage.Win
 		}
-		for i := range rewards {
-			rewards[i].PerVictory += share * pay[i]
-			rewards[i].PerAttempt += won * pay[i]
+		pay, err := payOf(plan, m, solved.Spoils[m.Index])
+		if err != nil {
+			return []Reward{}, diag.Note(err, "so the rewards are left out")
+		}
+		for i, average := range pay {
+			r := &rewards[i]
+			r.PerVictory, r.PerAttempt, r.Sampled = r.PerVictory+share*average.Value, r.PerAttempt+won*average.Value, r.Sampled || average.Sampled
 		}
 	}
 	var errs diag.List
@@ -51,10 +53,21 @@ func NewRewards(plan *compile.Plan, solved *odds.Result) ([]Reward, error) {
 	return rewards, errs.Err()
 }
 
+// payOf returns what a victory in one matchup pays. If there has been none, it goes by the whole line-up, which for a roster is nothing to go by.
+func payOf(plan *compile.Plan, m *compile.Matchup, spoils []compile.Spoil) ([]formula.Average, error) {
+	switch {
+	case spoils != nil:
+		return plan.Pay(m, spoils)
+	case m.Draws != nil && m.Bounties != nil:
+		return nil, nil
+	}
+	return plan.Rewards(m)
+}
+
 func nextLevel(plan *compile.Plan, reward *rules.Reward) (float64, error) {
 	mean := 0.0
 	for _, party := range plan.Parties {
-		d, err := compile.Evaluate(plan.Rules, reward.NextLevel, party.Stages[0][0].Members[0].Sheet.Creature, nil)
+		d, err := formula.OrSampled(compile.Evaluate(plan.Rules, reward.NextLevel, party.Stages[0][0].Members[0].Sheet.Creature, nil))
 		if err != nil {
 			return 0, err
 		}

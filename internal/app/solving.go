@@ -74,5 +74,5 @@ func (s *Session) Plan(r *rules.Ruleset, sides Sides, ties string) (*compile.Pla
 	if err != nil {
 		return nil, err
 	}
-	return compile.Prepare(r, encounter, compile.Options{Ties: ties})
+	return compile.Prepare(r, encounter, compile.Options{Ties: ties, Aftermath: true})
 }

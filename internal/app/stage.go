@@ -15,6 +15,7 @@ type Stage struct {
 	Win         float64       `json:"win"`
 	Loss        float64       `json:"loss"`
 	Draw        float64       `json:"draw"`
+	Flight      *Flight       `json:"flight,omitempty" doc:"Absent if nobody ends this fight by leaving it."`
 	FirstStrike float64       `json:"first_strike" doc:"The chance that the left side acts first."`
 	Rounds      *Distribution `json:"rounds,omitempty" doc:"Absent if the stage is never reached."`
 	Left        *Side         `json:"left,omitempty" doc:"Absent from a brief result."`
@@ -24,6 +25,7 @@ type Stage struct {
 // A Side is how the creatures on one side of a stage fare.
 type Side struct {
 	HPLeft    *Distribution `json:"hp_left,omitempty" doc:"Their total hit points when they win; absent if they never do."`
+	HPAfter   HPAfter       `json:"hp_after"`
 	Casualty  float64       `json:"casualty" doc:"The chance that at least one of them is out at the end."`
 	Creatures []Fighter     `json:"creatures"`
 }
@@ -31,11 +33,13 @@ type Side struct {
 // A Fighter is how one creature fares, given that it is there.
 type Fighter struct {
 	Label           string             `json:"label" doc:"Unique within the stage: spider@10 #2."`
-	Present         float64            `json:"present" doc:"The chance that it is there; below 1 in a random encounter."`
+	Present         float64            `json:"present" doc:"The chance that it is there; below 1 in a random encounter, and for one that is summoned or in reserve."`
 	Falls           float64            `json:"falls" doc:"The chance that it is out at the end."`
 	FallsInRoundOne float64            `json:"falls_in_round_one"`
+	Flees           float64            `json:"flees,omitempty" doc:"The chance that it leaves the fight standing."`
 	HPLeft          float64            `json:"hp_left" doc:"The mean when its side wins."`
 	ResourcesLeft   map[string]float64 `json:"resources_left" doc:"The means when its side wins."`
+	End             EndStates          `json:"end"`
 	Actions         []ActionUse        `json:"actions"`
 	StatBlock       *StatBlock         `json:"stat_block"`
 }
@@ -43,7 +47,7 @@ type Fighter struct {
 // An ActionUse is what one of a creature's actions, or a status or hook on it, does in an average fight.
 type ActionUse struct {
 	Name          string  `json:"name"`
-	Kind          string  `json:"kind" enum:"action,reaction,status,each_turn" doc:"The damage and healing of a status or hook are what the creature itself receives."`
+	Kind          string  `json:"kind" enum:"action,reaction,hook,status,each_turn,while_fallen" doc:"The damage and healing of a status, each_turn or while_fallen are what the creature itself receives."`
 	Uses          float64 `json:"uses"`
 	Wasted        float64 `json:"wasted" doc:"Times that it was chosen and came to nothing."`
 	Attempts      float64 `json:"attempts" doc:"Times that it was rolled for damage against a target."`
@@ -51,6 +55,8 @@ type ActionUse struct {
 	HitChance     float64 `json:"hit_chance" doc:"Hits for each attempt."`
 	Damage        float64 `json:"damage" doc:"As rolled, overkill included."`
 	Healing       float64 `json:"healing" doc:"As received."`
+	Revivals      float64 `json:"revivals,omitempty" doc:"Creatures that it gets up."`
+	Arrivals      float64 `json:"arrivals,omitempty" doc:"Creatures that it summons or brings in."`
 	LargestHit    float64 `json:"largest_hit"`
 	LargestIsSeen bool    `json:"largest_is_seen,omitempty" doc:"largest_hit is only the largest that sampling came across."`
 	Unused        string  `json:"unused,omitempty" enum:"condition,cost,cooldown,not_picked,shadowed,untriggered,no_turn,not_chosen" doc:"Why a listed action is never used."`
@@ -81,18 +87,13 @@ func stagesOf(plan *compile.Plan, solved *odds.Result) ([]Stage, error) {
 	for i, from := range solved.Stages {
 		stage := &stages[i]
 		*stage = Stage{Name: from.Name, Reached: from.Reached, Win: from.Win, Loss: from.Loss, Draw: from.Draw, FirstStrike: from.FirstStrike}
-		if from.Rounds.Total() > 0 {
-			stage.Rounds = new(distributionOf(from.Rounds))
-		}
+		stage.Flight, stage.Rounds = flightOf(from.Flight), optionalDistribution(from.Rounds)
 		if from.Creatures == nil {
 			continue
 		}
 		var sides [2]Side
 		for side := range sides {
-			sides[side] = Side{Casualty: from.Casualty[side], Creatures: []Fighter{}}
-			if from.HPLeft[side].Total() > 0 {
-				sides[side].HPLeft = new(distributionOf(from.HPLeft[side]))
-			}
+			sides[side] = Side{optionalDistribution(from.HPLeft[side]), hpAfterOf(from.HP[side]), from.Casualty[side], []Fighter{}}
 		}
 		labels := labelsOf(plan.Stages[i])
 		for _, c := range from.Creatures {
@@ -116,7 +117,7 @@ func stagesOf(plan *compile.Plan, solved *odds.Result) ([]Stage, error) {
 func fighterOf(c odds.Creature, label string, block *StatBlock) Fighter {
 	f := Fighter{
 		Label: label, Present: c.Present, Falls: c.Falls, FallsInRoundOne: c.FallsInRoundOne, HPLeft: c.HPLeft,
-		ResourcesLeft: map[string]float64{}, Actions: []ActionUse{}, StatBlock: block,
+		Flees: c.Flees, End: endStatesOf(c), ResourcesLeft: map[string]float64{}, Actions: []ActionUse{}, StatBlock: block,
 	}
 	for i, left := range c.ResourcesLeft {
 		if name := c.Member.Resources[i]; c.Member.Sheet.Creature.Shows(name) {
@@ -127,7 +128,7 @@ func fighterOf(c odds.Creature, label string, block *StatBlock) Fighter {
 		f.Actions = append(f.Actions, ActionUse{
 			Name: a.Cause.Name, Kind: a.Cause.Kind, Uses: a.Uses, Wasted: a.Wasted,
 			Attempts: a.Attempts, Hits: a.Hits, HitChance: min(1, per(a.Hits, a.Attempts)), Damage: a.Damage, Healing: a.Healing,
-			LargestHit: a.LargestHit, LargestIsSeen: a.LargestIsSeen, Unused: a.Unused,
+			Revivals: a.Revivals, Arrivals: a.Arrivals, LargestHit: a.LargestHit, LargestIsSeen: a.LargestIsSeen, Unused: a.Unused,
 		})
 	}
 	return f

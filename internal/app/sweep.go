@@ -100,7 +100,7 @@ func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult
 	if options.Fights == 0 {
 		options.Margin = cmp.Or(options.Margin, sweepMargin)
 	}
-	grid, err := balance.NewGrid(balance.Trial{Rules: r, Casting: s.Casting(nil), Ties: request.Ties}, balance.SweepOptions{
+	grid, err := balance.NewGrid(balance.Trial{Rules: r, Casting: s.Casting(nil), Ties: request.Ties, Aftermath: len(r.Rewards) > 0}, balance.SweepOptions{
 		Fight: request.Fight, Rest: request.Rest, Levels: request.Levels, Gaps: request.Gaps,
 		Vary: request.Vary, Traits: request.Traits, Wearer: request.Wearer, Matrix: request.Matrix,
 	})

@@ -17,13 +17,15 @@ type Trial struct {
 	Fight   *rules.Fight
 	Casting rules.Casting
 	Ties    string // "" for the ruleset's own
+
+	Aftermath bool // see [compile.Options]
 }
 
 // Prepare compiles the trial.
 func (t Trial) Prepare() (*compile.Plan, error) { return t.prepareWith() }
 
 func (t Trial) prepare(encounter *rules.Encounter) (*compile.Plan, error) {
-	return compile.Prepare(t.Rules, encounter, compile.Options{Ties: t.Ties})
+	return compile.Prepare(t.Rules, encounter, compile.Options{Ties: t.Ties, Aftermath: t.Aftermath})
 }
 
 // Solve returns the trial's odds, as [odds.Solve] does.

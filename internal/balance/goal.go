@@ -172,7 +172,7 @@ func (c Case) measure(ctx context.Context, r *rules.Ruleset, casting rules.Casti
 	case c.Goal.Fight == nil:
 		err = result.evaluate(r, casting)
 	default:
-		err = result.solve(ctx, Trial{r, c.Goal.Fight, casting, c.Goal.Ties}, o, untilClear)
+		err = result.solve(ctx, Trial{Rules: r, Fight: c.Goal.Fight, Casting: casting, Ties: c.Goal.Ties}, o, untilClear)
 	}
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), diag.Note(err, "while checking goal %s", c))

@@ -38,8 +38,14 @@ func (r *Reading) readFight(result *odds.Result, fullHP map[*compile.Sheet]float
 		r.set(chanceOf(result.Loss, fights))
 	case rules.MeasureDraw:
 		r.set(chanceOf(result.Draw, fights))
+	case rules.MeasureWinByFlight:
+		r.set(chanceOf(result.Flight.Win, fights))
+	case rules.MeasureLossByFlight:
+		r.set(chanceOf(result.Flight.Loss, fights))
+	case rules.MeasureFlight:
+		r.set(chanceOf(min(1, result.Flight.Win+result.Flight.Loss+result.Flight.Draw), fights))
 	case rules.MeasureCasualty:
-		r.set(chanceOf(casualty(result), fights))
+		r.set(chanceOf(result.Casualty, fights))
 	case rules.MeasureRounds:
 		const z95 = 1.96
 		margin := result.RoundsMargin * Sureness / z95
@@ -61,30 +67,9 @@ func chanceOf(share, count float64) (value, least, most float64) {
 	return share, min(least, share), max(most, share)
 }
 
-// casualty is the chance that one of the party is out when the fight ends, or wherever the run does.
-func casualty(result *odds.Result) float64 {
-	total := 0.0
-	for i, stage := range result.Stages {
-		fell := stage.Reached * stage.Casualty[compile.Left]
-		if i < len(result.Stages)-1 {
-			fell = min(fell, stage.Loss+stage.Draw)
-		}
-		total += fell
-	}
-	return min(1, total)
-}
-
-// largestHit is the most damage that one hit of the right side's does, or that a status or hook does to one of the left.
 func largestHit(result *odds.Result) (largest float64) {
 	for _, stage := range result.Stages {
-		for _, c := range stage.Creatures {
-			for _, action := range c.Actions {
-				isBorne := action.Cause.Kind == compile.CauseStatus || action.Cause.Kind == compile.CauseEachTurn
-				if isBorne == (c.Member.Side == compile.Left) {
-					largest = max(largest, action.LargestHit)
-				}
-			}
-		}
+		largest = max(largest, stage.LargestTaken)
 	}
 	return largest
 }

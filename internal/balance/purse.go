@@ -7,6 +7,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/reach"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -53,7 +54,7 @@ func (p Purse) price(action *rules.Action, cost *formula.Expr) float64 {
 		if part.IsRef() {
 			last := part.Path[len(part.Path)-1]
 			isOnce := slices.ContainsFunc(action.Once, func(once rules.Named) bool { return once.Name == last })
-			changes = changes || isOnce || last == rules.HP || p.creature.Resource(last) != nil || len(part.Path) > 2
+			changes = changes || isOnce || last == rules.HP || p.creature.Resource(last) != nil || len(part.Path) > 2 || reach.Of(p.rules).Writes(last)
 			self = p.creature
 		}
 	})
@@ -67,10 +68,14 @@ func (p Purse) price(action *rules.Action, cost *formula.Expr) float64 {
 	return prices.Min()
 }
 
-// most returns the highest that a resource can get: its max, or its start if nothing adds to it.
+// most returns the most of a resource that can be spent at once: from its max, or its start if nothing adds to it.
+// That is unbounded where it may come from another creature or another form.
 func (p Purse) most(name string) float64 {
 	resource := p.creature.Resource(name)
 	if resource == nil && name != rules.HP {
+		if p.rules.IsGroupResource(name) || reach.Of(p.rules).Transforms() {
+			return math.Inf(1)
+		}
 		return 0
 	}
 	highest := func(stat *rules.Stat) float64 {
@@ -81,26 +86,14 @@ func (p Purse) most(name string) float64 {
 		}
 		return math.Inf(1)
 	}
-	start := highest(p.creature.Stat(name))
-	if resource != nil && resource.Gain == nil && !p.isChanged(name) {
-		return start
+	graph, start := reach.Of(p.rules), highest(p.creature.Stat(name))
+	switch {
+	case graph.Writes(rules.MaxOf(name)) || graph.Transforms() || resource != nil && resource.Shared != "":
+		return math.Inf(1)
+	case resource == nil:
+		return max(start, highest(p.creature.Stat(rules.MaxHP)))
+	case resource.Gain == nil && !graph.Writes(name):
+		return start - resource.Min
 	}
-	return max(start, highest(p.creature.Stat(rules.MaxOf(name))))
-}
-
-// isChanged reports whether anything in the ruleset might add to a resource.
-func (p Purse) isChanged(name string) bool {
-	hooks := slices.Clone(p.creature.EachTurn)
-	for _, action := range p.rules.Actions.All() {
-		hooks = append(hooks, action.Hook, rules.Hook{Effects: action.Self})
-	}
-	for _, status := range p.rules.Statuses.All() {
-		hooks = append(hooks, status.Hook)
-	}
-	for _, rest := range p.rules.Rests.All() {
-		hooks = append(hooks, rest.Hook)
-	}
-	return slices.ContainsFunc(hooks, func(h rules.Hook) bool {
-		return slices.ContainsFunc(h.Change, func(change rules.Named) bool { return change.Name == name })
-	})
+	return max(start, highest(p.creature.Stat(rules.MaxOf(name)))) - resource.Min
 }

@@ -63,9 +63,9 @@ type Fight struct {
 	mode      Mode
 	quiet     bool // draws come straight from tables, and make no events
 	recording bool
-	unheeded  bool // nobody answers a whole action or a fall
-	counts    *Counts
-	scratches []scratchCount // by landing
+	unheeded  bool           // nobody answers a whole action or a fall
+	ledger                   // of the stage under way
+	ledgers   []ledger       // by Stage.Repeat
 	drawn     *compile.Table // what the latest draw came from, if anything
 	sibling   sibling
 	second    dist.Rand      // for dice that a log shows
@@ -102,7 +102,10 @@ func NewFight(p *compile.Plan, mode Mode) *Fight {
 		env:   formula.Env{Vars: make([]float64, p.Slots, p.Slots+padding), Walk: mode.Walk, Tracing: mode.Trace},
 	}
 	if mode.Count {
-		f.counts, f.scratches = NewCounts(p), make([]scratchCount, len(p.Landings), len(p.Landings)+padding)
+		for counts := range NewCounts(p).repeats() {
+			f.ledgers = append(f.ledgers, ledger{counts, make([]scratchCount, len(p.Landings), len(p.Landings)+padding)})
+		}
+		f.ledger = f.ledgers[0]
 	}
 	return f
 }

@@ -84,6 +84,9 @@ func (f *Fight) noteHit(by, target *compile.Actor, cause *compile.Cause, damage,
 	if f.drawn != nil {
 		largest = f.drawn.Largest
 	}
+	if f.counts != nil {
+		f.counts.taken(target.Member, max(damage, largest))
+	}
 	switch {
 	case f.recording:
 		left := f.env.Vars[target.HP]

@@ -78,6 +78,11 @@ func (f *Fight) fall(a *compile.Actor) {
 			f.queueEnded(a, s)
 		}
 	}
+	for i := range a.Statuses {
+		if s := &a.Statuses[i]; s.FellWith != compile.NoSlot {
+			vars[s.FellWith] = vars[s.Present]
+		}
+	}
 	for _, slot := range a.Lost {
 		vars[slot] = 0
 	}
@@ -108,6 +113,9 @@ func (f *Fight) revive(by, a *compile.Actor, hp float64, cause *compile.Cause) {
 		return
 	}
 	f.env.Vars[a.HP], f.alive, f.mourned = hp, f.alive|a.Bit, f.mourned&^a.Bit
+	for i := range a.Statuses {
+		f.env.Vars[a.Statuses[i].FellWith] = 0
+	}
 	f.judge()
 	if f.m.Declared && f.env.Vars[a.Pending] == 0 {
 		f.env.Vars[a.Pending] = compile.ChoosesLate

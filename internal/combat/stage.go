@@ -55,6 +55,29 @@ func (f *Fight) enter(m *compile.Matchup) {
 	for i := range m.Marks {
 		f.env.Vars[m.Marks[i].Slot] = m.Marks[i].Start
 	}
+	if m.Draws != nil {
+		f.drawRoster()
+	}
+	if f.ledgers != nil {
+		f.ledger = f.ledgers[f.plan.Stages[m.Stage].Repeat]
+	}
+}
+
+// drawRoster settles who of the right side is there. The others are as if they were still to be summoned.
+func (f *Fight) drawRoster() {
+	var absent uint64
+	for _, draw := range f.m.Draws {
+		absent |= draw.Absent[f.among(draw.Chances)]
+	}
+	vars := f.env.Vars
+	for i, a := range f.m.Actors[len(f.m.Party.Bodies):f.m.Listed] {
+		if absent>>i&1 != 0 {
+			vars[a.Away] = compile.Unsummoned
+		} else {
+			vars[f.m.Foes]++
+			vars[a.Place] = vars[f.m.Foes]
+		}
+	}
 }
 
 func (f *Fight) spawn(actors []*compile.Actor) {
@@ -62,7 +85,7 @@ func (f *Fight) spawn(actors []*compile.Actor) {
 		for _, slot := range a.Cleared {
 			f.env.Vars[slot] = 0
 		}
-		if a.Index < f.m.Listed {
+		if f.env.Vars[a.Away] != compile.Unsummoned {
 			f.assign(&a.Spawn)
 		} else {
 			for _, slot := range a.Spawn.Slots {

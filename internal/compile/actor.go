@@ -47,7 +47,7 @@ type Actor struct {
 	Marks        []Variable
 	Away         int // its whereabouts
 	Fresh        int // it has just arrived, and has no turn this round
-	Place        int // on its side, from 1, if that depends on when it is summoned
+	Place        int // on its side, from 1, if that depends on when it is summoned or on who else is drawn
 	Form         int // an index of Forms
 	Wait         int // ticks until its next turn
 	Pending      int // how many actions it has declared
@@ -70,6 +70,7 @@ type Borne struct {
 	EndsOn       Ending
 	Caps         []Cap // what it may cut back, by coming or going
 	Moments      rules.Moment
+	FellWith     int // under [Options.Aftermath], the slot that is 1 while its bearer lies fallen, having borne it to the last
 }
 
 // An Ending is what ends a status early, or a set of such things.
@@ -148,7 +149,7 @@ func (c *compiler) addActor(b *Body) {
 		}
 		a.Away, a.Fresh = c.variable(&a.Marks, away), c.variable(&a.Marks, Variable{Name: "fresh"})
 	}
-	if m.Reordered && a.Index >= m.Listed {
+	if m.Reordered && a.Index >= m.Listed || m.Draws != nil && a.Side == Right {
 		a.Place = c.variable(&a.Marks, Variable{Name: rules.Place})
 	}
 	if len(b.Forms) > 1 {

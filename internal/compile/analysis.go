@@ -37,7 +37,7 @@ func (c *compiler) uses(keys []string) {
 }
 
 func (c *compiler) analyse(m *Matchup) {
-	m.Plain = !m.novel && m.Moments == 0 && !m.Comings && !m.Revivals && c.plan.Rules.Order == rules.OrderTurns
+	m.Plain = !m.novel && m.Moments == 0 && !c.comings && !m.Revivals && c.plan.Rules.Order == rules.OrderTurns
 	arrivesHurt := slices.ContainsFunc(c.options.States, func(s State) bool { return s.HP <= 0 || len(s.Borne()) > 0 })
 	m.Stateless = m.Plain && !m.readsState && !arrivesHurt && len(m.Variables) == 0
 	for _, a := range m.Actors {

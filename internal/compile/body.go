@@ -184,9 +184,7 @@ func (c *compiler) spawn(index int, b *Body) {
 	if index < len(c.options.States) {
 		b.arrive(&c.options.States[index], func(slot int, value float64) { set(slot, formula.Const(value)) })
 	}
-	var rolled []formula.Step
 	for _, form := range b.Forms {
-		rolled = append(rolled, form.rolled...)
 		for _, step := range form.rolled {
 			if c.read[step.Slot] {
 				set(step.Slot, formula.Var(step.Slot))
@@ -194,7 +192,7 @@ func (c *compiler) spawn(index int, b *Body) {
 			}
 		}
 	}
-	b.Spawn = Assignment{c.roll(formula.NewProgram(rolled, outputs...)), slots}
+	b.Spawn = Assignment{c.roll(formula.NewProgram(b.rolledSteps(), outputs...)), slots}
 	for _, v := range b.Variables {
 		if !slices.Contains(slots, v.Slot) {
 			b.Cleared = append(b.Cleared, v.Slot)

@@ -23,6 +23,7 @@ type compiler struct {
 	parts, tables int               // made so far
 	rolls         []*Roll
 	all           []*Body
+	matchups      []*Matchup // but not those of repeated stages
 	causes        map[causeKey]*Cause
 
 	m     *Matchup // the one being compiled
@@ -79,7 +80,10 @@ func (c *compiler) cause(a *Actor, name, kind string) *Cause {
 }
 
 func (c *compiler) matchup(m *Matchup, right []*Body, rests []*rules.Rest) {
-	c.m, m.Listed, m.Comings, m.Revivals = m, len(m.Party.Bodies)+len(right), c.comings, c.revivals
+	c.m, m.Listed, m.Comings, m.Revivals = m, len(m.Party.Bodies)+len(right), c.comings || m.Draws != nil, c.revivals
+	if c.matchups = append(c.matchups, m); m.Draws != nil {
+		m.Foes = c.variable(&m.Variables, Variable{Name: "foes"})
+	}
 	bodies := c.withSummoned(slices.Concat(m.Party.Bodies, right))
 	if c.err != nil {
 		return
@@ -110,13 +114,19 @@ func (c *compiler) matchup(m *Matchup, right []*Body, rests []*rules.Rest) {
 
 // finish does what needs to know every slot that is read.
 func (c *compiler) finish() {
+	if c.options.Aftermath && len(c.plan.Rules.Rewards) > 0 {
+		c.keepRewards(c.matchups)
+	}
 	for i, b := range c.all {
 		c.spawn(i, b)
 	}
 	most := 0
-	for _, m := range c.plan.Matchups {
+	for _, m := range c.matchups {
 		c.gatherState(m)
 		c.analyse(m)
+		if c.options.Aftermath {
+			c.keepLastStatuses(m)
+		}
 		most = max(most, len(m.Actors))
 	}
 	for _, slot := range []int{c.plan.Targets, c.plan.Trigger.Source, c.plan.Trigger.Subject} {

@@ -64,6 +64,7 @@ type Stage struct {
 	Name    string
 	Members []*Member
 	Causes  []*Cause
+	Repeat  int // how many earlier stages are the same fight, and share its members, causes and actors
 }
 
 // A Member is one creature of a stage.
@@ -73,6 +74,7 @@ type Member struct {
 	Label     string // unique on its side: "spider@10 #2"
 	Sheet     *Sheet
 	Resources []string
+	Statuses  []string // that it may come to bear
 }
 
 // The kinds of [Cause].
@@ -120,7 +122,12 @@ type Matchup struct {
 	Triggers
 	Analysis
 
-	Comings   bool   // somebody may enter, leave or be summoned
+	Draws []rules.Draw // if the right side is a roster: who of it is there
+	Foes  int          // and then the slot of how many they are
+
+	Bounties []*Bounty // by actor, under [Options.Aftermath]; nil if every victory pays alike
+
+	Comings   bool   // somebody may enter, leave, be summoned or not be drawn
 	Revivals  bool   // somebody may get up, or do something while fallen
 	Rising    bool   // somebody may get up by healing as it falls
 	Lingering uint64 // those who do something while fallen
@@ -136,6 +143,9 @@ type Options struct {
 	Ties     string // rules.TiesLeft or rules.TiesRandom; "" for the ruleset's own
 	Playable bool   // also compile each creature's [Offer] list
 
+	// Aftermath keeps in a fight's state what its rewards hang on, and the statuses that each creature fell with.
+	Aftermath bool
+
 	// States, for one line-up against another as a game has them, say how each creature starts, the left side first.
 	States []State
 }
@@ -150,8 +160,10 @@ func Prepare(r *rules.Ruleset, e *rules.Encounter, options Options) (*Plan, erro
 	}
 	c := newCompiler(p, options)
 	c.survey(e)
-	for _, stage := range e.Stages {
+	firsts := make([]int, len(e.Stages))
+	for i, stage := range e.Stages {
 		p.Stages = append(p.Stages, &Stage{Name: stage.Name})
+		firsts[i] = slices.IndexFunc(e.Stages, func(other rules.Stage) bool { return sameFight(stage, other) })
 	}
 	for _, left := range e.Left {
 		party := &Party{P: left.P, Bodies: c.bodies(left.Creatures, Left, nil)}
@@ -159,8 +171,10 @@ func Prepare(r *rules.Ruleset, e *rules.Encounter, options Options) (*Plan, erro
 		for i, stage := range e.Stages {
 			party.Stages, party.Chances = append(party.Stages, nil), append(party.Chances, nil)
 			for _, right := range stage.Lineups {
-				m := &Matchup{Index: len(p.Matchups), Stage: i, P: right.P, Party: party}
-				c.matchup(m, c.bodies(right.Creatures, Right, party.Bodies), stage.Rests)
+				m := &Matchup{Index: len(p.Matchups), Stage: i, P: right.P, Party: party, Draws: right.Draws}
+				if firsts[i] == i {
+					c.matchup(m, c.bodies(right.Creatures, Right, party.Bodies), stage.Rests)
+				}
 				if c.err != nil {
 					return nil, c.err
 				}
@@ -173,7 +187,36 @@ func Prepare(r *rules.Ruleset, e *rules.Encounter, options Options) (*Plan, erro
 	if c.err != nil {
 		return nil, c.err
 	}
+	for i, first := range firsts {
+		if first != i {
+			p.repeatStage(i, first)
+		}
+	}
 	return p, nil
+}
+
+func sameFight(a, b rules.Stage) bool {
+	return slices.Equal(a.Rests, b.Rests) && slices.EqualFunc(a.Lineups, b.Lineups, func(x, y rules.Lineup) bool {
+		return x.P == y.P && slices.Equal(x.Creatures, y.Creatures)
+	})
+}
+
+// repeatStage fills in a stage from the first that is the same fight, so that a long run costs little more to compile than a short one.
+func (p *Plan) repeatStage(index, first int) {
+	stage := p.Stages[index]
+	stage.Members, stage.Causes = p.Stages[first].Members, p.Stages[first].Causes
+	for _, earlier := range p.Stages[:index] {
+		if slices.Equal(earlier.Members, stage.Members) {
+			stage.Repeat++
+		}
+	}
+	for _, party := range p.Parties {
+		for i, m := range party.Stages[index] {
+			own := m.Index
+			*m = *party.Stages[first][i]
+			m.Index, m.Stage = own, index
+		}
+	}
 }
 
 // member returns the stage's entry for a body, given the labels already taken in its matchup.
@@ -190,6 +233,9 @@ func (s *Stage) member(b *Body, taken []*Member) *Member {
 	m := &Member{Index: len(s.Members), Side: b.Side, Label: label, Sheet: b.Sheet}
 	for _, resource := range b.Creature.Resources {
 		m.Resources = append(m.Resources, resource.Name)
+	}
+	for _, slots := range b.statuses {
+		m.Statuses = append(m.Statuses, slots.Status.Name)
 	}
 	s.Members = append(s.Members, m)
 	return m

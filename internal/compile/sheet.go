@@ -248,6 +248,15 @@ func (s *Sheet) distribution(n *formula.Node, at diag.Span) (dist.Dist, error) {
 
 // Dist returns the distribution of one of the creature's stats or rolls.
 func (s *Sheet) Dist(stat *rules.Stat) (dist.Dist, error) {
+	n, err := s.starting(stat)
+	if err != nil {
+		return nil, err
+	}
+	return s.distribution(n, stat.Span)
+}
+
+// starting is [Sheet.value], with a resource within its limits.
+func (s *Sheet) starting(stat *rules.Stat) (*formula.Node, error) {
 	n, err := s.value(stat)
 	if err != nil {
 		return nil, err
@@ -257,7 +266,17 @@ func (s *Sheet) Dist(stat *rules.Stat) (dist.Dist, error) {
 			return nil, err
 		}
 	}
-	return s.distribution(s.held(stat.Name, n), stat.Span)
+	return s.held(stat.Name, n), nil
+}
+
+// Average returns the mean of one of the creature's stats or rolls, with one of so many shares of the usual work.
+func (s *Sheet) Average(stat *rules.Stat, shares int) (formula.Average, error) {
+	n, err := s.starting(stat)
+	if err != nil {
+		return formula.Average{}, err
+	}
+	mean, err := s.b.Average(n, shares)
+	return mean, formula.Placed(err, stat.Span)
 }
 
 // held keeps a resource's starting value within its min and its max, which must have been worked out. Any other stat is as it is.
@@ -323,7 +342,11 @@ func Evaluate(r *rules.Ruleset, e *formula.Expr, self, target *rules.Creature) (
 			}
 		}
 	}
-	return evaluate(b, e, sheets)
+	n, err := b.Build(e, atSpawn(sheets))
+	if err != nil {
+		return nil, err
+	}
+	return (&Sheet{b: b}).distribution(n, e.Span)
 }
 
 // unchecked returns a sheet that works out only the stats that are read, for a creature that is known to be sound.
@@ -331,8 +354,9 @@ func unchecked(b *formula.Builder, c *rules.Creature) *Sheet {
 	return &Sheet{Creature: c, b: b, stats: map[string]*formula.Node{}}
 }
 
-func evaluate(b *formula.Builder, e *formula.Expr, sheets map[string]*Sheet) (dist.Dist, error) {
-	n, err := b.Build(e, func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
+// atSpawn returns the scope in which self and target are some sheets, as they are at spawn.
+func atSpawn(sheets map[string]*Sheet) formula.Scope {
+	return func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
 		if s := sheets[ref.Path[0]]; s != nil && len(ref.Path) > 1 {
 			return s.read(ref, keys)
 		}
@@ -340,9 +364,5 @@ func evaluate(b *formula.Builder, e *formula.Expr, sheets map[string]*Sheet) (di
 			return s.scope(ref, keys)
 		}
 		return nil, nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	return (&Sheet{b: b}).distribution(n, e.Span)
 }

@@ -21,6 +21,7 @@ type Builder struct {
 	vars              int
 	depth, averaging  int
 	built, builtAtTop int
+	averaged          uint64 // means that were rolled with a share of the samples
 }
 
 // A Use is something that a formula drew on.

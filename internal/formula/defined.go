@@ -3,6 +3,7 @@ package formula
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/dist"
@@ -17,6 +18,11 @@ func (b *Builder) Define(step Step) {
 		b.defined = map[int]Step{}
 	}
 	b.defined[step.Slot] = step
+}
+
+// Clone returns a builder with the same variables, whose definitions are its own to change.
+func (b *Builder) Clone() *Builder {
+	return &Builder{Globals: b.Globals, defined: maps.Clone(b.defined), vars: b.vars}
 }
 
 // Distribution returns the exact distribution of n, over its own rolls and those of the defined variables that it reads.
@@ -44,7 +50,7 @@ func (b *Builder) Distribution(n *Node, work int) (dist.Dist, error) {
 	program := &Program{Steps: steps, Outputs: []*Node{n}}
 	joint, err := program.Enumerate(b.scratch, work)
 	if errors.Is(err, ErrTooManyOutcomes) {
-		return nil, unlisted{program, b.vars}
+		return nil, unlisted{program: program, vars: b.vars}
 	}
 	if err != nil {
 		return nil, err

@@ -32,6 +32,7 @@ func (e Estimate) StandardError() float64 {
 type unlisted struct {
 	program *Program
 	vars    int
+	stream  uint64
 }
 
 func (unlisted) Error() string { return ErrTooManyOutcomes.Error() }
@@ -39,18 +40,53 @@ func (unlisted) Unwrap() error { return ErrTooManyOutcomes }
 
 // OrSampled takes what [Builder.Distribution] returned, and rolls a distribution that was too large to list.
 // The rolls are the same every time.
-func OrSampled(d dist.Dist, err error) (Estimate, error) {
+func OrSampled(d dist.Dist, err error) (Estimate, error) { return orSampled(d, err, Samples) }
+
+func orSampled(d dist.Dist, err error, samples int) (Estimate, error) {
 	large, ok := errors.AsType[unlisted](err)
 	if !ok {
 		return Estimate{Dist: d}, err
 	}
 	var rolled dist.Builder
-	env, run, value := Env{Vars: make([]float64, large.vars), Rand: dist.Stream(0, 0)}, large.program.Compile(), make([]float64, 1)
-	for i := 0; i < Samples && env.Err == nil; i++ {
+	env, run, value := Env{Vars: make([]float64, large.vars), Rand: dist.Stream(0, large.stream)}, large.program.Compile(), make([]float64, 1)
+	for i := 0; i < samples && env.Err == nil; i++ {
 		run(&env, value)
-		rolled.Add(value[0], 1.0/Samples)
+		rolled.Add(value[0], 1/float64(samples))
 	}
-	return Estimate{rolled.Dist(), Samples}, env.Err
+	return Estimate{rolled.Dist(), samples}, env.Err
+}
+
+// An Average is a mean, exact or sampled.
+type Average struct {
+	Value   float64
+	Sampled bool
+}
+
+// Add adds a multiple of another.
+func (a *Average) Add(other Average, weight float64) {
+	a.Value, a.Sampled = a.Value+float64(weight*other.Value), a.Sampled || other.Sampled
+}
+
+// Average returns the mean of n, exactly if that takes no more than one of so many shares of [FullWork], and otherwise by rolling.
+func (b *Builder) Average(n *Node, shares int) (Average, error) {
+	const leastWork, leastSamples = 200, 16
+	work := max(leastWork, FullWork/shares)
+	d, err := b.Distribution(n, min(work, outlineWork))
+	if errors.Is(err, ErrTooManyOutcomes) {
+		if o, ok := b.outline(n, new(maxOutlined), min(work, outlineWork)); ok {
+			return Average{Value: o.mean}, nil
+		}
+		if work > outlineWork {
+			d, err = b.Distribution(n, work)
+		}
+	}
+	if large, ok := errors.AsType[unlisted](err); ok && shares > 1 {
+		b.averaged++ // the errors of many rough means must not all lean one way
+		large.stream = b.averaged
+		err = large
+	}
+	e, err := orSampled(d, err, max(leastSamples, Samples/shares))
+	return Average{e.Mean(), e.Samples > 0}, err
 }
 
 // An outline is what arithmetic tells of a value, without a list of its outcomes.
@@ -63,7 +99,7 @@ type outline struct {
 func (b *Builder) Mean(n *Node) (float64, error) {
 	d, err := b.Distribution(n, FullWork)
 	if errors.Is(err, ErrTooManyOutcomes) {
-		if o, ok := b.outline(n, new(maxOutlined)); ok {
+		if o, ok := b.outline(n, new(maxOutlined), outlineWork); ok {
 			return o.mean, nil
 		}
 	}
@@ -73,14 +109,17 @@ func (b *Builder) Mean(n *Node) (float64, error) {
 // maxOutlined is how many operations an outline looks at, since stats that use each other twice over double them.
 const maxOutlined = 200
 
-func (b *Builder) outline(n *Node, budget *int) (outline, bool) {
+// outlineWork is the budget for listing one part of an outline.
+const outlineWork = FullWork / maxOutlined
+
+func (b *Builder) outline(n *Node, budget *int, work int) (outline, bool) {
 	if *budget--; *budget < 0 {
 		return outline{}, false
 	}
 	switch n.op {
 	case opVar:
 		if step, ok := b.defined[n.slot]; ok {
-			return b.outline(step.Node, budget)
+			return b.outline(step.Node, budget, work)
 		}
 	case opRandint, opDice:
 		if allConstant(n.args) {
@@ -89,16 +128,16 @@ func (b *Builder) outline(n *Node, budget *int) (outline, bool) {
 			return outline{(low + high) / 2, low, high, true}, err == nil
 		}
 	case opAdd, opSubtract, opMultiply, opDivide, opFloor, opMax:
-		x, ok := b.outline(n.args[0], budget)
+		x, ok := b.outline(n.args[0], budget, work)
 		y, alsoOK := x, true
 		if len(n.args) > 1 {
-			y, alsoOK = b.outline(n.args[1], budget)
+			y, alsoOK = b.outline(n.args[1], budget, work)
 		}
 		if o, known := x.combined(n.op, y); ok && alsoOK && known {
 			return o, finite(o.low) && finite(o.high)
 		}
 	}
-	d, err := b.Distribution(n, FullWork/maxOutlined)
+	d, err := b.Distribution(n, work)
 	whole := true
 	for _, o := range d {
 		whole = whole && o.Value == math.Trunc(o.Value)

@@ -32,6 +32,9 @@ const (
 // mostSpecimens is how many creatures at a level are looked at. Past it, later creatures get fewer levels.
 const mostSpecimens = 5000
 
+// roughly is the shares of the usual work, of which the mean of a stat gets one. Means only pick which levels fight.
+const roughly = 200
+
 // A Warning is one likely mistake.
 type Warning struct {
 	Kind    string
@@ -99,11 +102,11 @@ func spawn(r *rules.Ruleset, t *rules.Template, level float64) (*specimen, error
 	}
 	s := &specimen{level: level, creature: c, stats: make([]float64, len(c.Stats))}
 	for i := range c.Stats {
-		values, err := formula.OrSampled(sheet.Dist(&c.Stats[i]))
-		if err != nil {
+		mean, err := sheet.Average(&c.Stats[i], roughly)
+		if err != nil && !sheet.FollowsTheFight(&c.Stats[i]) {
 			return nil, err
 		}
-		s.stats[i] = values.Mean()
+		s.stats[i] = mean.Value
 	}
 	s.slots, err = sheet.Slots(r)
 	return s, err

@@ -79,6 +79,7 @@ type duel struct {
 	turns  [2]turn
 	clocks [2]*clock // how long the side lasts
 	rounds int       // how many were worked out
+	won    float64   // the chance that it comes up and is won
 }
 
 func (r *race) duel(m *compile.Matchup, builds [2]combat.Build) error {
@@ -102,8 +103,15 @@ func (r *race) duel(m *compile.Matchup, builds [2]combat.Build) error {
 		}
 	}
 	r.tally.enter(m, d.chance, d.first[compile.Left])
-	if err := r.run(d); err != nil || !r.tally.detail {
+	if err := r.run(d); err != nil {
 		return err
+	}
+	if d.Bounties != nil {
+		r.fight.Spar(m, builds)
+		r.tally.loot(r.fight, m.Sides[compile.Right], d.won)
+	}
+	if !r.tally.detail {
+		return nil
 	}
 	return r.describe(d)
 }
@@ -118,7 +126,9 @@ func (r *race) run(d *duel) error {
 		d.rounds = round
 		// Order matters only if both would strike the last blow in the same round.
 		both := left.falls(round) * right.falls(round)
-		r.tally.end(d.Matchup, combat.Win, round, d.chance*(right.falls(round)*left.standing[round]+both*d.first[compile.Left]))
+		won := d.chance * (right.falls(round)*left.standing[round] + both*d.first[compile.Left])
+		d.won += won
+		r.tally.end(d.Matchup, combat.Win, round, won)
 		r.tally.end(d.Matchup, combat.Loss, round, d.chance*(left.falls(round)*right.standing[round]+both*d.first[compile.Right]))
 		switch going := left.standing[round] * right.standing[round]; {
 		case round == r.plan.Rules.MaxRounds:
@@ -135,7 +145,6 @@ func (r *race) run(d *duel) error {
 
 // describe tallies the detail: what the winner has left, and what each action did.
 func (r *race) describe(d *duel) error {
-	stage := &r.tally.stages[0]
 	for side, own := range d.clocks {
 		foe, first := d.clocks[1-side], d.first[side]
 		// By the number of the other side's turns so far: the chance that this side wins then, and that it takes a turn.
@@ -147,23 +156,42 @@ func (r *race) describe(d *duel) error {
 		}
 		taken, dealt := own.after(wins), foe.after(acts)
 		hpLeft := own.remaining(taken)
+		r.tallyEnd(d, side, Ending(side), hpLeft)
+		r.tallyEnd(d, 1-side, Ending(side), dist.Point(0).Scale(hpLeft.Total()))
+		if own.standing[d.rounds]*foe.standing[d.rounds] > 0 && d.rounds == r.plan.Rules.MaxRounds {
+			draws := make([]float64, d.rounds+1)
+			draws[d.rounds] = foe.standing[d.rounds]
+			r.tallyEnd(d, side, Drawn, own.remaining(own.after(draws)))
+		}
 		if r.left.flow < 0 {
 			return ErrTooLarge
 		}
-		winner, loser := &stage.members[d.Members[side].Index], &stage.members[d.Members[1-side].Index]
-		won := d.chance * hpLeft.Total()
-		winner.won, winner.hpLeft = winner.won+won, winner.hpLeft+won*hpLeft.Mean()
-		for i := range winner.resourcesLeft {
-			winner.resourcesLeft[i] += won * d.builds[side].Resource(i)
-		}
-		for _, o := range hpLeft {
-			stage.hpLeft[side].add(o.Value, d.chance*o.P)
-		}
-		loser.fell, stage.casualty[1-side] = loser.fell+won, stage.casualty[1-side]+won
 		r.tally.counts.FellInRoundOne[0][d.Members[1-side].Index] += d.chance * foe.falls(1) * acts[0]
 		r.tallyTurn(d, &d.turns[side], foe, dealt)
 	}
 	return nil
+}
+
+// tallyEnd counts one side's hit points after an ending. Their chances sum to the ending's.
+func (r *race) tallyEnd(d *duel, side int, ending Ending, hp dist.Dist) {
+	stage, weight := &r.tally.stages[0], d.chance*hp.Total()
+	if weight == 0 {
+		return
+	}
+	end := &stage.members[d.Members[side].Index].ends[ending]
+	end.P, end.HP = end.P+weight, end.HP+weight*hp.Mean()
+	for i := range end.Resources {
+		end.Resources[i] += weight * d.builds[side].Resource(i)
+	}
+	for _, o := range hp {
+		stage.hp[side][ending].add(o.Value, d.chance*o.P)
+	}
+	if ending == Ending(1-side) {
+		end.Falls, stage.casualty[side] = end.Falls+weight, stage.casualty[side]+weight
+	}
+	if ending == Lost && side == compile.Left {
+		r.tally.casualty += weight
+	}
 }
 
 // tallyTurn weights each event of a turn by how often the foe is still standing when it would happen.

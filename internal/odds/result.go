@@ -28,8 +28,11 @@ type Result struct {
 	Fights       int64   // sampled: how many
 	Partial      bool    // it was stopped early
 
+	Casualty float64 // with Options.Detail: the chance that one of the left side is out when the fight, or wherever the run, ends
+
 	Stages      []Stage
-	MatchupWins []float64 // for each of the plan's matchups, the chance that it comes up and is won
+	MatchupWins []float64         // for each of the plan's matchups, the chance that it comes up and is won
+	Spoils      [][]compile.Spoil // and those of its victories, if it has any and they differ in what they pay
 }
 
 // Flight is the parts of a win, a loss and a draw in which the fight ended because somebody left it standing.
@@ -39,15 +42,18 @@ type Flight struct{ Win, Loss, Draw float64 }
 type Stage struct {
 	Name                     string
 	Reached, Win, Loss, Draw float64 // chances out of all runs, so that Win+Loss+Draw is Reached
+	Flight                   Flight  // likewise
 
 	// The rest is given that the stage is reached.
 	FirstStrike float64 // the chance that the left side acts first
 	Rounds      dist.Dist
 
 	// Only with Options.Detail. Arrays are by side.
-	HPLeft    [2]dist.Dist // the side's total, given that it wins; empty if it cannot
-	Casualty  [2]float64   // the chance that at least one of the side is out at the end
-	Creatures []Creature
+	HP           [2][Endings]dist.Dist // the side's total, given an ending; empty if that does not happen
+	HPLeft       [2]dist.Dist          // of those, the one given that the side wins
+	Casualty     [2]float64            // the chance that at least one of the side is out at the end
+	LargestTaken float64               // the most damage that one of the left side can take at once
+	Creatures    []Creature
 }
 
 // A Creature is how one member of a stage fares, given that it is there.
@@ -59,6 +65,8 @@ type Creature struct {
 	Flees           float64   // the chance that it leaves standing
 	HPLeft          float64   // the mean, given that its side wins
 	ResourcesLeft   []float64 // likewise, in the order of Member.Resources
+	End             End       // however the fight ends
+	Ends            [Endings]End
 	Actions         []Action
 }
 
@@ -68,6 +76,8 @@ type Action struct {
 	Uses, Wasted    float64
 	Attempts, Hits  float64 // times that it was rolled for damage against a target, and did some
 	Damage, Healing float64 // damage is as rolled, overkill included; healing is as received
+	Revivals        float64 // creatures that it gets up
+	Arrivals        float64 // creatures that it summons or brings in
 	LargestHit      float64
 	LargestIsSeen   bool   // LargestHit is only the largest that sampling came across
 	Unused          string // for a listed action that is never used, why
@@ -111,12 +121,13 @@ func (t *tally) result(solver string, total float64) *Result {
 		r.Stages = append(r.Stages, stage)
 		r.Win, r.Loss, r.Draw = stage.Win, r.Loss+stage.Loss, r.Draw+stage.Draw
 		r.OutOfRounds += chance(s.outcomes[combat.OutOfRounds], total)
-		r.Flight = Flight{chance(s.fled[combat.Win], total), r.Flight.Loss + chance(s.fled[combat.Loss], total), r.Flight.Draw + chance(s.fled[combat.BothOut], total)}
+		r.Flight = Flight{stage.Flight.Win, r.Flight.Loss + stage.Flight.Loss, r.Flight.Draw + stage.Flight.Draw}
 		r.Rounds += float64(stage.Rounds.Mean() * stage.Reached)
 	}
-	for _, wins := range t.matchupWins {
-		r.MatchupWins = append(r.MatchupWins, chance(wins, total))
+	for i, wins := range t.matchupWins {
+		r.MatchupWins, r.Spoils = append(r.MatchupWins, chance(wins, total)), append(r.Spoils, t.hauls[i].list())
 	}
+	r.Casualty = chance(t.casualty, total)
 	return r
 }
 
@@ -126,36 +137,45 @@ func (t *tally) stageResult(index int, total float64, sampled bool) Stage {
 		Name: stage.Name, Reached: chance(s.reached, total),
 		Win: chance(s.outcomes[combat.Win], total), Loss: chance(s.outcomes[combat.Loss], total),
 		Draw:        chance(s.outcomes[combat.BothOut]+s.outcomes[combat.OutOfRounds], total),
+		Flight:      Flight{chance(s.fled[combat.Win], total), chance(s.fled[combat.Loss], total), chance(s.fled[combat.BothOut], total)},
 		FirstStrike: chance(s.leftFirst, s.reached), Rounds: dist.FromWeights(0, s.rounds).Scale(ratio(1, s.reached)),
 	}
 	if !t.detail {
 		return r
 	}
-	for side := range s.hpLeft {
-		r.HPLeft[side] = s.hpLeft[side].dist()
-		r.HPLeft[side] = r.HPLeft[side].Scale(ratio(1, r.HPLeft[side].Total()))
-		r.Casualty[side] = chance(s.casualty[side], s.reached)
+	for side := range s.hp {
+		for ending := range Endings {
+			hp := s.hp[side][ending].dist()
+			r.HP[side][ending] = hp.Scale(ratio(1, hp.Total()))
+		}
+		r.HPLeft[side], r.Casualty[side] = r.HP[side][side], chance(s.casualty[side], s.reached)
 	}
+	counts := t.counts.In(stage)
+	r.LargestTaken = counts.LargestOnLeft
 	for i, m := range s.members {
 		c := Creature{
-			Member: stage.Members[i], Present: chance(m.present, s.reached), HPLeft: ratio(m.hpLeft, m.won),
-			Falls: chance(m.fell, m.present), FallsInRoundOne: chance(t.counts.FellInRoundOne[index][i], m.present), Flees: chance(m.fled, m.present),
+			Member: stage.Members[i], Present: chance(m.present, s.reached),
+			FallsInRoundOne: chance(counts.FellInRoundOne[index][i], m.present), Flees: chance(m.fled, m.present),
 		}
-		for _, left := range m.resourcesLeft {
-			c.ResourcesLeft = append(c.ResourcesLeft, ratio(left, m.won))
+		all := newEndTally(c.Member)
+		for ending := range Endings {
+			all.add(&m.ends[ending])
+			c.Ends[ending] = m.ends[ending].result(m.present)
 		}
+		c.End, c.Falls = all.result(m.present), chance(all.Falls, m.present)
+		c.HPLeft, c.ResourcesLeft = c.Ends[c.Member.Side].HP, c.Ends[c.Member.Side].Resources
 		r.Creatures = append(r.Creatures, c)
 	}
 	acted := make([]bool, len(stage.Members))
 	for _, cause := range stage.Causes {
-		c := &t.counts.Causes[cause.Index]
+		c := &counts.Causes[cause.Index]
 		if slices.Max(c.Passed[:]) > 0 || cause.Kind == compile.CauseAction && c.Uses > 0 {
 			acted[cause.Member.Index] = true
 		}
 	}
 	for _, cause := range stage.Causes {
-		c, m := &t.counts.Causes[cause.Index], &s.members[cause.Member.Index]
-		if cause.Kind == compile.CauseRest || !cause.Listed && c.Uses+c.Wasted+c.Attempts+c.Healing == 0 {
+		c, m := &counts.Causes[cause.Index], &s.members[cause.Member.Index]
+		if cause.Kind == compile.CauseRest || !cause.Listed && c.Uses+c.Wasted+c.Attempts+c.Healing+c.Arrivals == 0 {
 			continue
 		}
 		unused := whyUnused(c, cause, m.present > 0, acted[cause.Member.Index])
@@ -167,6 +187,7 @@ func (t *tally) stageResult(index int, total float64, sampled bool) Stage {
 			Cause: cause, Uses: ratio(c.Uses, m.present), Wasted: ratio(c.Wasted, m.present),
 			Attempts: ratio(c.Attempts, m.present), Hits: ratio(c.Hits, m.present),
 			Damage: ratio(c.Damage, m.present), Healing: ratio(c.Healing, m.present),
+			Revivals: ratio(c.Revivals, m.present), Arrivals: ratio(c.Arrivals, m.present),
 			LargestHit: c.Largest, LargestIsSeen: sampled && c.Unbounded, Unused: unused,
 		})
 	}

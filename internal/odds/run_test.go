@@ -74,7 +74,7 @@ func TestARandomEncounterIsTheMixOfItsLineups(t *testing.T) {
 	}
 	plan := prepare(t, loadText(t, dungeon), "hero vs cave@2")
 	for i, want := range []float64{25, 50, 100} {
-		if got := must(plan.Rewards(plan.Matchups[i]))(t)[0]; got != want {
+		if got := must(plan.Rewards(plan.Matchups[i]))(t)[0].Value; got != want {
 			t.Errorf("line-up %d pays %v, want %v", i, got, want)
 		}
 	}

@@ -37,7 +37,7 @@ func sample(ctx context.Context, plan *compile.Plan, o Options) (*Result, error)
 		if o.Fights > 0 && o.Enough == nil {
 			end = o.Fights
 		}
-		err := c.each(ctx, done, end, func(worker int, f *combat.Fight, _ int64) { samplers[worker].play(f) })
+		err := c.each(ctx, done, end, func(worker int, f *combat.Fight, index int64) { samplers[worker].play(f, index) })
 		for i := 0; o.Detail && i < len(samplers); i++ {
 			samplers[i].counts = c.fights[i].Counts()
 		}
@@ -64,7 +64,7 @@ func needed(share, margin float64) int64 {
 }
 
 // play plays one fight or run. One that is stopped or fails within its first stage is not counted at all.
-func (s *sampler) play(f *combat.Fight) {
+func (s *sampler) play(f *combat.Fight, index int64) {
 	rounds := 0
 	for f.Start(); ; f.NextStage() {
 		f.Play()
@@ -75,6 +75,9 @@ func (s *sampler) play(f *combat.Fight) {
 		s.end(f.Matchup(), f.Outcome, f.Round(), 1)
 		if f.Fled() {
 			s.flee(f.Matchup(), f.Outcome, 1)
+		}
+		if f.Matchup().Bounties != nil && f.Outcome == combat.Win && index < mostLooted {
+			s.loot(f, f.Beaten(), 1)
 		}
 		if s.detail {
 			s.aftermath(f, 1)

@@ -8,7 +8,6 @@ import (
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
-	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // The most probability that an exact solver leaves in fights still going, and in states too unlikely to expand.
@@ -74,7 +73,10 @@ func solveStates(ctx context.Context, plan *compile.Plan, detail bool, limit bud
 	}
 	err := s.open(g, 1, (*combat.Fight).Start)
 	for stage := 0; err == nil; stage++ {
-		if err = s.push(g); err == nil && detail {
+		if err = s.push(g); err == nil {
+			s.loot(g)
+		}
+		if err == nil && detail {
 			err = s.describe(g)
 		}
 		if err != nil || stage+1 == len(plan.Stages) {
@@ -284,6 +286,16 @@ func (s *stateSolver) timeOut(g *graph, round int) {
 	}
 }
 
+func (s *stateSolver) loot(g *graph) {
+	for id, n := range g.nodes {
+		if n.outcome == combat.Win && n.visits > 0 && s.plan.Matchups[n.matchup].Bounties != nil {
+			s.from = g.Get(int32(id), s.from[:0])
+			s.fight.Load(s.from)
+			s.tally.loot(s.fight, s.fight.Beaten(), n.visits)
+		}
+	}
+}
+
 // describe goes over the states once more with events on, weighting each by how often it happens.
 func (s *stateSolver) describe(g *graph) error {
 	f := s.witness
@@ -315,7 +327,7 @@ func (s *stateSolver) count(run func(*combat.Fight), visits, inRoundOne float64)
 	for s.walk.Start(); s.walk.Next(); f.Events = f.Events[:0] {
 		run(f)
 		for i := range f.Events {
-			s.tally.counts.Event(&f.Events[i], visits*s.walk.P, inRoundOne*s.walk.P)
+			s.tally.counts.In(s.plan.Stages[f.Events[i].Stage]).Event(&f.Events[i], visits*s.walk.P, inRoundOne*s.walk.P)
 		}
 	}
 }

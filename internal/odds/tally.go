@@ -1,8 +1,6 @@
 package odds
 
 import (
-	"math"
-
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/compile"
 )
@@ -14,7 +12,14 @@ type tally struct {
 	detail      bool
 	stages      []stageTally
 	matchupWins []float64
-	counts      *combat.Counts // only for detail
+	hauls       []haul // by matchup
+
+	// Only for detail.
+	counts   *combat.Counts
+	casualty float64 // on the left, where the run ends
+
+	key    []byte // room to work in
+	stakes []float64
 }
 
 type stageTally struct {
@@ -23,21 +28,20 @@ type stageTally struct {
 	fled               [combat.Failed]float64 // the part of each outcome that was somebody leaving
 	rounds             []float64
 
-	hpLeft   [2]histogram
+	hp       [2][Endings]histogram // by side
 	casualty [2]float64
 	members  []memberTally
 }
 
 type memberTally struct {
-	present, fell, fled float64
-	won, hpLeft         float64
-	resourcesLeft       []float64
+	present, fled float64
+	ends          [Endings]endTally
 }
 
 func newTally(plan *compile.Plan, detail bool) *tally {
 	// Spare capacity keeps workers' tallies off each other's cache lines.
 	const padding = 16
-	t := &tally{plan: plan, detail: detail, stages: make([]stageTally, len(plan.Stages))}
+	t := &tally{plan: plan, detail: detail, stages: make([]stageTally, len(plan.Stages)), hauls: make([]haul, len(plan.Matchups))}
 	t.matchupWins = make([]float64, len(plan.Matchups), len(plan.Matchups)+padding)
 	if detail {
 		t.counts = combat.NewCounts(plan)
@@ -46,7 +50,9 @@ func newTally(plan *compile.Plan, detail bool) *tally {
 		if s := &t.stages[i]; detail {
 			s.members = make([]memberTally, len(stage.Members))
 			for j, member := range stage.Members {
-				s.members[j].resourcesLeft = make([]float64, len(member.Resources))
+				for ending := range Endings {
+					s.members[j].ends[ending] = newEndTally(member)
+				}
 			}
 		}
 	}
@@ -94,42 +100,6 @@ func (t *tally) flee(m *compile.Matchup, outcome combat.Outcome, weight float64)
 	t.stages[m.Stage].fled[outcome] += weight
 }
 
-var winners = [combat.Failed]int{combat.Win: compile.Left + 1, combat.Loss: compile.Right + 1}
-
-// aftermath counts what a finished fight has left standing.
-func (t *tally) aftermath(f *combat.Fight, weight float64) {
-	m, winner := f.Matchup(), winners[f.Outcome]-1
-	s := &t.stages[m.Stage]
-	var casualty [2]float64
-	total := 0.0
-	for i, a := range m.Actors {
-		mine, hp := &s.members[a.Member.Index], f.Slot(a.HP)
-		if m.Comings {
-			if !f.Appeared(i) {
-				continue
-			}
-			if mine.present += weight; hp > 0 && f.Gone(i) {
-				mine.fled += weight
-			}
-		}
-		if hp <= 0 {
-			mine.fell, casualty[a.Side&1] = mine.fell+weight, weight
-		}
-		if a.Side != winner {
-			continue
-		}
-		total, mine.won, mine.hpLeft = total+hp, mine.won+weight, mine.hpLeft+weight*hp
-		for r := range mine.resourcesLeft {
-			const grain = 1 << 16 // binary fractions add up exactly
-			mine.resourcesLeft[r] += weight * math.RoundToEven(f.Slot(a.Resources[r].Slot)*grain) / grain
-		}
-	}
-	s.casualty[0], s.casualty[1] = s.casualty[0]+casualty[0], s.casualty[1]+casualty[1]
-	if winner >= 0 {
-		s.hpLeft[winner].add(total, weight)
-	}
-}
-
 func addAll(to, from []float64) {
 	for i, value := range from {
 		to[i] += value
@@ -140,6 +110,10 @@ func (t *tally) add(other *tally) {
 	addAll(t.matchupWins, other.matchupWins)
 	if t.detail {
 		t.counts.Add(other.counts)
+		t.casualty += other.casualty
+	}
+	for i := range t.hauls {
+		t.hauls[i].merge(&other.hauls[i])
 	}
 	for i := range t.stages {
 		s, o := &t.stages[i], &other.stages[i]
@@ -149,8 +123,10 @@ func (t *tally) add(other *tally) {
 		addAll(s.outcomes[:], o.outcomes[:])
 		addAll(s.casualty[:], o.casualty[:])
 		addAll(s.fled[:], o.fled[:])
-		for side := range o.hpLeft {
-			s.hpLeft[side].merge(&o.hpLeft[side])
+		for side := range o.hp {
+			for ending := range Endings {
+				s.hp[side][ending].merge(&o.hp[side][ending])
+			}
 		}
 		for j := range o.members {
 			s.members[j].add(&o.members[j])
@@ -159,7 +135,8 @@ func (t *tally) add(other *tally) {
 }
 
 func (m *memberTally) add(o *memberTally) {
-	m.present, m.fell, m.fled = m.present+o.present, m.fell+o.fell, m.fled+o.fled
-	m.won, m.hpLeft = m.won+o.won, m.hpLeft+o.hpLeft
-	addAll(m.resourcesLeft, o.resourcesLeft)
+	m.present, m.fled = m.present+o.present, m.fled+o.fled
+	for ending := range Endings {
+		m.ends[ending].add(&o.ends[ending])
+	}
 }

@@ -48,6 +48,7 @@ type Graph struct {
 	parts     []Part // the definitions in the ruleset's order, and then the rest
 	nodes     map[Part]node
 	users     map[Part][]Part
+	written   map[string]bool
 	addresses map[address]Part // of the definitions
 	named     sync.Map         // the definitions that each text may name
 	finders   []func(name string) (Part, bool)
@@ -58,6 +59,7 @@ type node struct {
 	digest uint64          // of its meaning, without its docs and places
 	uses   Set             // what it mentions
 	reads  map[string]bool // every name in its formulas
+	writes map[string]bool // the stats and resources that it changes
 }
 
 type memoKey struct{}
@@ -98,6 +100,12 @@ func (g *Graph) Reads(value any, stat string) bool {
 	return g.read(reflect.ValueOf(value)).reads[stat]
 }
 
+// Writes reports whether anything in the ruleset but a trait's own changes can alter a stat or a resource in a fight, other than by paying with it.
+func (g *Graph) Writes(stat string) bool { return g.written[rules.BaseName(stat)] }
+
+// Transforms reports whether anything in the ruleset makes one creature become another.
+func (g *Graph) Transforms() bool { return g.written[form] }
+
 // Changed returns the parts that differ between two rulesets under their current params, and all that can depend on those.
 func Changed(before, after *rules.Ruleset) Set {
 	old, now := Of(before), Of(after)
@@ -137,7 +145,7 @@ func spread(s Set, next func(Part) []Part) Set {
 var apart = []string{"Name", "Doc", "LeftOut", "Files", "Tree", "Memo", "Formulas", "Globals", "Kinds", "Modes", "Rewards", "Bestiary"}
 
 func newGraph(r *rules.Ruleset) *Graph {
-	g := &Graph{rules: r, nodes: map[Part]node{}, users: map[Part][]Part{}, addresses: map[address]Part{}}
+	g := &Graph{rules: r, nodes: map[Part]node{}, users: map[Part][]Part{}, written: map[string]bool{}, addresses: map[address]Part{}}
 	definitions, others := g.findDefinitions()
 	for i, p := range g.parts {
 		switch item := definitions[i].Interface().(type) {
@@ -164,6 +172,7 @@ func newGraph(r *rules.Ruleset) *Graph {
 		if p.Kind == Creature || p.Kind == Bestiary {
 			g.nodes[p].uses[Part{Kind: settings}] = true
 		}
+		maps.Copy(g.written, g.nodes[p].writes)
 		for used := range g.nodes[p].uses {
 			g.users[used] = append(g.users[used], p)
 		}

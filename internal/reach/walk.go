@@ -11,9 +11,16 @@ import (
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
+// form stands among the stats that a rule writes for what become changes. No stat can have this name.
+const form = "the form"
+
 var (
-	exprType = reflect.TypeFor[formula.Expr]()
-	specType = reflect.TypeFor[rules.Spec]()
+	exprType    = reflect.TypeFor[formula.Expr]()
+	specType    = reflect.TypeFor[rules.Spec]()
+	effectsType = reflect.TypeFor[rules.Effects]()
+
+	// writers are the types that change stats in a fight, and the field that says which.
+	writers = map[reflect.Type]string{effectsType: "Change", reflect.TypeFor[rules.Status](): "Changes"}
 
 	// meaningless types say where a rule is written or what it is called, and not what it does.
 	meaningless = map[reflect.Type]bool{
@@ -48,7 +55,7 @@ type walker struct {
 }
 
 func (g *Graph) read(values ...reflect.Value) node {
-	w := &walker{Graph: g, node: node{uses: Set{}, reads: map[string]bool{}}, open: map[address]bool{}}
+	w := &walker{Graph: g, node: node{uses: Set{}, reads: map[string]bool{}, writes: map[string]bool{}}, open: map[address]bool{}}
 	for _, v := range values {
 		w.digest = mix(w.digest, w.walk(v))
 	}
@@ -110,6 +117,14 @@ func (w *walker) fields(v reflect.Value) (digest uint64) {
 	}
 	if v.Type() == specType && len(w.definitionsNamed(v.FieldByName("Name").String())) == 0 {
 		w.uses[Part{Kind: Bestiary}] = true
+	}
+	if field, ok := writers[v.Type()]; ok {
+		for _, change := range v.FieldByName(field).Seq2() {
+			w.writes[rules.BaseName(change.FieldByName("Name").String())] = true
+		}
+	}
+	if v.Type() == effectsType && !v.FieldByName("Become").IsNil() {
+		w.writes[form] = true
 	}
 	for i := range v.NumField() {
 		digest = mix(digest, w.walk(v.Field(i)))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/odds"
-	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // Fight lays out the odds of a fight or a run: the answer, and then the detail if there is any.
@@ -82,6 +81,10 @@ func verdict(p *Page, r *app.FightResult) {
 	}
 	played(p, r.Played)
 	draws(p, r)
+	flight(p, r)
+	for i, why := range r.Why {
+		p.Line("%s%s", why.Message, either(i == len(r.Why)-1, " "+tied("(From "+Count(float64(why.Fights), "sample")+".)"), ""))
+	}
 	p.Line("%s", strings.TrimSpace(firstStrike(r)+" "+tied(method(r))))
 }
 
@@ -97,6 +100,19 @@ func draws(p *Page, r *app.FightResult) {
 	if kinds != nil {
 		p.Line("%s are losses, and %s.", Percent(r.Loss), List(kinds))
 	}
+}
+
+func flight(p *Page, r *app.FightResult) {
+	if r.Flight == nil {
+		return
+	}
+	var kinds []string
+	for i, share := range []float64{r.Flight.Win, r.Flight.Loss, r.Flight.Draw} {
+		if share > 0 {
+			kinds = append(kinds, Percent(share)+[...]string{" are wins in which the right side flees", " are losses in which the left side flees", " are draws by flight"}[i])
+		}
+	}
+	p.Line("Of all %s, %s.", either(len(r.Stages) > 1, "runs", "fights"), List(kinds))
 }
 
 func firstStrike(r *app.FightResult) string {
@@ -153,37 +169,11 @@ func lengthAndLeftovers(p *Page, names app.Names, stage app.Stage) {
 	}
 	add("hp left when "+left+" wins", stage.Left.HPLeft)
 	add("hp left when "+right+" wins", stage.Right.HPLeft)
+	if stage.Draw >= notableDraws && stage.Left.HPAfter.Draw.Max+stage.Right.HPAfter.Draw.Max > 0 {
+		add("hp of "+left+" after a draw", stage.Left.HPAfter.Draw)
+		add("hp of "+right+" after a draw", stage.Right.HPAfter.Draw)
+	}
 	p.Table(sheet)
-}
-
-func falls(p *Page, stage app.Stage, method string) {
-	sheet := &Sheet{Columns: []string{"", "is there", "falls", "in round one", "left when its side wins"}}
-	early := false
-	for _, side := range []*app.Side{stage.Left, stage.Right} {
-		for _, f := range side.Creatures {
-			row := []Cell{Text(f.Label), {}, Chance(snapped(f.Falls)), {}, {}}
-			if f.Present < 1-1e-9 {
-				row[1] = Chance(f.Present)
-			}
-			if f.FallsInRoundOne > 0 {
-				row[3], early = Chance(f.FallsInRoundOne), true
-			}
-			if side.HPLeft != nil {
-				row[4] = Text(leftovers(f))
-			}
-			sheet.Add(row...)
-		}
-	}
-	p.Heading("Who falls")
-	p.WrappedTable(sheet.WithoutEmptyColumns())
-	if len(stage.Left.Creatures) > 1 {
-		p.Line("  At least one on the left side falls %s of the time.", Percent(snapped(stage.Left.Casualty)))
-	}
-	if !early && method == odds.Exact {
-		p.Line("  Nobody can fall in round one.")
-	} else if !early {
-		p.Line("  Nobody fell in round one of any sample.")
-	}
 }
 
 // snapped drops the roundoff of a sum over all outcomes, which would show a certainty as >99.999%.
@@ -192,17 +182,6 @@ func snapped(p float64) float64 {
 		return 1
 	}
 	return p
-}
-
-// leftovers says what a creature has after a victory, on average.
-func leftovers(f app.Fighter) string {
-	parts := []string{Decimals(f.HPLeft, 1) + " hp"}
-	for _, name := range f.StatBlock.StatOrder {
-		if left, ok := f.ResourcesLeft[name]; ok && name != rules.Initiative && (left >= 0.05 || f.StatBlock.Stats[name].Max > 0) {
-			parts = append(parts, tied(Decimals(left, 1)+" "+name))
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 func rewards(p *Page, r *app.FightResult) {
@@ -223,6 +202,11 @@ func rewards(p *Page, r *app.FightResult) {
 	}
 	p.Heading("Rewards")
 	p.Table(sheet.WithoutEmptyColumns())
+	for _, reward := range paying {
+		if reward.Sampled {
+			p.Say(Faint, "  %s is sampled, since it has too many outcomes to list.", reward.Name)
+		}
+	}
 }
 
 // amount is a cell for an average, to one decimal place. It is empty for none.

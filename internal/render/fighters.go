@@ -58,6 +58,7 @@ func addUse(sum *app.ActionUse, a app.ActionUse, weight float64) {
 	sum.Uses, sum.Wasted = sum.Uses+weight*a.Uses, sum.Wasted+weight*a.Wasted
 	sum.Attempts, sum.Hits = sum.Attempts+weight*a.Attempts, sum.Hits+weight*a.Hits
 	sum.Damage, sum.Healing = sum.Damage+weight*a.Damage, sum.Healing+weight*a.Healing
+	sum.Revivals, sum.Arrivals = sum.Revivals+weight*a.Revivals, sum.Arrivals+weight*a.Arrivals
 	sum.LargestHit, sum.LargestIsSeen = max(sum.LargestHit, a.LargestHit), sum.LargestIsSeen || a.LargestIsSeen
 	if a.Unused == "" {
 		sum.Unused = ""
@@ -152,7 +153,7 @@ func (t *troop) unused() string {
 
 func actionUses(p *Page, r *app.FightResult) {
 	troops := troopsOf(r.Stages)
-	sheet := &Sheet{Columns: []string{"", "", "uses", "wasted", "hits", "a hit", "largest", "damage", "healing"}}
+	sheet := &Sheet{Columns: []string{"", "", "uses", "wasted", "hits", "a hit", "largest", "damage", "healing", "revives", "brings in"}}
 	var unused []string
 	seen := false
 	for _, t := range troops {
@@ -185,9 +186,9 @@ func (t *troop) mainActions() []app.ActionUse {
 	const mostRows = 8
 	var own, borne []app.ActionUse
 	for _, a := range t.actions {
-		if a.Kind == compile.CauseStatus || a.Kind == compile.CauseEachTurn {
-			if a.Damage+a.Healing > 0 {
-				borne = append(borne, app.ActionUse{Name: "(" + a.Name + ", on it)", Damage: a.Damage, Healing: a.Healing})
+		if a.Kind == compile.CauseStatus || a.Kind == compile.CauseEachTurn || a.Kind == compile.CauseWhileFallen {
+			if a.Damage+a.Healing+a.Arrivals > 0 {
+				borne = append(borne, app.ActionUse{Name: "(" + a.Name + ", on it)", Damage: a.Damage, Healing: a.Healing, Revivals: a.Revivals, Arrivals: a.Arrivals})
 			}
 		} else if a.Uses+a.Wasted > 0 && (a.Kind != compile.CauseHook || a.Damage+a.Healing > 0) {
 			own = append(own, a)
@@ -215,5 +216,5 @@ func useCells(a app.ActionUse) []Cell {
 			largest.Text += "+"
 		}
 	}
-	return []Cell{Text(a.Name), amount(a.Uses), amount(a.Wasted), hits, perHit, largest, amount(a.Damage), amount(a.Healing)}
+	return []Cell{Text(a.Name), amount(a.Uses), amount(a.Wasted), hits, perHit, largest, amount(a.Damage), amount(a.Healing), amount(a.Revivals), amount(a.Arrivals)}
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/steelyard/steelyard/internal/app"
@@ -8,13 +9,14 @@ import (
 
 // runStages shows where a run is lost.
 func runStages(p *Page, r *app.FightResult) {
-	sheet := &Sheet{Columns: []string{"", "fight", "reached", "won if reached", "ends the run", "rounds", "hp left", "someone is out"}}
+	sheet := &Sheet{Columns: []string{"", "fight", "reached", "won if reached", "ends the run", "the foe flees", "the party flees", "rounds", "hp left", "someone is out"}}
 	for i, stage := range r.Stages {
 		row := []Cell{Value(float64(i + 1)), Text(stage.Name), Chance(snapped(stage.Reached))}
 		if stage.Rounds != nil {
 			ends := stage.Loss + stage.Draw
 			won := winChance(app.Odds{Win: stage.Win / stage.Reached, Loss: ends / stage.Reached})
-			row = append(row, Figure(won), Chance(snapped(ends)), amount(stage.Rounds.Mean))
+			fled := *cmp.Or(stage.Flight, &app.Flight{})
+			row = append(row, Figure(won), Chance(snapped(ends)), chanceIfAny(fled.Win/stage.Reached), chanceIfAny(fled.Loss/stage.Reached), amount(stage.Rounds.Mean))
 		}
 		if side := stage.Left; stage.Rounds != nil && side != nil && side.HPLeft != nil {
 			if row = append(row, amount(side.HPLeft.Mean)); len(side.Creatures) > 1 {
@@ -29,24 +31,18 @@ func runStages(p *Page, r *app.FightResult) {
 
 // runLeftovers shows how each of the party comes out of each fight.
 func runLeftovers(p *Page, r *app.FightResult) {
-	sheet := &Sheet{Columns: []string{"", "", "is out", "falls in round one", "left after a win"}}
+	sheet := &Sheet{Columns: []string{"", "", "is out", "falls in round one", "flees", "left after a win"}}
 	for i, stage := range r.Stages {
 		name := Text(fmt.Sprintf("%d %s", i+1, stage.Name))
 		for _, f := range stage.Left.Creatures {
 			if stage.Reached*f.Present == 0 {
 				continue
 			}
-			row := []Cell{name, Text(f.Label), Chance(snapped(f.Falls)), {}, {}}
-			if f.FallsInRoundOne > 0 {
-				row[3] = Chance(f.FallsInRoundOne)
-			}
-			if stage.Left.HPLeft != nil {
-				row[4] = Text(leftovers(f))
-			}
-			sheet.Add(row...)
+			sheet.Add(name, Text(f.Label), Chance(snapped(f.Falls)), chanceIfAny(f.FallsInRoundOne), chanceIfAny(f.Flees), leftovers(f, f.End.Win))
 			name = Cell{}
 		}
 	}
 	p.Heading("The party after each fight")
 	p.WrappedTable(sheet.WithoutEmptyColumns())
+	endStatuses(p, "Statuses at the end of the last fight, or on falling in it", r.Stages[len(r.Stages)-1].Left.Creatures)
 }

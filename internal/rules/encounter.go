@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ type Stage struct {
 type Lineup struct {
 	P         float64
 	Creatures []*Creature
+	Draws     []Draw // if it is a roster, which only the right side can be
 }
 
 // Encounter makes the creatures of a fight.
@@ -41,11 +43,20 @@ func (r *Ruleset) Encounter(fight *Fight, casting Casting) (*Encounter, error) {
 	if m.encounter.Left, err = m.side(fight.Left, casting, 0); err != nil {
 		return nil, err
 	}
-	if err := m.stages(fight.Stages, casting, rest, 0); err != nil {
+	if err = m.enemies(fight, casting, rest); m.lineups > mostListed {
+		withRosters := &muster{Ruleset: r, at: m.at, survey: m.survey, encounter: Encounter{Left: m.encounter.Left}, room: MaxCreatures}
+		for _, left := range m.encounter.Left {
+			withRosters.room = min(withRosters.room, MaxCreatures-len(left.Creatures))
+		}
+		if withRosters.enemies(fight, casting, rest) == nil {
+			m, err = withRosters, nil
+		}
+	}
+	if err != nil {
 		return nil, err
 	}
 	m.survey.encounter(&m.encounter)
-	return &m.encounter, cmp.Or(m.check(), m.survey.err)
+	return &m.encounter, m.survey.err
 }
 
 // Lineups returns the ways that one side can turn out.
@@ -62,26 +73,48 @@ type muster struct {
 	survey    *survey
 	rests     []*Rest // named since the last fight
 	named     int     // specs resolved, to stop groups of groups early
+
+	known   map[string][]Lineup // by the text and level of a stage, so that one which comes again has the same creatures
+	lineups int                 // pairs of a left and a right, with such stages counted once
+	room    int                 // for creatures in a roster; 0 to make none
 }
 
-func (m *muster) check() error {
+func (m *muster) enemies(fight *Fight, casting Casting, rest *Rest) error {
+	m.known = map[string][]Lineup{}
+	if err := m.stages(fight.Stages, casting, rest, 0); err != nil {
+		return err
+	}
 	if len(m.encounter.Stages) == 0 {
 		return m.at.Errorf("there is nobody to fight: name a creature or a group after vs")
 	}
-	lineups := 0
-	for _, stage := range m.encounter.Stages {
-		for _, right := range stage.Lineups {
-			for _, left := range m.encounter.Left {
-				if lineups++; lineups > MaxLineups {
-					return m.tooVaried()
-				}
-				if len(left.Creatures)+len(right.Creatures) > MaxCreatures {
-					return m.tooMany()
-				}
+	return nil
+}
+
+// stage returns the right side's line-ups in one fight.
+func (m *muster) stage(side []Spec, casting Casting) ([]Lineup, error) {
+	key := fmt.Sprintf("%q", side)
+	if casting.Level != nil {
+		key += casting.Level.String()
+	}
+	if lineups, ok := m.known[key]; ok {
+		return lineups, nil
+	}
+	lineups, err := m.side(side, casting, 0)
+	if err != nil {
+		return nil, err
+	}
+	if m.lineups += len(lineups) * len(m.encounter.Left); m.lineups > MaxLineups {
+		return nil, m.tooVaried()
+	}
+	for _, right := range lineups {
+		for _, left := range m.encounter.Left {
+			if len(left.Creatures)+len(right.Creatures) > MaxCreatures {
+				return nil, m.tooMany()
 			}
 		}
 	}
-	return nil
+	m.known[key] = lineups
+	return lineups, nil
 }
 
 func (m *muster) tooMany() error {
@@ -89,6 +122,7 @@ func (m *muster) tooMany() error {
 }
 
 func (m *muster) tooVaried() error {
+	m.lineups = MaxLineups + 1
 	return m.at.Errorf("the random groups here can fall out in more than the limit of %d ways: roll fewer counts", MaxLineups)
 }
 
@@ -133,7 +167,7 @@ func (m *muster) stages(sides [][]Spec, casting Casting, between *Rest, depth in
 			}
 			continue
 		}
-		lineups, err := m.side(side, casting, 0)
+		lineups, err := m.stage(side, casting)
 		if err != nil {
 			return err
 		}
@@ -189,7 +223,7 @@ func (m *muster) one(spec Spec, casting Casting, depth int) ([]Lineup, error) {
 	group, ok := m.Groups.Get(spec.Name)
 	if !ok {
 		c, err := m.Creature(spec, casting)
-		return []Lineup{{1, []*Creature{c}}}, err
+		return []Lineup{{P: 1, Creatures: []*Creature{c}}}, err
 	}
 	m.survey.group(group)
 	casting = inside(casting, spec, group.Level)
@@ -197,9 +231,14 @@ func (m *muster) one(spec Spec, casting Casting, depth int) ([]Lineup, error) {
 	if len(group.OneOf) > 0 {
 		gather = m.oneOf
 	}
+	if len(group.Resources)+len(group.Hooks) == 0 {
+		return gather(group, spec, casting, depth+1)
+	}
+	room := m.room
+	m.room = 0 // its first member acts for it, and so must be there
 	lineups, err := gather(group, spec, casting, depth+1)
-	if err != nil || len(group.Resources)+len(group.Hooks) == 0 {
-		return lineups, err
+	if m.room = room; err != nil {
+		return nil, err
 	}
 	return recast(lineups, func(place int, c *Creature) (*Creature, error) { return c.Joining(Membership{group, place == 0}) })
 }
@@ -258,6 +297,9 @@ func (m *muster) counted(one []Lineup, count *formula.Expr) ([]Lineup, error) {
 	if err != nil {
 		return nil, err
 	}
+	if roster := m.rosterOfCopies(one, counts); roster != nil {
+		return roster, nil
+	}
 	var all []Lineup
 	copies, made := nobody, 0.0
 	for _, o := range counts {
@@ -277,6 +319,9 @@ func (m *muster) counted(one []Lineup, count *formula.Expr) ([]Lineup, error) {
 }
 
 func (m *muster) together(first, second []Lineup) ([]Lineup, error) {
+	if len(first) > 1 && len(second) > 1 {
+		first, second = m.roster(first), m.roster(second)
+	}
 	if len(first)*len(second) > MaxLineups {
 		return nil, m.tooVaried()
 	}
@@ -286,7 +331,7 @@ func (m *muster) together(first, second []Lineup) ([]Lineup, error) {
 			if len(a.Creatures)+len(b.Creatures) > MaxCreatures {
 				return nil, m.tooMany()
 			}
-			all = append(all, Lineup{a.P * b.P, slices.Concat(a.Creatures, b.Creatures)})
+			all = append(all, a.followedBy(b))
 		}
 	}
 	return all, nil

@@ -40,6 +40,9 @@ const (
 	MeasureWin             = "win"
 	MeasureLoss            = "loss"
 	MeasureDraw            = "draw"
+	MeasureFlight          = "flight" // the chance that it ends because somebody leaves it standing
+	MeasureWinByFlight     = "win_by_flight"
+	MeasureLossByFlight    = "loss_by_flight"
 	MeasureRounds          = "rounds"
 	MeasureHPLeft          = "hp_left"            // the share of its hit points that it keeps when it wins
 	MeasureCasualty        = "casualty"           // the chance that any of it is out at the end
@@ -56,6 +59,7 @@ var (
 	FightMeasures = []string{
 		MeasureWin, MeasureLoss, MeasureDraw, MeasureRounds, "rounds_p90",
 		MeasureHPLeft, MeasureCasualty, MeasureFallsInRoundOne, MeasureLargestHit,
+		MeasureFlight, MeasureWinByFlight, MeasureLossByFlight,
 	}
 	ValueMeasures = []string{MeasureMean, MeasureMin, MeasureMax, "p90"}
 

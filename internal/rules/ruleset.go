@@ -28,7 +28,7 @@ const (
 	DefaultRoundLength = 100
 	MaxRoundLength     = 1_000_000
 	MaxCreatures       = 64      // in one fight
-	MaxLineups         = 512     // ways that random groups can fall out, summed over a run
+	MaxLineups         = 4096    // ways that random groups can fall out, summed over the different fights of a run; a roster is one
 	MaxStages          = 100     // fights in a run
 	MaxDefinitions     = 20_000  // creatures, actions, statuses and traits, with table rows counted
 	MaxInheritance     = 32      // steps of extends, like, or groups within groups
