@@ -11,7 +11,7 @@ import (
 // A Reward is what a fight or a run pays the first of the left side, on average.
 type Reward struct {
 	Name       string  `json:"name"`
-	PerVictory float64 `json:"per_victory" doc:"For a run, the sum of what each of its fights pays when it is won."`
+	PerVictory float64 `json:"per_victory" doc:"For a run, the sum of what each of its fights pays when it is won. It is only a guide if some fight is never won."`
 	PerAttempt float64 `json:"per_attempt" doc:"Fights that are not won pay nothing."`
 	PerRound   float64 `json:"per_round" doc:"per_attempt over the mean length."`
 	Sampled    bool    `json:"sampled,omitempty" doc:"It has too many outcomes to list, so its means are of rolls, even if the odds are exact."`

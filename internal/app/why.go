@@ -83,10 +83,10 @@ func obstacleText(o odds.Obstacle, who, foe string) string {
 	return fmt.Sprintf("%s does too little: in %s rounds it takes off %s of the %s hp of %s.", who, roughly(o.Rounds), share, roughly(o.FoeHP), foe)
 }
 
-// roughly writes three digits of a number, or all that come before its point.
+// roughly writes a figure from a few samples with no more digits than they warrant.
 func roughly(x float64) string {
-	if x >= 100 {
-		return formula.Format(math.Round(x))
+	if x < 10 {
+		return strconv.FormatFloat(x, 'g', 2, 64)
 	}
-	return strconv.FormatFloat(x, 'g', 3, 64)
+	return formula.Format(math.Round(x))
 }

@@ -74,12 +74,19 @@ func figures(r *Result) map[string]float64 {
 			for _, o := range s.HPLeft[side] {
 				all[fmt.Sprint("hp left ", side, o.Value)] = o.P * won
 			}
+			for _, o := range s.HP[side][Drawn] {
+				all[fmt.Sprint("hp after a draw ", side, o.Value)] = o.P * s.Draw
+			}
 		}
 		for _, c := range s.Creatures {
 			label := c.Member.Label
 			all[label+" falls"], all[label+" falls at once"] = c.Present*c.Falls, c.Present*c.FallsInRoundOne
 			all[label+" is there"], all[label+" flees"] = c.Present, c.Present*c.Flees
 			all[label+" hp"] = c.Present * c.HPLeft * []float64{s.Win, s.Loss}[c.Member.Side]
+			all[label+" hp at any end"] = c.Present * c.End.HP
+			for i, p := range c.End.Statuses {
+				all[label+" ends "+c.Member.Statuses[i]] = c.Present * p
+			}
 			for _, a := range c.Actions {
 				name := label + " " + a.Cause.Kind + " " + a.Cause.Name
 				all[name+" uses"], all[name+" hits"], all[name+" damage"], all[name+" healing"] = c.Present*a.Uses, c.Present*a.Hits, c.Present*a.Damage, c.Present*a.Healing

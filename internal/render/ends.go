@@ -32,7 +32,7 @@ func falls(p *Page, stage app.Stage, method string) {
 				there = Chance(f.Present)
 			}
 			early = early || f.FallsInRoundOne > 0
-			sheet.Add(Text(f.Label), there, Chance(snapped(f.Falls)), chanceIfAny(f.FallsInRoundOne), chanceIfAny(f.Flees),
+			sheet.Add(Text(f.Label), there, Chance(snapped(f.Falls)), unlessNever(f.FallsInRoundOne), unlessNever(f.Flees),
 				leftovers(f, won), leftovers(f, lost), leftovers(f, either(stage.Draw >= notableDraws, f.End.Draw, nil)))
 		}
 	}
@@ -50,7 +50,7 @@ func falls(p *Page, stage app.Stage, method string) {
 // notableDraws is the chance from which the state after a draw is worth room in the text.
 const notableDraws = 0.001
 
-func chanceIfAny(p float64) Cell {
+func unlessNever(p float64) Cell {
 	if p == 0 {
 		return Cell{}
 	}
@@ -74,7 +74,7 @@ func leftovers(f app.Fighter, end *app.EndState) Cell {
 // endStatuses lists what each creature ends with, the likeliest first.
 func endStatuses(p *Page, heading string, fighters []app.Fighter) {
 	const most = 5
-	sheet := &Sheet{Columns: []string{"", ""}}
+	var lines []string
 	for _, f := range fighters {
 		if f.End.Any == nil || len(f.End.Any.Statuses) == 0 {
 			continue
@@ -83,15 +83,17 @@ func endStatuses(p *Page, heading string, fighters []app.Fighter) {
 		names := slices.SortedFunc(maps.Keys(chances), func(a, b string) int { return cmp.Or(cmp.Compare(chances[b], chances[a]), cmp.Compare(a, b)) })
 		var parts []string
 		for _, name := range names[:min(most, len(names))] {
-			parts = append(parts, name+" "+Percent(snapped(chances[name])))
+			parts = append(parts, tied(name+" "+Percent(snapped(chances[name]))))
 		}
 		if len(names) > most {
 			parts = append(parts, "and "+Count(float64(len(names)-most), "other"))
 		}
-		sheet.Add(Text(f.Label), Text(strings.Join(parts, ", ")))
+		lines = append(lines, f.Label+": "+strings.Join(parts, ", "))
 	}
-	if len(sheet.Rows) > 0 {
+	if lines != nil {
 		p.Heading("%s", heading)
-		p.Table(sheet)
+	}
+	for _, line := range lines {
+		p.Line("  %s", line)
 	}
 }

@@ -191,6 +191,10 @@ func rewards(p *Page, r *app.FightResult) {
 	}
 	sheet := &Sheet{Columns: []string{"", "a victory", "an attempt", "a round", "next level"}}
 	for _, reward := range paying {
+		if r.Win == 0 { // some fights of a run were won, but never all
+			sheet.Add(Text(reward.Name), Cell{}, amount(reward.PerAttempt), amount(reward.PerRound))
+			continue
+		}
 		next := ""
 		if reward.NextLevel > 0 {
 			next = fmt.Sprintf("%s takes %s victories", Number(reward.NextLevel), Fixed(reward.VictoriesToLevel, 1))

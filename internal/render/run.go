@@ -16,7 +16,7 @@ func runStages(p *Page, r *app.FightResult) {
 			ends := stage.Loss + stage.Draw
 			won := winChance(app.Odds{Win: stage.Win / stage.Reached, Loss: ends / stage.Reached})
 			fled := *cmp.Or(stage.Flight, &app.Flight{})
-			row = append(row, Figure(won), Chance(snapped(ends)), chanceIfAny(fled.Win/stage.Reached), chanceIfAny(fled.Loss/stage.Reached), amount(stage.Rounds.Mean))
+			row = append(row, Figure(won), Chance(snapped(ends)), unlessNever(fled.Win/stage.Reached), unlessNever(fled.Loss/stage.Reached), amount(stage.Rounds.Mean))
 		}
 		if side := stage.Left; stage.Rounds != nil && side != nil && side.HPLeft != nil {
 			if row = append(row, amount(side.HPLeft.Mean)); len(side.Creatures) > 1 {
@@ -38,7 +38,7 @@ func runLeftovers(p *Page, r *app.FightResult) {
 			if stage.Reached*f.Present == 0 {
 				continue
 			}
-			sheet.Add(name, Text(f.Label), Chance(snapped(f.Falls)), chanceIfAny(f.FallsInRoundOne), chanceIfAny(f.Flees), leftovers(f, f.End.Win))
+			sheet.Add(name, Text(f.Label), Chance(snapped(f.Falls)), unlessNever(f.FallsInRoundOne), unlessNever(f.Flees), leftovers(f, f.End.Win))
 			name = Cell{}
 		}
 	}
