@@ -159,16 +159,17 @@ creatures:
   broke: {stats: {hp: 100}, resources: {mana: 0}, actions: [zap]}
   monk: {stats: {hp: 100}, actions: [pray]}
   giant: {stats: {hp: 5000}, actions: [slash]}
-  tyrant: {stats: {hp: 200}, actions: [{use: restore, when: "mod(fight.round, 4) == 0"}, slash]}
+  tyrant: {stats: {hp: 200}, actions: [{use: restore, when: "mod(fight.round, 4) == 0"}, glare]}
   ghost: {stats: {hp: 10, damage_taken: 0}, actions: [slash]}
   warden: {stats: {hp: 10, initiative: 1}, actions: [ward]}
   medusa: {stats: {hp: 10, initiative: 1}, actions: [gaze]}
   assassin: {stats: {hp: 10, initiative: 1}, actions: [kill]}
   phoenix: {stats: {hp: 10}, actions: [slash], reactions: [{use: rise, on: falling}]}
-  queen: {stats: {hp: 40, initiative: 1}, actions: [{use: lay, when: fight.round <= 9}]}
+  queen: {stats: {hp: 100, initiative: 1}, actions: [{use: lay, when: fight.round <= 9}]}
   drone: {stats: {hp: 40}, actions: [slash]}
 actions:
   slash: {damage: 2d10 + 10}
+  glare: {damage: 5}
   zap: {damage: 5, cost: {mana: 1}}
   pray: {target: self, heal: 1}
   restore: {target: self, heal: 9999}

@@ -43,7 +43,7 @@ func excesses() []struct{ name, rules, fight string } {
 		{"definitions", "creatures:\n" + repeated(25_000, "  c%[1]d: {stats: {hp: 1}}\n"), "c0 vs c0"},
 		{"creatures", hitFor("1"), "a vs " + repeated(64, "a ")},
 		{"groups of groups", hitFor("1") + "groups:\n  g30: [a]\n" + repeated(30, "  g%[1]d: {one_of: [g%[2]d, g%[2]d]}\n"), "a vs g0"},
-		{"line-ups", hitFor("1") + "groups:\n  g: [{creature: a, count: 1d4}]\n", "a vs g g g g g g"},
+		{"line-ups", hitFor("1") + "groups:\n  g: [{creature: a, count: 1d4}]\n", "g g g g g g g vs a"},
 		{"stages", hitFor("1") + "runs:\n  r20: [a]\n" + repeated(20, "  r%[1]d: [r%[2]d, r%[2]d]\n"), "a vs r0"},
 		{"rounds", "max_rounds: 1000000\n" + hitFor("0"), "a vs a"},
 		{

@@ -8,6 +8,7 @@ import (
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // The most probability that an exact solver leaves in fights still going, and in states too unlikely to expand.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // Fight lays out the odds of a fight or a run: the answer, and then the detail if there is any.

@@ -215,7 +215,7 @@ func (m *muster) side(specs []Spec, casting Casting, depth int) ([]Lineup, error
 
 func (m *muster) one(spec Spec, casting Casting, depth int) ([]Lineup, error) {
 	if m.named++; depth > MaxInheritance || m.named > maxNamed {
-		return nil, spec.Span.Errorf("groups nest more than %d deep here, or name more than %d members in all", MaxInheritance, maxNamed)
+		return nil, spec.Span.Errorf("groups nest past the limit of %d deep here, or name more than %d members in all", MaxInheritance, maxNamed)
 	}
 	if _, isRun := m.Runs.Get(spec.Name); isRun {
 		return nil, spec.Span.Errorf("%s is a run, so it stands alone after vs or then", spec.Name)
