@@ -90,6 +90,8 @@ func TestWarnsOfMistakesAndOfNothingElse(t *testing.T) {
 		"over the max":             {caster("{start: 0, max: 20, gain: 5}", ""), Unaffordable, "mage can never afford nova: nova costs 25 mana, and it has at most 20"},
 		"nothing to gain it by":    {caster("{start: 5, max: 50}", ""), Unaffordable, "at most 5"},
 		"gained by another action": {caster("{start: 5, max: 50}", ", self: {change: {mana: 5}}"), "", ""},
+		"gained by a hook":         {caster("{start: 5, max: 50}}, hooks: [{on: damaged, change: {mana: 5}}], rolls: {x: 1", ""), "", ""},
+		"carried by its group":     {"creatures: {mage: {stats: {hp: 5}, actions: [toss]}}\nactions: {toss: {cost: {bombs: 1}}}\ngroups: {g: {members: [mage], resources: {bombs: 1}}}", "", ""},
 		"saved up for":             {caster("{start: 0, max: 30, gain: 5}", ""), "", ""},
 		"affordable later":         {caster("5 * level", ""), "", ""},
 

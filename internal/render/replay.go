@@ -46,8 +46,11 @@ func Replay(p *Page, r *app.ReplayResult) {
 		for ; len(decisions) > 0 && decisions[0].Event <= len(r.Events)-len(events); decisions = decisions[1:] {
 			p.Say(Accent, "  %s", decisionText(decisions[0]))
 		}
-		p.Say(either(e.Kind == combat.Fell.String(), Bad, Plain), "  %s", text)
-		if shown := rollsText(rolls); shown != "" {
+		shown := rollsText(rolls)
+		if shown != "" || e.Kind != combat.Rolled.String() {
+			p.Say(either(e.Kind == combat.Fell.String(), Bad, Plain), "  %s", text)
+		}
+		if shown != "" {
 			p.Say(Faint, "      %s", shown)
 		}
 		events = events[taken:]
@@ -87,9 +90,8 @@ func sentence(events []app.Event) (text string, taken int) {
 		text += " on " + e.Target
 	}
 	var costs []string
-	for taken = 1; taken < len(events) && events[taken].Kind == combat.Paid.String(); taken++ {
-		paid := events[taken]
-		costs = append(costs, fmt.Sprintf("%s %s (%s left)", Number(paid.Amount), paid.Name, Number(paid.Left)))
+	for taken = 1; taken < len(events) && events[taken].Kind == combat.Paid.String() && events[taken].Actor == e.Actor && events[taken].Cause == e.Cause; taken++ {
+		costs = append(costs, costText(events[taken]))
 	}
 	if costs != nil {
 		text += " for " + List(costs)
@@ -101,6 +103,10 @@ func sentence(events []app.Event) (text string, taken int) {
 		}
 	}
 	return text + ".", taken
+}
+
+func costText(paid app.Event) string {
+	return fmt.Sprintf("%s %s (%s left)", Number(paid.Amount), paid.Name, Number(paid.Left))
 }
 
 func actionName(e app.Event) string {
@@ -129,6 +135,8 @@ func eventText(e app.Event) string {
 	switch e.Kind {
 	case combat.Declared.String():
 		return e.Actor + " chooses " + e.Cause + either(e.Target != "" && e.Target != e.Actor, " on "+e.Target, "")
+	case combat.Paid.String():
+		return fmt.Sprintf("%s pays %s for %s", e.Actor, costText(e), e.Cause)
 	case combat.Revived.String():
 		return fmt.Sprintf("%s gets up with %s hp", e.Target, Number(e.Left))
 	case combat.Departed.String():
