@@ -239,7 +239,7 @@ func (d *draft) apply(on *Actor, application rules.Application, absent bool) {
 	if holds.Is(0) {
 		return
 	}
-	if application.Turns != nil && d.buildOr(1, application.Stacks, d.scene).Is(0) {
+	if application.Retimes() {
 		d.add(Effect{Kind: Retime, On: on, Absent: absent, Status: slots}, holds, status.Name)
 		d.output(formula.Amount(d.build(application.Turns, d.scene)), "turns")
 		return

@@ -93,7 +93,7 @@ func prove(ctx context.Context, r *rules.Ruleset) (*lower.Program, *conform.Proo
 	if err != nil {
 		return nil, nil, err
 	}
-	program.Module.Doc = []string{mark, strings.TrimSpace("The rules of " + r.Name + ". " + r.Doc), "Not exported, and so left to the game:"}
+	program.Module.Doc = []string{mark, strings.TrimSpace("The rules of " + r.Name + ". " + lower.Described(rules.Definition{Doc: r.Doc, LeftOut: r.LeftOut})), "Not exported, and so left to the game:"}
 	for _, omission := range program.Omitted {
 		program.Module.Doc = append(program.Module.Doc, "- "+omission.String())
 	}

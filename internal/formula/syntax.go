@@ -2,21 +2,22 @@ package formula
 
 // The values of [Expr.Operator] besides the operators that are written between two operands.
 const (
-	SyntaxNumber = "number"
-	SyntaxFail   = "fail" // its Path is the message
-	SyntaxRef    = "ref"
-	SyntaxCall   = "call"
-	SyntaxQuote  = "quote"
-	SyntaxNot    = "not"
-	SyntaxNegate = "negate"
-	SyntaxDice   = "dice" // its Args are the count and the sides
-	SyntaxPool   = "pool" // then the numbers to keep, to reroll at and to count at
+	SyntaxNumber   = "number"
+	SyntaxFail     = "fail" // its Path is the message
+	SyntaxRef      = "ref"
+	SyntaxCall     = "call"
+	SyntaxQuote    = "quote"
+	SyntaxNot      = "not"
+	SyntaxNegate   = "negate"
+	SyntaxDice     = "dice"     // its Args are the count and the sides
+	SyntaxPool     = "pool"     // then the numbers to keep, to reroll at and to count at
+	SyntaxNumbered = "numbered" // the first of its Args says which of the rest it is
 )
 
 var operators = func() map[op]string {
 	names := map[op]string{
 		opConst: SyntaxNumber, opFail: SyntaxFail, opRef: SyntaxRef, opCall: SyntaxCall, opQuote: SyntaxQuote,
-		opNot: SyntaxNot, opNegate: SyntaxNegate, opDice: SyntaxDice, opPool: SyntaxPool,
+		opNot: SyntaxNot, opNegate: SyntaxNegate, opDice: SyntaxDice, opPool: SyntaxPool, opNumbered: SyntaxNumbered,
 	}
 	for symbol, operator := range infix {
 		names[operator.op] = symbol

@@ -125,17 +125,19 @@ func (r *Ruleset) GroupsAsTraits() *Ruleset {
 	with := *r
 	with.Traits = Catalog[*Trait]{}
 	for _, trait := range r.Traits.All() {
-		with.Traits.add(trait.Name, trait)
+		with.Traits.add(trait.Key, trait, trait.Name)
+		with.Traits.alsoCall(trait.Name)
 	}
 	for _, g := range r.Groups.All() {
 		if len(g.Resources) == 0 {
 			continue
 		}
-		d := Definition{Name: g.Name, Span: g.Span, Doc: "The resources of the group " + g.Name + ". Each wearer has a copy, and the game keeps those equal."}
+		d := Definition{Name: g.Key, Span: g.Span, Doc: "The resources of the group " + g.Name + ". Each wearer has a copy, and the game keeps those equal."}
 		for _, taken := with.Traits.Get(d.Name); taken; _, taken = with.Traits.Get(d.Name) {
 			d.Name += "_group"
 		}
-		with.Traits.add(d.Name, &Trait{Definition: d, Behaviour: Behaviour{Resources: g.Resources}})
+		d.Key = d.Name
+		with.Traits.add(d.Key, &Trait{Definition: d, Behaviour: Behaviour{Resources: g.Resources}})
 	}
 	return &with
 }

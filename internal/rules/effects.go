@@ -31,6 +31,11 @@ type Application struct {
 	When, Stacks, Turns *formula.Expr
 }
 
+// Retimes reports whether it only sets the turns of a status that is borne, by being written with stacks: 0.
+func (a Application) Retimes() bool {
+	return a.Turns != nil && a.Stacks != nil && a.Stacks.Operator() == formula.SyntaxNumber && a.Stacks.Value() == 0
+}
+
 // A Hook is effects that share some rolls.
 type Hook struct {
 	Let []Named // each after those that it uses

@@ -28,7 +28,7 @@ func written(value float64) *formula.Expr {
 func (c *recorder) spawns() {
 	templates, traits := c.r.Creatures.All(), c.r.Traits.All()
 	for _, t := range templates {
-		c.times(1, func() { c.spawnAs(0, t, rules.Spec{Name: t.Name}) })
+		c.times(1, func() { c.spawnAs(0, t, rules.Spec{Name: t.Key}) })
 		c.times(min(6, 1+100/len(templates)), func() { c.spawn(c.random.Below(slots), t, nil) })
 	}
 	for _, trait := range traits {
@@ -52,12 +52,12 @@ func (c *recorder) spawn(slot int, kind *rules.Template, trait *rules.Trait) boo
 		if t == nil {
 			t = anyOf(c, c.r.Creatures.All())
 		}
-		spec, plain := rules.Spec{Name: t.Name}, try >= tries-2
+		spec, plain := rules.Spec{Name: t.Key}, try >= tries-2
 		if try < tries-1 {
 			spec.Level = written(c.level(t))
 		}
 		if trait != nil {
-			spec.Traits = append(spec.Traits, rules.Named{Name: trait.Name})
+			spec.Traits = append(spec.Traits, rules.Named{Name: trait.Key})
 		}
 		for !plain && len(spec.Traits) < min(3, len(c.r.Traits.All())) && c.random.Below(2) == 0 {
 			spec.Traits = append(spec.Traits, rules.Named{Name: anyOf(c, c.r.Traits.Names())})
@@ -228,7 +228,7 @@ func (c *recorder) unsettled(user, fallen int) (members [slots]*member, changes 
 
 func (c *recorder) changesAMax(borne savedStatus) bool {
 	status, _ := c.r.Statuses.Get(borne.Name)
-	return lower.Caps(status) != nil
+	return c.Caps[c.source.Statuses.All()[status.Index]] != nil
 }
 
 // act has the engine try an action, and reports whether it was used. One refusal in four is recorded too.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/export/ir"
 	"github.com/steelyard/steelyard/internal/export/lower"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -123,7 +124,14 @@ func (d *driver) reachCreatures(r *rules.Ruleset) {
 	for name, stats := range map[string][]string{"expectStats": d.stats, "expectState": append([]string{rules.HP}, d.Resources...)} {
 		f, args = d.fill(name)
 		for _, stat := range stats {
-			f.Body.Add(d.expect(args[0], stat, args[1].Field(d.Stats[stat])))
+			got := args[1].Field(d.Stats[stat])
+			if final := d.Finals[stat]; final != nil && name == "expectStats" {
+				got = ir.Choose(d.module.Func("isNan").Call(got), got, final.Call(args[0].Dot("Rules"), args[1]))
+			}
+			if stat == rules.MaxHP {
+				got = d.module.Func("floor").Call(ir.Binary(got, "+", ir.Float(formula.Snap(0))))
+			}
+			f.Body.Add(d.expect(args[0], stat, got))
 		}
 	}
 

@@ -136,7 +136,7 @@ func (l *lowering) amountField(resource string) *ir.Symbol {
 
 // resolver writes the function that rolls an action against one target. It is nil if there is nothing to roll.
 func (l *lowering) resolver(a *rules.Action, once map[string]meaning, defined []*let) *ir.Func {
-	c := l.write(actionSection, ir.Name{Text: "resolve_" + a.Name, Doc: a.Doc, Origin: ir.Private}, ir.Void)
+	c := l.write(actionSection, ir.Name{Text: "resolve_" + a.Key, Doc: Described(a.Definition), Origin: ir.Private}, ir.Void)
 	c.user, c.target, c.action, c.names = c.creatureParam("user"), c.creatureParam("target"), a, once
 	outcome := c.f.Param(ir.Name{Text: "outcome"}, ir.Type{Kind: ir.Record, Struct: l.Module.Struct("Outcome")})
 	var copies ir.Block

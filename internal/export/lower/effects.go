@@ -22,11 +22,15 @@ func (c coder) applying(on *ir.Expr) coder {
 func (c coder) foresee(on *ir.Expr, sources []rules.Application) (all []application) {
 	for _, source := range sources {
 		a, status := application{Application: source, holds: c.condition(source.When)}, source.Status
+		if a.Retimes() {
+			all = append(all, a)
+			continue
+		}
 		if status.When != nil {
 			a.holds = c.both(a.holds, c.applying(on).piece(func(c coder) *ir.Expr { return c.condition(status.When) }))
 		}
 		if c.rolls(ir.Block{ir.Run(a.holds)}) {
-			a.holds = c.local(status.Name, a.holds)
+			a.holds = c.local(status.Key, a.holds)
 		}
 		if status.Turns.Mentions(rules.Stacks) || status.Absorb.Mentions(rules.Stacks) {
 			stacks := c.local(rules.Stacks, ir.Float(0))
@@ -89,6 +93,10 @@ func (c coder) damages(into, on *ir.Expr, parts []rules.Damage) {
 }
 
 func (c coder) application(into, on *ir.Expr, a application) {
+	if a.Retimes() {
+		c.run("addRetiming", into, c.statuses[a.Status.Index], c.amount(a.Turns, 0))
+		return
+	}
 	status, applying, most := a.Status, c.applying(on), ir.Float(1)
 	if status.MaxStacks != nil {
 		most = applying.amount(status.MaxStacks, 1)

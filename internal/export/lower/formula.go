@@ -41,6 +41,8 @@ func (c coder) formula(e *formula.Expr) *ir.Expr {
 		return c.dice(c.operands(e.Args))
 	case formula.SyntaxPool:
 		return c.pool(e.Modifiers(), c.operands(e.Args))
+	case formula.SyntaxNumbered:
+		return c.numberedOption(e)
 	case "and", "or":
 		return c.logic(operator, e.Args[0], e.Args[1])
 	case "":
@@ -221,6 +223,18 @@ func (c coder) invoke(e *formula.Expr) *ir.Expr {
 		}
 		return c.call(builtins[name], c.operands(e.Args)...)
 	}
+}
+
+func (c coder) numberedOption(e *formula.Expr) *ir.Expr {
+	number := c.keep("number", c.formula(e.Args[0]).As(ir.Number))
+	rest := piece{value: c.fail("the number in " + e.Path[0] + "[] is that of no resource")}
+	for i, option := range slices.Backward(e.Args[1:]) {
+		rest = c.piece(func(c coder) *ir.Expr {
+			return c.choose(c.call("near", number, ir.Whole(i+1)), c.pieceOf(option), rest)
+		})
+	}
+	c.add(rest.before...)
+	return rest.value
 }
 
 func (c coder) pick(arrows []*formula.Expr) *ir.Expr {

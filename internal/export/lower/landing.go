@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/export/ir"
+	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -84,14 +85,39 @@ func (l *lowering) staying() {
 	c.give(ir.Truth(false))
 }
 
-// Caps returns the stats whose max a status changes.
-func Caps(status *rules.Status) (names []string) {
-	for _, change := range status.Changes {
-		if name, isMax := strings.CutPrefix(change.Name, rules.MaxOf("")); isMax && !slices.Contains(names, name) {
-			names = append(names, name)
+// caps returns for each status the stats whose max it changes, itself or by way of a final.
+func caps(r *rules.Ruleset) map[*rules.Status][]string {
+	followers := map[string][]string{} // the stats whose final reads each
+	for _, t := range r.Creatures.All() {
+		for _, s := range t.Stats {
+			s.Final.Walk(func(e *formula.Expr) {
+				if name := strings.TrimPrefix(e.Name(), "self."); e.IsRef() && !slices.Contains(followers[name], s.Name) {
+					followers[name] = append(followers[name], s.Name)
+				}
+			})
 		}
 	}
-	return names
+	capped := map[*rules.Status][]string{}
+	for _, status := range r.Statuses.All() {
+		seen := map[string]bool{}
+		var visit func(name string)
+		visit = func(name string) {
+			if seen[name] {
+				return
+			}
+			seen[name] = true
+			if held, isMax := strings.CutPrefix(name, rules.MaxOf("")); isMax {
+				capped[status] = append(capped[status], held)
+			}
+			for _, follower := range followers[name] {
+				visit(follower)
+			}
+		}
+		for _, change := range status.Changes {
+			visit(change.Name)
+		}
+	}
+	return capped
 }
 
 func (l *lowering) cutBack() {
@@ -101,7 +127,7 @@ func (l *lowering) cutBack() {
 	for i, status := range l.r.Statuses.All() {
 		cases = append(cases, ir.Case{Values: []*ir.Expr{l.statuses[i]}, Body: c.apart(func(c coder) {
 			for _, name := range append([]string{rules.HP}, l.Resources...) {
-				if slices.Contains(Caps(status), name) {
+				if slices.Contains(l.Caps[status], name) {
 					c.cut(creature, l.stats[name])
 				}
 			}
@@ -150,7 +176,7 @@ func (l *lowering) resourceChanges() {
 			held := creature.Field(s.field)
 			c.add(ir.Set(held, c.call("refill", held, by, c.minimum(creature, s), c.capacity(creature, s))))
 			for i, status := range l.r.Statuses.All() { // a max that it changes may go by this resource
-				if Caps(status) != nil {
+				if l.Caps[status] != nil {
 					c.block.When(c.bears(creature, status), ir.Run(c.call("cutBack", creature, l.statuses[i])))
 				}
 			}

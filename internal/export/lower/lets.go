@@ -57,7 +57,7 @@ func (l *lowering) want(visible []*let, e *formula.Expr, how need) {
 	}
 	operator := e.Operator()
 	for i, arg := range e.Args {
-		if i == 1 && (l.builtin(e) == "if" || operator == "and" || operator == "or") && l.foreseeable(visible, e.Args[0]) {
+		if i == 1 && operator == formula.SyntaxNumbered || i == 1 && (l.builtin(e) == "if" || operator == "and" || operator == "or") && l.foreseeable(visible, e.Args[0]) {
 			how = perhaps
 		}
 		l.want(visible, arg, how)

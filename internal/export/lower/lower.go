@@ -41,6 +41,8 @@ type Program struct {
 	Functions  map[string]*ir.Func
 	Columns    []Column
 	Readings   []Reading
+	Finals     map[string]*ir.Func        // the readers of the stats that have a final, and are no rolls
+	Caps       map[*rules.Status][]string // hp and the resources whose max each status changes
 	TakesMeans bool
 
 	// Partial holds the actions that have a formula which could not be exported.
@@ -103,6 +105,7 @@ func Ruleset(r *rules.Ruleset) *Program {
 			Module: &ir.Module{}, Omitted: omittedKeys(r), Params: map[string]*ir.Symbol{}, Stats: map[string]*ir.Symbol{},
 			Inputs: map[string]*ir.Symbol{}, SideCounts: map[string]*ir.Symbol{}, Lets: map[string]*ir.Symbol{},
 			Aggregates: map[string]*ir.Symbol{}, Settlers: map[*ir.Func]string{}, Functions: map[string]*ir.Func{}, Partial: map[*rules.Action]bool{},
+			Finals: map[string]*ir.Func{}, Caps: caps(r),
 		},
 		r: r, words: map[float64]*ir.Symbol{}, actionIndex: map[*rules.Action]int{}, stats: map[string]*stat{},
 		amounts: map[string]*ir.Symbol{}, onces: map[string]*ir.Symbol{}, letCopies: map[string][]*ir.Stmt{},
@@ -134,6 +137,7 @@ var optionalFields = map[string]string{
 	"hasSelf": "outcome.User", "hasDrain": "outcome.Drain", "hasCost": "action_use.Cost", "hasRevive": "effects.Revive",
 	"hasTypes": "effects.PartCount effects.PartType effects.PartDamage", "hasHeal": "effects.Heal", "hasChange": "effects.Change",
 	"hasRemove": "effects.RemoveCount effects.Remove", "hasApply": "effects.ApplyCount effects.Apply",
+	"hasRetime": "application.Retimes",
 }
 
 // readRuntime leaves out of it what this ruleset never needs, which would cost time in every attack.
@@ -160,7 +164,9 @@ func (l *lowering) readRuntime() {
 		"hasRemove": anyEffects(func(e *rules.Effects) bool { return len(e.Remove) > 0 }),
 		"hasApply":  anyEffects(func(e *rules.Effects) bool { return len(e.Apply) > 0 }),
 		"hasEndsOn": anyStatus(func(s *rules.Status) bool { return len(s.EndsOn) > 0 }),
-		"hasCaps":   anyStatus(func(s *rules.Status) bool { return len(Caps(s)) > 0 }),
+		"hasCaps":   anyStatus(func(s *rules.Status) bool { return len(l.Caps[s]) > 0 }),
+		"hasSlots":  slices.ContainsFunc(l.r.Traits.All(), func(t *rules.Trait) bool { return len(t.Slots) > 0 }),
+		"hasRetime": anyEffects(func(e *rules.Effects) bool { return slices.ContainsFunc(e.Apply, rules.Application.Retimes) }),
 	}
 	var source strings.Builder
 	files, _ := fs.Glob(runtime, "runtime/*") // embedded, so neither can fail
@@ -193,10 +199,14 @@ func (l *lowering) constant(name string) *ir.Expr { return ir.Ref(l.Module.Symbo
 // enumerate numbers the ruleset's definitions and words.
 func (l *lowering) enumerate() {
 	r := l.r
-	l.kinds = numbered(l, "creature", &r.Creatures, func(t *rules.Template) string { return t.Doc })
-	l.traits = numbered(l, "trait", &r.Traits, func(t *rules.Trait) string { return t.Doc })
-	l.actions = numbered(l, "action", &r.Actions, func(a *rules.Action) string { return withOmitted(a.Doc, a.Keys, "actions") })
-	l.statuses = numbered(l, "status", &r.Statuses, func(s *rules.Status) string { return withOmitted(s.Doc, s.Keys, "statuses") })
+	l.kinds = numbered(l, "creature", &r.Creatures, func(t *rules.Template) (string, string) { return t.Name, Described(t.Definition) })
+	l.traits = numbered(l, "trait", &r.Traits, func(t *rules.Trait) (string, string) { return t.Name, Described(t.Definition) })
+	l.actions = numbered(l, "action", &r.Actions, func(a *rules.Action) (string, string) {
+		return a.Name, withOmitted(Described(a.Definition), a.Keys, "actions")
+	})
+	l.statuses = numbered(l, "status", &r.Statuses, func(s *rules.Status) (string, string) {
+		return s.Name, withOmitted(Described(s.Definition), s.Keys, "statuses")
+	})
 	l.makeRoom("CreatureCount", len(l.kinds))
 	l.makeRoom("TraitCount", len(l.traits))
 	l.makeRoom("ActionCount", len(l.actions))
@@ -214,11 +224,27 @@ func (l *lowering) enumerate() {
 	}
 }
 
-// numbered adds a constant for each definition, and a function that gives their names.
-func numbered[T comparable](l *lowering, what string, catalog *rules.Catalog[T], doc func(T) string) (numbers []*ir.Expr) {
+// Described returns the comment on a definition.
+func Described(d rules.Definition) string {
+	doc := d.Doc
+	if d.Name != d.Key {
+		doc = d.Name + ". " + doc
+	}
+	for _, gap := range d.LeftOut {
+		if gap.When != nil {
+			gap.What += ", where " + gap.When.String()
+		}
+		doc += " The ruleset leaves out " + gap.What + "."
+	}
+	return strings.TrimSpace(doc)
+}
+
+// numbered adds a constant for each definition's key, and a function that gives their names.
+func numbered[T comparable](l *lowering, what string, catalog *rules.Catalog[T], describe func(T) (name, doc string)) (numbers []*ir.Expr) {
 	var names []*ir.Expr
-	for i, name := range catalog.Names() {
-		constant := l.Module.Const(ir.Name{Text: what + "_" + name, Doc: doc(catalog.All()[i])}, ir.Whole(i))
+	for i, key := range catalog.Names() {
+		name, doc := describe(catalog.All()[i])
+		constant := l.Module.Const(ir.Name{Text: what + "_" + key, Doc: doc}, ir.Whole(i))
 		numbers, names = append(numbers, ir.Ref(constant)), append(names, ir.String(name))
 	}
 	if names != nil {
@@ -254,7 +280,7 @@ func (l *lowering) settings() {
 
 	c = l.fill("ApplyMode")
 	var cases []ir.Case
-	for i, mode := range numbered(l, "mode", &l.r.Modes, func(m *rules.Mode) string { return m.Doc }) {
+	for i, mode := range numbered(l, "mode", &l.r.Modes, func(m *rules.Mode) (string, string) { return m.Name, m.Doc }) {
 		var body ir.Block
 		for _, s := range l.r.Modes.All()[i].Settings {
 			p, _ := l.r.Params.Get(s.Name) // loading has checked it

@@ -53,7 +53,7 @@ func (c carried) with(key string, inner carried) carried {
 func each(inner carried) carried { return carried{"*": inner} }
 
 const (
-	definitionKeys = "doc like abstract each aliases left_out "
+	definitionKeys = "name doc like abstract each aliases "
 	changeKeys     = "set add multiply "
 )
 
@@ -63,11 +63,11 @@ func effectKeys(more string) carried {
 
 var (
 	resourceKeys = each(whole("start min max"))
-	rulesetKeys  = whole("format name doc extends kinds functions modes left_out").
+	rulesetKeys  = whole("format name doc extends kinds functions modes").
 			with("params", each(whole("value min max step doc"))).
 			with("tables", each(whole("doc file csv key between beyond empty"))).
-			with("creatures", each(whole(definitionKeys+"level levels stats rolls with locked").with("resources", resourceKeys))).
-			with("traits", each(whole(definitionKeys+changeKeys).with("resources", resourceKeys))).
+			with("creatures", each(whole(definitionKeys+"level levels stats rolls final with locked").with("resources", resourceKeys))).
+			with("traits", each(whole(definitionKeys+changeKeys+"slot").with("resources", resourceKeys))).
 			with("actions", each(effectKeys(definitionKeys+"when requires once cost cooldown repeat let drain").with("self", effectKeys("")))).
 			with("statuses", each(whole(definitionKeys+changeKeys+"when turns max_stacks absorb ends_on stays"))).
 			with("ladders", each(whole("doc abilities pools tier class when"))).
@@ -76,17 +76,18 @@ var (
 
 // glosses say what omitted keys do, by the key's name or its whole path. Keys with the same gloss are listed together.
 var glosses = glossary(map[string]string{
-	"priority lists":                             "actions bonus_actions instead",
-	"the choice of targets":                      "target aim target_count same_target",
-	"reactions and hooks":                        "reactions hooks tags cancel lessen redirect",
-	"actions that follow from another":           "then",
-	"who goes when":                              "order ties round_length initiative delay push skip",
-	"what happens each turn":                     "each_turn while_fallen gain tick expire statuses.let statuses.damage statuses.type statuses.heal statuses.change statuses.apply statuses.remove",
-	"coming, going and changing form":            "enter leave summon become",
-	"one pool for several creatures":             "shared",
-	"which ladders a creature is on":             "ladders",
-	"who meets whom, and what is between fights": "groups runs rests lasting consumable max_rounds",
-	"what only Steelyard's commands use":         "goals bestiary",
+	"priority lists":                                          "actions bonus_actions instead",
+	"the choice of targets":                                   "target aim target_count same_target",
+	"reactions and hooks":                                     "reactions hooks tags cancel lessen redirect",
+	"actions that follow from another":                        "then",
+	"who goes when":                                           "order ties round_length initiative delay push skip",
+	"what happens each turn":                                  "each_turn while_fallen gain tick expire statuses.let statuses.damage statuses.type statuses.heal statuses.change statuses.apply statuses.remove",
+	"coming, going and changing form":                         "enter leave summon become",
+	"one pool for several creatures":                          "shared",
+	"which ladders a creature is on":                          "ladders",
+	"who meets whom, and what is between fights":              "groups runs rests lasting consumable max_rounds",
+	"what only Steelyard's commands use":                      "goals bestiary shown",
+	"what the ruleset itself leaves out, as the comments say": "left_out",
 })
 
 func glossary(keysOf map[string]string) map[string]string {
@@ -103,7 +104,7 @@ func glossary(keysOf map[string]string) map[string]string {
 func withOmitted(doc string, keys []string, section string) string {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
 		_, isCarried := rulesetKeys[section]["*"][key]
-		return isCarried
+		return isCarried || key == "left_out"
 	})
 	if len(keys) == 0 {
 		return doc

@@ -17,12 +17,23 @@ func (c coder) settler(s *stat) *ir.Func {
 		c.when(c.call("isNan", stored), func(c coder) {
 			c.guarded(func(c coder) {
 				c.derive(stored, s, kept)
-				if s.name == rules.HP || s.name == rules.MaxHP {
-					c.add(ir.Set(stored, c.rounded(stored)))
-				}
+				c.roundHitPoints(s)
 			})
 		})
 		c.give(stored)
+	})
+}
+
+// roundHitPoints rounds the field of hp or max_hp, unless a final is still to come.
+func (c coder) roundHitPoints(s *stat) {
+	if s.name != rules.HP && s.name != rules.MaxHP {
+		return
+	}
+	stored := c.user.Field(s.field)
+	c.bySource(s.sources, func(c coder, from source) {
+		if from.Final == nil {
+			c.add(ir.Set(stored, c.rounded(stored)))
+		}
 	})
 }
 
@@ -160,9 +171,7 @@ func (l *lowering) spawning() {
 			continue
 		}
 		stored := c.user.Field(s.field)
-		if s.name == rules.HP || s.name == rules.MaxHP {
-			c.block.When(ir.Not(c.call("isNan", stored)), ir.Set(stored, c.rounded(stored)))
-		}
+		c.when(ir.Not(c.call("isNan", stored)), func(c coder) { c.roundHitPoints(s) })
 		if s.given != nil {
 			c.add(ir.Set(c.user.Field(s.given), stored))
 		}
@@ -172,6 +181,8 @@ func (l *lowering) spawning() {
 	}
 	c.add(settling...)
 	c.holdResources()
+
+	l.slots()
 
 	c = l.fill("setLevel")
 	c.add(ir.Set(c.arg(0).Field(l.stats[rules.Level].field), c.arg(1)))
@@ -199,6 +210,24 @@ func (l *lowering) spawning() {
 	}
 	for _, text := range slices.Sorted(maps.Keys(l.Aggregates)) {
 		c.add(ir.Set(c.arg(0).Field(l.Aggregates[text]), c.constant("None")))
+	}
+}
+
+// slots numbers where traits are worn.
+func (l *lowering) slots() {
+	var names []string
+	slots, starts := []*ir.Expr(nil), []*ir.Expr{ir.Whole(0)}
+	for _, trait := range l.r.Traits.All() {
+		for _, slot := range trait.Slots {
+			if !slices.Contains(names, slot) {
+				names = append(names, slot)
+			}
+			slots = append(slots, ir.Whole(slices.Index(names, slot)))
+		}
+		starts = append(starts, ir.Whole(len(slots)))
+	}
+	if c := l.fill("displaces"); slots != nil {
+		c.give(c.call("shareASlot", l.Module.Array("slots", slots), l.Module.Array("first_slots", starts), c.arg(0), c.arg(1)))
 	}
 }
 
@@ -250,7 +279,10 @@ func (c coder) holdResources() {
 		s := c.stats[name]
 		held, least := c.user.Field(s.field), c.minimum(c.user, s)
 		if limit := c.stats[rules.MaxOf(name)]; limit != nil && limit.field != nil {
-			c.block.When(ir.Binary(held, ">", c.user.Field(limit.field)), ir.Set(held, c.user.Field(limit.field)))
+			c.when(c.has(c.user, limit), func(c coder) {
+				most := c.keep("limit", c.read(c.user, limit))
+				c.block.When(ir.Binary(held, ">", most), ir.Set(held, most))
+			})
 		}
 		c.block.When(ir.Binary(held, "<", least), ir.Set(held, least))
 	}

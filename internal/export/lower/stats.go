@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/export/ir"
-	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -20,6 +18,7 @@ type stat struct {
 
 	universal bool // every creature has it
 	rolled    bool // some creature has it under rolls
+	final     bool // some creature has it under final
 	changes   bool // it is hp or a resource
 
 	field *ir.Symbol // nil if it is always a roll
@@ -109,7 +108,7 @@ func (l *lowering) declareBrought(trait *rules.Trait, number *ir.Expr) {
 	}
 	l.declareResources(trait.Resources)
 	for _, t := range l.r.Creatures.All() {
-		c, err := l.r.Creature(rules.Spec{Name: t.Name, Traits: []rules.Named{{Name: trait.Name}}}, rules.Casting{})
+		c, err := l.r.Creature(rules.Spec{Name: t.Key, Traits: []rules.Named{{Name: trait.Key}}}, rules.Casting{})
 		if err != nil {
 			continue
 		}
@@ -134,6 +133,7 @@ func (l *lowering) completeStat(s *stat) {
 	}
 	kinds, kept := 0, len(s.sources) == 0
 	for _, source := range s.sources {
+		s.final = s.final || source.Final != nil
 		if s.rolled, kept = s.rolled || source.Roll, kept || !source.Roll; source.kind != nil {
 			kinds++
 		}
@@ -198,8 +198,8 @@ func (c coder) byKind(cases []ir.Case, otherwise ...*ir.Stmt) {
 
 // read returns a creature's stat in the coder's view.
 func (c coder) read(creature *ir.Expr, s *stat) *ir.Expr {
-	if c.view == current && c.statusesChange(s) {
-		return c.withStatuses(s).Call(c.rules, creature)
+	if s.final || c.view == current && c.statusesChange(s) {
+		return c.finished(s).Call(c.rules, creature)
 	}
 	return c.readUnchanged(creature, s)
 }
@@ -277,66 +277,4 @@ func (c coder) byKey(s *stat) *ir.Func {
 		}
 		c.give(c.read(c.user, s))
 	})
-}
-
-var operators = map[string]string{rules.Add: "+", rules.Multiply: "*"}
-
-var changeOrder = []string{rules.Set, rules.Add, rules.Multiply}
-
-func (c coder) change(value *ir.Expr, change rules.Change) {
-	by := c.formula(change.Formula)
-	if operator := operators[change.How]; operator != "" {
-		by = ir.Binary(value, operator, by)
-	}
-	c.add(ir.Set(value, by))
-}
-
-func applying(changes []rules.Change, how string, s *stat) []rules.Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(c rules.Change) bool { return how != "" && c.How != how || !c.AppliesTo(s.name) })
-}
-
-func (l *lowering) statusesChange(s *stat) bool {
-	return slices.ContainsFunc(l.r.Statuses.All(), func(status *rules.Status) bool { return len(applying(status.Changes, "", s)) > 0 })
-}
-
-// withStatuses returns the function that reads a stat with the changes of the statuses that a creature bears.
-func (c coder) withStatuses(s *stat) *ir.Func {
-	return c.once("current "+s.name, statSection, private("current_"+s.name), func(c coder) {
-		c.user = c.creatureParam("creature")
-		value := c.local("value", c.readUnchanged(c.user, s))
-		for _, how := range changeOrder {
-			for _, status := range c.r.Statuses.All() {
-				c.when(c.bears(c.user, status), func(c coder) {
-					c.view, c.status = plain, status
-					c.names = map[string]meaning{rules.Stacks: fixed(c.borne(c.user, status).Dot("Stacks"))}
-					for _, change := range applying(status.Changes, how, s) {
-						c.change(value, change)
-					}
-				})
-			}
-		}
-		c.give(value)
-	})
-}
-
-// statReaders makes public the functions for the stats that a field does not tell.
-func (l *lowering) statReaders() {
-	c := coder{lowering: l}
-	for _, s := range l.statOrder {
-		var f *ir.Func
-		switch {
-		case l.statusesChange(s):
-			f = c.withStatuses(s)
-			f.Doc = "A creature's " + s.name + ", with the changes of the statuses that it bears."
-		case s.rolled:
-			f = c.roller(s)
-			f.Doc = "Rolls a creature's " + s.name + "."
-		default:
-			continue
-		}
-		f.Text, f.Origin = "get_"+s.name, ir.Public
-		if e, err := formula.Parse(diag.NewSource(s.name, "self."+s.name)); err == nil {
-			l.Readings = append(l.Readings, Reading{Func: f, Formula: e})
-		}
-	}
 }
