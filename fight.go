@@ -7,6 +7,7 @@ import (
 	"github.com/steelyard/steelyard/internal/combat"
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -21,6 +22,7 @@ type Fight struct {
 	left      int
 	engine    *combat.Fight
 	events    []Event
+	adviser   play.Adviser
 }
 
 // Nobody stands where there is no creature's index. As a target, it leaves the aim to the action.

@@ -8,6 +8,7 @@ import (
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/play"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -21,6 +22,16 @@ const (
 	Sampled Method = odds.Sampled
 )
 
+// A Play is how the left side chooses. The right side always follows its lists.
+type Play string
+
+// The ways to play.
+const (
+	ListPlay   Play = rules.PlayList
+	RandomPlay Play = rules.PlayRandom // any usable action, and then any of its candidates
+	BestPlay   Play = rules.PlayBest   // the highest chance to win, and among equals the shortest fight; it sees the whole state
+)
+
 // ErrTooLarge is wrapped by the error of asking for the [Exact] odds of a fight with too many states.
 var ErrTooLarge = errors.New("this fight has too many states to solve exactly")
 
@@ -31,9 +42,10 @@ type OddsOptions struct {
 	Fights  int64   `json:"fights,omitempty"`  // how many to sample; 0 to go on until Margin is reached
 	Margin  float64 `json:"margin,omitempty"`  // 0 is 0.0025
 	Workers int     `json:"workers,omitempty"` // 0 is one a core; it does not change the answer
+	Play    Play    `json:"play,omitempty"`    // "" is ListPlay
 }
 
-// Odds are how a fight goes for the left side when every creature follows its priority list.
+// Odds are how a fight goes for the left side.
 type Odds struct {
 	Method     Method  `json:"method"` // Exact or Sampled
 	Win        float64 `json:"win"`
@@ -41,9 +53,10 @@ type Odds struct {
 	Draw       float64 `json:"draw"`
 	Flight     Flight  `json:"flight"`
 	MeanRounds float64 `json:"mean_rounds"`
-	Unresolved float64 `json:"unresolved"` // exact: the probability left over
-	Margin     float64 `json:"margin"`     // sampled: half the 95% interval on Win
-	Fights     int64   `json:"fights"`     // sampled: how many
+	Unresolved float64 `json:"unresolved"`         // exact: the probability left over
+	Margin     float64 `json:"margin"`             // sampled: half the 95% interval on Win
+	Fights     int64   `json:"fights"`             // sampled: how many
+	AtLeast    bool    `json:"at_least,omitempty"` // under BestPlay: it is the best that a search found, and better play may win more
 }
 
 // Flight is the parts of a win, a loss and a draw in which a side is out because somebody left the fight standing.
@@ -82,8 +95,8 @@ func (r *Ruleset) solve(ctx context.Context, encounter *rules.Encounter, start c
 	if err != nil {
 		return Odds{}, exported(err)
 	}
-	result, err := odds.Solve(ctx, plan, odds.Options{
-		Method: string(o.Method), Seed: cmp.Or(o.Seed, odds.DefaultSeed), Fights: o.Fights, Margin: o.Margin, Workers: o.Workers,
+	result, err := play.Solve(ctx, plan, odds.Options{
+		Method: string(o.Method), Seed: cmp.Or(o.Seed, odds.DefaultSeed), Fights: o.Fights, Margin: o.Margin, Workers: o.Workers, Play: string(o.Play),
 	})
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -93,5 +106,5 @@ func (r *Ruleset) solve(ctx context.Context, encounter *rules.Encounter, start c
 	case err != nil:
 		return Odds{}, exported(err)
 	}
-	return Odds{Method(result.Method), result.Win, result.Loss, result.Draw, Flight(result.Flight), result.Rounds, result.Unresolved, result.Margin, result.Fights}, nil
+	return Odds{Method(result.Method), result.Win, result.Loss, result.Draw, Flight(result.Flight), result.Rounds, result.Unresolved, result.Margin, result.Fights, result.AtLeast}, nil
 }

@@ -17,14 +17,14 @@ func playedOf(how compile.Play) Played { return Played{how.Name, how.AtLeast} }
 
 // A PriorityList is a list of actions for a creature or a trait.
 type PriorityList struct {
-	Owner string `json:"owner" doc:"The creature or trait."`
+	Owner string `json:"owner" doc:"The key of the creature or trait."`
 	Kind  string `json:"kind" enum:"creature,trait"`
 	YAML  string `json:"yaml" doc:"The list, with the keys that lead to it in a ruleset."`
 }
 
 func priorityListsOf(lists []play.List) (all []PriorityList) {
 	for _, l := range lists {
-		list := PriorityList{l.Name, "creature", play.YAML([]play.List{l})}
+		list := PriorityList{l.Key, "creature", play.YAML([]play.List{l})}
 		if l.Trait {
 			list.Kind = "trait"
 		}

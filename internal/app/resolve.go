@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"math/rand/v2"
@@ -25,8 +26,9 @@ type ResolveRequest struct {
 	Target *int   `json:"target,omitempty" doc:"The index of the action's target. Without it, the action aims by itself."`
 	Wait   bool   `json:"wait,omitempty" doc:"The current creature does nothing."`
 
-	Seed  *uint64 `json:"seed,omitempty" doc:"Without it, each request has a new one. Give each request its own, or all will roll alike."`
-	Rolls bool    `json:"rolls,omitempty" doc:"List the dice behind each event."`
+	Seed   *uint64 `json:"seed,omitempty" doc:"Without it, each request has a new one. Give each request its own, or all will roll alike."`
+	Rolls  bool    `json:"rolls,omitempty" doc:"List the dice behind each event."`
+	Advise int     `json:"advise,omitempty" minimum:"0" maximum:"1000000" doc:"Also find the best choice for the creature that is next to act, trying out at most this many actions."`
 }
 
 // An Entrant brings creatures into a new fight in one of three ways.
@@ -44,6 +46,7 @@ type ResolveResult struct {
 	Round     int                `json:"round" doc:"0 until a request takes a turn."`
 	Current   int                `json:"current" doc:"The index of the creature that has an action to take, or -1."`
 	Choices   []ResolveChoice    `json:"choices" doc:"What that creature can use."`
+	Advice    *ResolveAdvice     `json:"advice,omitempty" doc:"With advise, the best of those that was found. An empty action is to wait, and a target of -1 leaves the aim to the action."`
 	Creatures []Combatant        `json:"creatures"`
 	Rewards   map[string]float64 `json:"rewards,omitempty" doc:"After a win, what the ruleset's rewards pay."`
 	Seed      uint64             `json:"seed"`
@@ -60,6 +63,7 @@ type ResolveEvent struct {
 type (
 	EntrantRecord   steelyard.Record
 	ResolveChoice   steelyard.Choice
+	ResolveAdvice   steelyard.Advice
 	CombatantStatus steelyard.Status
 )
 
@@ -101,6 +105,11 @@ func (s *Session) Resolve(request ResolveRequest) (*ResolveResult, error) {
 	result, err := resolved(fight, events, seed)
 	if err == nil && fight.Outcome() == steelyard.Win {
 		result.Rewards, err = fight.Rewards(m.random)
+	}
+	if err == nil && request.Advise > 0 && fight.Current() != steelyard.Nobody {
+		var advice steelyard.Advice
+		advice, err = fight.Best(context.Background(), steelyard.BestOptions{Steps: request.Advise, Seed: seed}) // its budget bounds it
+		result.Advice = new(ResolveAdvice(advice))
 	}
 	return result, err
 }

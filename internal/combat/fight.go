@@ -131,6 +131,9 @@ func (f *Fight) Play() {
 // Err returns what made the fight fail.
 func (f *Fight) Err() error { return f.env.Err }
 
+// Plan returns what is being played.
+func (f *Fight) Plan() *compile.Plan { return f.plan }
+
 // Matchup returns who is fighting.
 func (f *Fight) Matchup() *compile.Matchup { return f.m }
 

@@ -28,8 +28,8 @@ type Adviser struct{ solved [2]*policy }
 
 // Advise returns the best choice that so many steps can find for a fight that stands at one. It leaves the fight as it is.
 // If ctx ends, it returns the best so far along with ctx's error.
-func (a *Adviser) Advise(ctx context.Context, plan *compile.Plan, f *combat.Fight, steps int, seed uint64) (Advice, error) {
-	side := f.Matchup().Actors[f.Current()].Side
+func (a *Adviser) Advise(ctx context.Context, f *combat.Fight, steps int, seed uint64) (Advice, error) {
+	plan, side := f.Plan(), f.Matchup().Actors[f.Current()].Side
 	if advice, known := a.recall(side, f); known {
 		return advice, nil
 	}

@@ -67,7 +67,7 @@ func borrow(plan *compile.Plan, lists []List) *compile.Plan {
 				own[part.Owner] = map[string]rules.Option{}
 				for _, entry := range slices.Backward(part.Entries) {
 					for _, option := range entry.Options {
-						own[part.Owner][option.Action.Name] = option
+						own[part.Owner][option.Action.Key] = option
 					}
 				}
 			}
@@ -79,7 +79,7 @@ func borrow(plan *compile.Plan, lists []List) *compile.Plan {
 		for i := range list.Entries {
 			options := slices.Clone(list.Entries[i].Options)
 			for j := range options {
-				here, has := own[list.Owner][options[j].Action.Name]
+				here, has := own[list.Owner][options[j].Action.Key]
 				if !has {
 					return nil
 				}

@@ -63,7 +63,7 @@ func viewOf(plan *compile.Plan, side int) view {
 			}
 			count, sheets[a.Creature] = count+1, a.Sheet
 			for i := range a.Statuses {
-				v.statuses = append(v.statuses, a.Statuses[i].Status.Name)
+				v.statuses = append(v.statuses, a.Statuses[i].Status.Key)
 			}
 		}
 		v.most = max(v.most, count)
@@ -198,14 +198,14 @@ func hurtAllies(moreThan int) family {
 func apt(action *rules.Action) (all []family) {
 	side := [...]string{"allies", "enemies"}[sideOf(action)]
 	for _, applied := range action.Apply {
-		if name := applied.Status.Name; action.HitsMany() {
+		if name := applied.Status.Key; action.HitsMany() {
 			all = append(all, familyOf("count("+side+", not member.has."+name+") > %s", 0, 1))
 		} else {
 			all = append(all, lacks("target", name))
 		}
 	}
 	for _, applied := range action.Self.Apply {
-		all = append(all, lacks("self", applied.Status.Name))
+		all = append(all, lacks("self", applied.Status.Key))
 	}
 	switch {
 	case action.Heal != nil && action.HitsMany():
@@ -215,7 +215,7 @@ func apt(action *rules.Action) (all []family) {
 	}
 	for _, removed := range action.Remove[:min(3, len(action.Remove))] {
 		if !action.HitsMany() {
-			all = append(all, family{"target.has." + removed.Status.Name})
+			all = append(all, family{"target.has." + removed.Status.Key})
 		}
 	}
 	return all

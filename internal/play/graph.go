@@ -82,6 +82,9 @@ type explorer struct {
 	round  int32
 	due    []int32    // by node, the first round in which it can come up
 	queues [2][]int32 // of this round and the next
+	at     int        // in this round's queue
+
+	expanded, openings int // in this stage: how many nodes, and how many edges there were before the first
 }
 
 // explore lists the states from the start of a playable plan or, if from is not nil, from that fight's choice on.
@@ -133,10 +136,11 @@ func (x *explorer) stage(stage int, openers []int32, start func()) error {
 			return err
 		}
 	}
+	x.expanded, x.openings = 0, len(x.to)
 	for len(x.queues[1]) > 0 && int(x.round) < x.roundsOf(stage) {
 		x.round, x.queues = x.round+1, [2][]int32{x.queues[1], x.queues[0][:0]}
-		for i := 0; i < len(x.queues[0]); i++ {
-			if id := x.queues[0][i]; x.due[id] == x.round {
+		for x.at = 0; x.at < len(x.queues[0]); x.at++ {
+			if id := x.queues[0][x.at]; x.due[id] == x.round {
 				if err := x.expand(id); err != nil {
 					return err
 				}
@@ -181,10 +185,14 @@ func (x *explorer) expand(id int32) error {
 	}
 	n := &x.nodes[id]
 	n.first, n.end, n.choosing = first, int32(len(x.branches)), choosing
-	if id%256 == 0 {
-		return x.ctx.Err()
+	if x.expanded++; x.expanded%64 != 0 {
+		return nil
 	}
-	return nil
+	// If the states that are known to be waiting would cost well over what is left, there is no need to spend it.
+	if waiting := len(x.queues[1]) + len(x.queues[0]) - x.at; waiting*(len(x.to)-x.openings)/x.expanded > 2*x.left {
+		return odds.ErrTooLarge
+	}
+	return x.ctx.Err()
 }
 
 // branch takes every path of a step, which returns the round that it began in.

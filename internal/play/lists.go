@@ -5,14 +5,17 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/compile"
+	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // An Owner is where a priority list is written: in a creature, or in a trait.
 type Owner struct {
-	Name  string
-	Trait bool
+	Key, Name string
+	Trait     bool
+
+	learned string // the actions that a game has taught this one of its kind
 }
 
 // A List is a priority list for its owner. It names every action that the owner's own does, so a player has the same choices.
@@ -29,10 +32,14 @@ func parts(c *rules.Creature) (lists []List) {
 			return len(t.Actions) > 0 && len(t.Actions) <= len(rest) && &t.Actions[0].Options[0] == &rest[0].Options[0]
 		})
 		if i < 0 {
-			return append(lists, List{Owner{Name: c.Template.Name}, rest})
+			own := List{Owner{Key: c.Template.Key, Name: c.Template.Name}, rest}
+			for _, e := range rest[min(len(rest), len(c.Template.Actions)):] {
+				own.learned += e.Options[0].Action.Name + " "
+			}
+			return append(lists, own)
 		}
 		t := c.Traits[i]
-		lists, rest = append(lists, List{Owner{t.Name, true}, t.Actions}), rest[len(t.Actions):]
+		lists, rest = append(lists, List{Owner{Key: t.Key, Name: t.Name, Trait: true}, t.Actions}), rest[len(t.Actions):]
 	}
 }
 
@@ -73,6 +80,9 @@ func WithLists(plan *compile.Plan, lists []List) (*compile.Plan, error) {
 func (l List) Lines() (lines []string) {
 	for _, e := range l.Entries {
 		fields := entryFields(e, false)
+		if action := e.Options[0].Action; fields[0][0] == "use" {
+			fields[0][1] += remark(action.Key, action.Name)
+		}
 		if len(fields) == 1 && fields[0][0] == "use" {
 			lines = append(lines, "- "+fields[0][1])
 			continue
@@ -87,6 +97,14 @@ func (l List) Lines() (lines []string) {
 	return lines
 }
 
+// remark returns a comment with the name that a key goes by, if that is another.
+func remark(key, name string) string {
+	if key == name {
+		return ""
+	}
+	return " # " + diag.Printable(strings.Join(strings.Fields(name), " "))
+}
+
 func entryFields(e rules.Entry, inFlow bool) [][2]string {
 	fields := fieldsOf(e.Options[0], inFlow)
 	if len(e.Options) > 1 || e.Options[0].Weight != nil || e.Options[0].When != nil {
@@ -95,6 +113,9 @@ func entryFields(e rules.Entry, inFlow bool) [][2]string {
 			options = append(options, flowOf(fieldsOf(o, true)))
 		}
 		fields = [][2]string{{"one_of", "[" + strings.Join(options, ", ") + "]"}}
+	}
+	if e.Within != nil && fields[0][0] == "one_of" {
+		fields = append(fields, [2]string{"within", formula.Format(*e.Within)})
 	}
 	if e.When != nil {
 		fields = slices.Insert(fields, 1, [2]string{"when", scalar(e.When.String(), inFlow)})
@@ -114,7 +135,7 @@ func flowOf(fields [][2]string) string {
 }
 
 func fieldsOf(o rules.Option, inFlow bool) [][2]string {
-	fields := [][2]string{{"use", scalar(o.Action.Name, inFlow)}}
+	fields := [][2]string{{"use", scalar(o.Action.Key, inFlow)}}
 	add := func(key string, e *formula.Expr) {
 		if e != nil {
 			fields = append(fields, [2]string{key, scalar(e.String(), inFlow)})
@@ -129,7 +150,7 @@ func fieldsOf(o rules.Option, inFlow bool) [][2]string {
 	case o.Aim.Score == nil:
 		fields = append(fields, [2]string{"aim", "random"})
 	default:
-		fields = append(fields, [2]string{"aim", "{weight: " + scalar(o.Aim.Score.String(), true) + "}"})
+		fields = append(fields, [2]string{"aim", "{weight: " + scalar(o.Aim.Score.String(), true) + map[bool]string{true: ", late: true"}[o.Aim.Late] + "}"})
 	}
 	add("modifier", o.Modifier)
 	return fields
@@ -152,7 +173,7 @@ func YAML(lists []List) string {
 			if l.Section() != section {
 				continue
 			}
-			text.WriteString(heading + "  " + scalar(l.Name, false) + ":\n    actions:\n")
+			text.WriteString(heading + "  " + scalar(l.Key, false) + ":" + remark(l.Key, l.Name) + "\n    actions:\n")
 			for _, line := range l.Lines() {
 				text.WriteString("      " + line + "\n")
 			}

@@ -21,7 +21,7 @@ func Write(r *rules.Ruleset, lists []List) (rules.Rewrite, *rules.Ruleset, error
 		if err != nil {
 			return w, nil, err
 		}
-		edit, err := setList(source, root, []string{l.Section(), l.Name, "actions"}, l)
+		edit, err := setList(source, root, []string{l.Section(), l.Key, "actions"}, l)
 		if err != nil {
 			return w, nil, err
 		}

@@ -5,6 +5,8 @@
  */
 import { call, own, start, type Random, type WasmSource } from "./engine.js";
 import type {
+  Advice,
+  BestOptions,
   Choice,
   CreatureRecord,
   FightEvent,
@@ -222,6 +224,11 @@ class Fight {
   /** What a creature can use now. An action's own when, cost and cooldown count; its priority list's conditions do not. */
   choices(index: number): Choice[] {
     return this.#call("choices", { actor: index });
+  }
+
+  /** The best choice that can be found for the current creature, of either side: for a hint, or a hard mode. The fight stays as it is. */
+  best(options: BestOptions = {}): Advice {
+    return this.#call("best", { best: options });
   }
 
   /** The current creature, if any, acts by its priority list. The fight goes on until somebody has an action to take. */

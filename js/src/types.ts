@@ -32,6 +32,22 @@ export interface Choice {
   all: boolean;
 }
 
+export interface BestOptions {
+  /** The budget, in actions that may be tried out. The default is a million. */
+  steps?: number;
+  seed?: number;
+}
+
+/** A choice for the current creature, ready for act, or for wait if its action is "". */
+export interface Advice {
+  action: string;
+  /** NOBODY if the action takes all its targets, or is to aim by itself. */
+  target: number;
+  /** The chance that the creature's side then wins: under best play if exact, and otherwise an estimate by the lists. */
+  win: number;
+  exact: boolean;
+}
+
 /** How a fight stands for the left side. It has failed if a formula has. */
 export type Outcome = "ongoing" | "win" | "loss" | "draw" | "failed";
 
@@ -108,9 +124,11 @@ export interface OddsOptions {
   /** How many to sample, in place of a margin. */
   fights?: number;
   margin?: number;
+  /** How the left side chooses. Best play sees the whole state. */
+  play?: "list" | "random" | "best";
 }
 
-/** How a fight goes for the left side when every creature follows its priority list. */
+/** How a fight goes for the left side. */
 export interface Odds {
   method: "exact" | "sampled";
   win: number;
@@ -123,6 +141,8 @@ export interface Odds {
   margin: number;
   /** Sampled: how many. */
   fights: number;
+  /** Under best play: it is the best that a search found, and better play may win more. */
+  at_least?: boolean;
 }
 
 /** One fault. Line and column count from 1, and are 0 if it has no place. */

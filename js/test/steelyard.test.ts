@@ -31,6 +31,16 @@ test("exact odds are the known answer", async () => {
   assert.ok(Math.abs(odds.win - 0.480854070848) < 1e-11 && Math.abs(odds.mean_rounds - 20.730233975) < 1e-8);
 });
 
+test("best play is the known answer, for a fight and in a position", async () => {
+  const rules = await loadFile("examples/rulesets/summon.yaml");
+  assert.ok(Math.abs(rules.odds("knight vs necromancer", { play: "best" }).win - 0.778462782031) < 1e-11);
+  const fight = rules.newFight([rules.spawn("knight")], [rules.spawn("necromancer")]);
+  fight.step();
+  const { win, ...choice } = fight.best();
+  assert.deepEqual(choice, { action: "cleave", target: 1, exact: true });
+  assert.ok(Math.abs(win - 0.778462782031) < 1e-11);
+});
+
 test("a fault in a ruleset has its place", async () => {
   const error = await load("game.yaml", { files: { "./game.yaml": "\ufeffformat: 1\r\nties: up\r\n" } }).catch((e: unknown) => e);
   assert.ok(error instanceof SteelyardError);

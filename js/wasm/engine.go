@@ -33,6 +33,7 @@ type request struct {
 	Record steelyard.Record
 	Scale  steelyard.ScaleOptions
 	Odds   steelyard.OddsOptions
+	Best   steelyard.BestOptions
 	Save   string
 	Left   []string
 	Right  []string
@@ -139,6 +140,8 @@ func onFight(f *steelyard.Fight, method string, q *request) (any, error) {
 		return f.Wait(q.source())
 	case "resolve":
 		return f.Resolve(actor, q.Name, target, q.source())
+	case "best":
+		return f.Best(context.Background(), q.Best)
 	case "rewards":
 		return f.Rewards(q.source())
 	case "keepRolls":
