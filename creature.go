@@ -230,8 +230,8 @@ func (c *Creature) Statuses() []Status {
 // mostTurns fits an int on every platform.
 const mostTurns = 1<<31 - 1
 
-// With returns the creature with "hp" or one of its resources at an amount, kept between 0 and
-// its max. It is for what happens outside the rules, such as a trap or a night at an inn.
+// With returns the creature with "hp" or one of its resources at an amount, kept within
+// its min and max. It is for what happens outside the rules, such as a trap or a night at an inn.
 func (c *Creature) With(resource string, amount float64) (*Creature, error) {
 	if _, has := c.state.Resources[resource]; !has && resource != rules.HP {
 		return nil, c.noResource(resource)
@@ -243,11 +243,12 @@ func (c *Creature) With(resource string, amount float64) (*Creature, error) {
 		amount = min(amount, most)
 	}
 	changed := *c
-	if amount = max(0, amount); resource != rules.HP {
+	if resource != rules.HP {
 		changed.state.Resources = c.Resources()
-		changed.state.Resources[resource] = amount
-	} else if changed.state.HP = formula.Floor(amount); changed.state.HP == 0 {
-		changed.state.Statuses, changed.state.Cooldowns = nil, nil
+		changed.state.Resources[resource] = max(c.sheet.Creature.Resource(resource).Min, amount)
+	} else if changed.state.HP = formula.Floor(max(0, amount)); changed.state.HP == 0 {
+		changed.state.Statuses = slices.DeleteFunc(slices.Clone(c.state.Statuses), func(a compile.Affliction) bool { return !a.Status.Stays })
+		changed.state.Cooldowns = nil
 	}
 	return &changed, nil
 }

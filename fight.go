@@ -124,6 +124,9 @@ func (f *Fight) Ruleset() *Ruleset { return f.ruleset }
 // Outcome returns how the fight stands.
 func (f *Fight) Outcome() Outcome { return outcomes[f.engine.Outcome] }
 
+// Fled reports whether the fight is over because somebody left it standing.
+func (f *Fight) Fled() bool { return f.engine.Fled() }
+
 // Round returns the round under way, or the one in which the fight ended. It is 0 before the first [Fight.Step].
 func (f *Fight) Round() int { return f.engine.Round() }
 
