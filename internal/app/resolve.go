@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -43,11 +44,12 @@ type Entrant struct {
 type ResolveResult struct {
 	Events    []ResolveEvent     `json:"events"`
 	Outcome   string             `json:"outcome" enum:"ongoing,win,loss,draw" doc:"For the left side."`
+	Fled      bool               `json:"fled,omitempty" doc:"The fight is over because somebody left it standing."`
 	Round     int                `json:"round" doc:"0 until a request takes a turn."`
 	Current   int                `json:"current" doc:"The index of the creature that has an action to take, or -1."`
 	Choices   []ResolveChoice    `json:"choices" doc:"What that creature can use."`
 	Advice    *ResolveAdvice     `json:"advice,omitempty" doc:"With advise, the best of those that was found. An empty action is to wait, and a target of -1 leaves the aim to the action."`
-	Creatures []Combatant        `json:"creatures"`
+	Creatures []Combatant        `json:"creatures" doc:"Both sides as they were given, and then any who may be summoned."`
 	Rewards   map[string]float64 `json:"rewards,omitempty" doc:"After a win, what the ruleset's rewards pay."`
 	Seed      uint64             `json:"seed"`
 	Save      map[string]any     `json:"save" doc:"The fight, for the next request."`
@@ -71,6 +73,8 @@ type (
 type Combatant struct {
 	Name      string             `json:"name"`
 	Side      string             `json:"side" enum:"left,right"`
+	Presence  string             `json:"presence" enum:"standing,fallen,gone,absent" doc:"absent is in reserve, or not yet summoned."`
+	Form      string             `json:"form,omitempty" doc:"The creature that it has become."`
 	Level     float64            `json:"level"`
 	HP        float64            `json:"hp"`
 	MaxHP     float64            `json:"max_hp"`
@@ -219,7 +223,7 @@ func asObject(save []byte, err error) (object map[string]any, _ error) {
 func resolved(fight *steelyard.Fight, events []steelyard.Event, seed uint64) (*ResolveResult, error) {
 	result := &ResolveResult{
 		Events: []ResolveEvent{}, Choices: []ResolveChoice{},
-		Outcome: string(fight.Outcome()), Round: fight.Round(), Current: fight.Current(), Seed: seed,
+		Outcome: string(fight.Outcome()), Fled: fight.Fled(), Round: fight.Round(), Current: fight.Current(), Seed: seed,
 	}
 	for _, e := range events {
 		rolls := make([]Roll, len(e.Rolls))
@@ -234,10 +238,15 @@ func resolved(fight *steelyard.Fight, events []steelyard.Event, seed uint64) (*R
 		}
 	}
 	var err error
-	left, right := fight.Sides()
-	for i := range left + right {
-		c := fight.Creature(i)
-		combatant := Combatant{c.Name(), sideNames[min(1, i/left)], c.Level(), c.HP(), c.MaxHP(), c.Resources(), []CombatantStatus{}, nil}
+	for i := range fight.Len() {
+		c, place := fight.Creature(i), fight.Place(i)
+		combatant := Combatant{
+			Name: c.Name(), Side: sideNames[compile.Right], Presence: string(place.Presence), Form: place.Form,
+			Level: c.Level(), HP: c.HP(), MaxHP: c.MaxHP(), Resources: c.Resources(), Statuses: []CombatantStatus{},
+		}
+		if place.Left {
+			combatant.Side = sideNames[compile.Left]
+		}
 		for _, status := range c.Statuses() {
 			combatant.Statuses = append(combatant.Statuses, CombatantStatus(status))
 		}

@@ -86,3 +86,22 @@ func TestResolveSpawnsFromTheBestiaryAndRepeatsItsSeed(t *testing.T) {
 		t.Errorf("without the bestiary: %v", err)
 	}
 }
+
+func TestResolveShowsTheSummoned(t *testing.T) {
+	s, err := Open(Options{Rules: "../../examples/rulesets/summon.yaml"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := resolveJSON(s, `{"left": [{"spawn": "knight"}], "right": [{"spawn": "necromancer"}], "actor": 1, "action": "raise"}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, c := range r.Creatures {
+		got = append(got, c.Side+" "+c.Name+" "+c.Presence)
+	}
+	want := []string{"left knight standing", "right necromancer standing", "right skeleton standing", "right skeleton absent", "right skeleton absent"}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -13,6 +13,7 @@ import type {
   Odds,
   OddsOptions,
   Outcome,
+  Place,
   ScaleOptions,
   Setup,
   Status,
@@ -155,7 +156,7 @@ class Creature {
     Object.freeze(Object.assign(this, shown));
   }
 
-  /** The creature with "hp" or a resource at an amount, kept between 0 and its max. */
+  /** The creature with "hp" or a resource at an amount, kept within its min and max. */
   with(resource: string, amount: number): Creature {
     return this.#changed("creatureWith", { name: resource, amount });
   }
@@ -182,28 +183,37 @@ class Creature {
 
 interface Standing {
   outcome: Outcome;
+  fled: boolean;
   round: number;
   current: number;
 }
 
 /** Two sides being played against each other. Creatures go by their index, the left side's first. */
 class Fight {
-  /** How many creatures each side has, the fallen included. */
+  /** How many creatures each side was given, the fallen included. */
   readonly sides: { readonly left: number; readonly right: number };
+  /** How many creatures the fight has: both sides, and then any who may be summoned. */
+  readonly length: number;
   readonly ruleset: Ruleset;
   readonly #handle: number;
   #standing?: Standing;
 
   /** @internal */
-  constructor(ruleset: Ruleset, { handle, ...sizes }: { handle: number; left: number; right: number }) {
+  constructor(ruleset: Ruleset, { handle, length, ...sizes }: { handle: number; length: number; left: number; right: number }) {
     this.ruleset = ruleset;
     this.sides = sizes;
+    this.length = length;
     this.#handle = handle;
     own(this, handle);
   }
 
   get outcome(): Outcome {
     return this.#stands().outcome;
+  }
+
+  /** Whether the fight is over because somebody left it standing. */
+  get fled(): boolean {
+    return this.#stands().fled;
   }
 
   /** 0 before the first step. */
@@ -219,6 +229,11 @@ class Fight {
   /** A creature as it stands now, ready for another fight. */
   creature(index: number): Creature {
     return new Creature(this.ruleset, this.#call("creature", { actor: index }));
+  }
+
+  /** Where a creature is. */
+  place(index: number): Place {
+    return this.#call("place", { actor: index });
   }
 
   /** What a creature can use now. An action's own when, cost and cooldown count; its priority list's conditions do not. */
@@ -251,7 +266,7 @@ class Fight {
     return this.#play("resolve", { actor, name: action, target }, random);
   }
 
-  /** Rolls what the ruleset's rewards pay for those of the right side that are out. */
+  /** Rolls what the ruleset's rewards pay for those of the right side that are beaten. */
   rewards(random?: Random): Record<string, number> {
     return this.#call("rewards", {}, random);
   }

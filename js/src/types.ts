@@ -48,6 +48,16 @@ export interface Advice {
   exact: boolean;
 }
 
+/** Where a creature is in a fight. */
+export interface Place {
+  /** It is of the left side. */
+  left: boolean;
+  /** One who is absent is in reserve, or has not been summoned. */
+  presence: "standing" | "fallen" | "gone" | "absent";
+  /** The creature that it has become, if any. */
+  form?: string;
+}
+
 /** How a fight stands for the left side. It has failed if a formula has. */
 export type Outcome = "ongoing" | "win" | "loss" | "draw" | "failed";
 
@@ -66,19 +76,30 @@ export type EventKind =
   | "healed"
   | "applied"
   | "ended"
-  | "fell";
+  | "fell"
+  | "declared"
+  | "revived"
+  | "left"
+  | "became"
+  | "pushed"
+  | "cancelled"
+  | "lessened"
+  | "redirected"
+  | "rolled";
 
 /** One thing that happened. docs/embedding.md says which fields count for each kind. */
 export interface FightEvent {
   kind: EventKind;
   round: number;
+  /** On a timeline. */
+  tick?: number;
   /** A creature's index in the fight. */
   actor: number;
   /** Likewise, or NOBODY. */
   target: number;
   /** The action or status at work. */
   cause?: string;
-  cause_kind?: "action" | "reaction" | "status" | "each_turn";
+  cause_kind?: "action" | "reaction" | "hook" | "status" | "each_turn" | "while_fallen";
   /** The ability that was chosen, if a ladder then picked the cause. */
   named?: string;
   /** A status or a resource. */

@@ -95,6 +95,18 @@ test("a save and a random state go on as the fight would", async () => {
   assert.deepEqual(playOut(rules.restoreFight(kept.fight), again), playOut(fight, random));
 });
 
+test("the summoned have places of their own", async () => {
+  const rules = await loadFile("examples/rulesets/summon.yaml");
+  const fight = rules.newFight([rules.spawn("knight")], [rules.spawn("necromancer")]);
+  assert.equal(fight.length, 5);
+  assert.deepEqual(fight.place(2), { left: false, presence: "absent" });
+  fight.step();
+  fight.wait();
+  assert.ok(fight.step().some((e) => e.kind === "entered" && e.actor === 2 && e.cause === "raise"));
+  assert.equal(fight.place(2).presence, "standing");
+  assert.deepEqual([fight.creature(2).name, fight.creature(2).hp, fight.fled], ["skeleton", 4, false]);
+});
+
 test("a save from Go opens", async () => {
   const fight = (await loadFile("testdata/keep.yaml")).restoreFight(read("testdata/saves/fight-1.json"));
   assert.deepEqual([fight.round, fight.sides, fight.creature(2).label], [2, { left: 1, right: 2 }, "a rat@2"]);

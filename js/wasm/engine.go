@@ -128,7 +128,7 @@ func onFight(f *steelyard.Fight, method string, q *request) (any, error) {
 	}
 	switch method {
 	case "standing":
-		return map[string]any{"outcome": f.Outcome(), "round": f.Round(), "current": f.Current()}, nil
+		return map[string]any{"outcome": f.Outcome(), "fled": f.Fled(), "round": f.Round(), "current": f.Current()}, nil
 	case "save":
 		save, err := f.Save()
 		return string(save), err
@@ -148,11 +148,14 @@ func onFight(f *steelyard.Fight, method string, q *request) (any, error) {
 		f.KeepRolls(q.Rolls)
 		return nil, nil
 	}
-	if left, right := f.Sides(); actor < 0 || actor >= left+right {
-		return nil, fmt.Errorf("there is no creature %d: this fight has 0 to %d", actor, left+right-1)
+	if actor < 0 || actor >= f.Len() {
+		return nil, fmt.Errorf("there is no creature %d: this fight has 0 to %d", actor, f.Len()-1)
 	}
-	if method == "choices" {
+	switch method {
+	case "choices":
 		return f.Choices(actor), nil
+	case "place":
+		return f.Place(actor), nil
 	}
 	return viewer{f.Ruleset()}.one(f.Creature(actor), nil)
 }
@@ -173,7 +176,7 @@ func (e *engine) keepFight(f *steelyard.Fight, err error) (any, error) {
 	e.latest++
 	e.fights[e.latest] = f
 	left, right := f.Sides()
-	return map[string]int{"handle": e.latest, "left": left, "right": right}, nil
+	return map[string]int{"handle": e.latest, "length": f.Len(), "left": left, "right": right}, nil
 }
 
 func restoreAll(r *steelyard.Ruleset, saves []string) (all []*steelyard.Creature, err error) {
