@@ -68,6 +68,10 @@ func (w chromiumWindow) close()                    { w.cancel() }
 func (w chromiumWindow) navigate(url string) error { return w.do(chromedp.Navigate(url)) }
 func (w chromiumWindow) click(x, y float64) error  { return w.do(chromedp.MouseClickXY(x, y)) }
 
+func (w chromiumWindow) resize(width, height int64) error {
+	return w.do(chromedp.EmulateViewport(width, height))
+}
+
 func (w chromiumWindow) evaluate(script string) (json.RawMessage, error) {
 	value, err := chromedp.Run(w.ctx, chromedp.Evaluate[any](script, chromedp.EvalAwaitPromise))
 	if err != nil {

@@ -39,6 +39,19 @@ func serveArena(t testing.TB, options Options) *site {
 	return s
 }
 
+// serveCopy serves a copy of a ruleset's one file, or of a project's folder.
+func serveCopy(t testing.TB, path string) *site {
+	folder := t.TempDir()
+	if text, err := os.ReadFile(path); err == nil {
+		must(t, os.WriteFile(filepath.Join(folder, mainFile), text, 0o644))
+	} else {
+		must(t, os.CopyFS(folder, os.DirFS(path)))
+	}
+	s := serve(t, workspace.Options{Rules: folder}, Options{})
+	s.folder = folder
+	return s
+}
+
 func serve(t testing.TB, files workspace.Options, options Options) *site {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
@@ -171,6 +184,8 @@ func TestEveryJobHasItsRoute(t *testing.T) {
 		"replay":      {`{"fight": "hero+keen vs goblin", "replay": "7"}`, `"outcome":"win","rounds":1`},
 		"sweep":       {`{"fight": "hero vs goblin", "levels": "3..3"}`, `"win":0.5,`},
 		"weights":     {`{"fight": "hero vs goblin@3", "ties": "left"}`, `"base":{"win":0.5,`},
+		"tactics":     {`{"fight": "hero vs goblin@3"}`, `"best":{"play":"best","method":"exact","win":0.5,`},
+		"show":        {`{"names": ["keen"]}`, `"yaml":"traits:\n  keen:\n`},
 		"check":       {`{}`, `"verdict":"missed"`},
 		"diff":        {`{"new": {"set": {"aim": 0.8}}}`, `"old":"missed","new":"met"`},
 		"tune":        {`{"vary": ["aim"]}`, `"ok":true`},

@@ -92,6 +92,23 @@ func TestSlidersSurviveBackAndLeaveModesAlone(t *testing.T) {
 	p.shows(wins, "33.3%")
 }
 
+func TestTheLayoutFitsAndHoldsStill(t *testing.T) {
+	_, p := openArena(t, "")
+	p.shows(wins, "66.7%")
+	const places = `[...document.querySelectorAll(".tuning :is(input, .toggle)")].map((e) => e.getBoundingClientRect().y).join()`
+	before := evaluate[string](p, places)
+	p.keys("#param-aim", keyRight)
+	p.shows(".param.changed", "was 50%")
+	p.eventually(places, before)
+
+	must(t, p.window.(chromiumWindow).resize(800, 900))
+	for view := range strings.FieldsSeq("Levels Tactics Abilities Stats Goals World Tables Rules Fight") {
+		p.press("nav", view)
+		p.shows("nav [aria-current]", view)
+		p.eventually(`"too wide: [" + [...document.querySelectorAll("html, nav, main, .card")].filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.ariaLabel ?? e.localName) + "]"`, "[]")
+	}
+}
+
 func TestNamesAreText(t *testing.T) {
 	s := serveArena(t, Options{})
 	const name = "<script>"
@@ -192,6 +209,10 @@ func testWorldView(t *testing.T, b browser) {
 	p.shows(wins, "30.0%") // 0.4 if the standard strikes first, and otherwise 0.2
 	p.shows(".scene", scriptName)
 	p.eventually("document.title", "Fight · arena")
+
+	p.press("nav", "World")
+	p.keys("input"+labelled("Against"), "hero@1"+keyEnter)
+	p.shows(".mobs tbody", "3 troll 3 2.0 66.7%", "1 rat 1 1.0 80.0%")
 }
 
 func TestRulesView(t *testing.T) { inEachBrowser(t, testRulesView) }

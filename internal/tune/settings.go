@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 
 // Rewrites returns a ruleset's files with values for params written in, as a search would write them:
 // in the file's own spelling, and in the last of modes that sets the param, if any does.
-// A value that is only inherited from a built-in becomes a new line of the ruleset's own file.
+// A value that is only inherited from a built-in or a project becomes a new line of the ruleset's own file.
 func Rewrites(r *rules.Ruleset, modes []string, settings []rules.Setting) ([]rules.Rewrite, error) {
 	if _, err := r.With(modes, settings); err != nil {
 		return nil, err
@@ -46,7 +47,10 @@ func settingEdits(r *rules.Ruleset, modes []string, setting rules.Setting) ([]te
 		return nil, nil
 	}
 	change, own := changes[0], r.Files[0]
-	if own.Builtin || !r.FileOf(change.Span).Builtin {
+	if own.InProject {
+		return nil, fmt.Errorf("a project has no place for %s: start a ruleset that extends it, with steelyard init --from", param.Name)
+	}
+	if from := r.FileOf(change.Span); own.Builtin || !from.Builtin && !from.InProject {
 		return []textfile.Edit{{Span: change.Span, Text: change.New}}, nil
 	}
 	path := []string{"params", param.Name}

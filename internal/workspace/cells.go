@@ -50,6 +50,9 @@ func (w *Workspace) EditTable(edit TableEdit) error {
 		if err != nil {
 			return nil, err
 		}
+		if file := s.Rules.FileOf(t.Data.Rows[0].Span); file != nil && file.InProject {
+			return nil, fmt.Errorf("table %s belongs to the project: change it in %s", t.Name, s.Rules.Project.Maker)
+		}
 		edits, err := edit.spans(t)
 		if err != nil {
 			return nil, err

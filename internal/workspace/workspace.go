@@ -90,9 +90,14 @@ func ownFiles(r *rules.Ruleset, encoding string) []File {
 	main := r.Files[0]
 	for _, f := range r.Files {
 		own := !f.Builtin || main.Builtin && filepath.Dir(f.Path) == filepath.Dir(main.Path)
-		if own && indexOf(files, f.Source.Name) < 0 {
-			files = append(files, File{Path: f.Source.Name, Builtin: f.Builtin, InProject: f.InProject, encoding: encoding, disk: f.Data, diskText: f.Source.Text})
+		if !own || indexOf(files, f.Source.Name) >= 0 {
+			continue
 		}
+		file := File{Path: f.Source.Name, Builtin: f.Builtin, InProject: f.InProject, disk: f.Data, diskText: f.Source.Text}
+		if !f.InProject { // those are UTF-8, whatever the user's own are
+			file.encoding = encoding
+		}
+		files = append(files, file)
 	}
 	return files
 }

@@ -71,7 +71,7 @@ export function Chart<T>({ drawing, height = 240, controls, onPick, children, ..
     </>
   );
   return (
-    <Card {...card} tools={buttons}>
+    <Card {...card} tools={[card.tools, buttons]}>
       {controls && <div class="toolbar">{controls}</div>}
       {asTable && <Numbers rows={drawing?.rows ?? []} />}
       <div

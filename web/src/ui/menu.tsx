@@ -8,6 +8,7 @@ export interface Section {
 interface Props {
   label: string;
   text: string;
+  placeholder?: string;
   sections: Section[];
   onPick: (name: string) => void;
 }
@@ -16,7 +17,7 @@ const MOST_SHOWN = 200;
 const WIDTH = 360;
 
 /** A button that opens a list of names, which typing narrows. The arrows move through it, and Enter takes one. */
-export function Menu({ label, text, sections, onPick }: Props) {
+export function Menu({ label, text, placeholder = "Find", sections, onPick }: Props) {
   const [search, setSearch] = useState<string>();
   const [active, setActive] = useState(0);
   const id = useId();
@@ -73,7 +74,7 @@ export function Menu({ label, text, sections, onPick }: Props) {
             ref={input}
             type="search"
             aria-label="Find"
-            placeholder="Find"
+            placeholder={placeholder}
             value={search}
             aria-controls={id}
             aria-activedescendant={`${id}-${active}`}

@@ -4,7 +4,8 @@ import { OfMatchup, useMatchup } from "../matchup.tsx";
 import { Empty, following } from "../ui/card.tsx";
 import { Select } from "../ui/controls.tsx";
 import { Builder } from "./fight/builder.tsx";
-import { Creatures, Damage, Length, Odds, RunStages } from "./fight/odds.tsx";
+import { Creatures } from "./fight/creatures.tsx";
+import { Damage, Length, Odds, RunStages } from "./fight/odds.tsx";
 import { Replay } from "./fight/replay.tsx";
 
 export function FightView() {
@@ -39,7 +40,7 @@ export function FightView() {
         <>
           <Length {...shown} />
           <Damage {...shown} />
-          <Creatures {...shown} />
+          <Creatures {...shown} margin={answer.data?.margin} />
         </>
       )}
       {request && shown && <Replay request={request} after={request.play === "best" ? answer : undefined} />}

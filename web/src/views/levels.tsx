@@ -37,8 +37,8 @@ export function LevelsView() {
     <>
       <div class="toolbar">
         <FightText />
-        <FightOptions />
         <PlaySwitch />
+        <FightOptions />
       </div>
       {sweep ? (
         <OfMatchup>

@@ -10,8 +10,8 @@ export function StatsView() {
       <div class="toolbar">
         <FightText />
         <LevelSlider />
-        <FightOptions usual="shared" />
         <PlaySwitch />
+        <FightOptions usual="shared" />
       </div>
       <Weights />
       {ruleset.functions.some((f) => f.args.length > 0) && <SoftCaps />}

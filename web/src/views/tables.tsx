@@ -34,7 +34,8 @@ function TableEditor({ table, onChoose }: { table: string; onChoose: (table: str
   const answer = useComparison("grid", { table });
   const { data: grid, saved, revision = 0 } = answer;
   const [chosen, setActive] = useState<Place>();
-  const file = workspace.read_only ? undefined : workspace.files.find(({ path }) => path === grid?.file);
+  const home = workspace.files.find(({ path }) => path === grid?.file);
+  const file = workspace.read_only || home?.in_project ? undefined : home;
   const edits = [...drafts.landed.filter(({ landed = 0 }) => landed > revision), ...drafts.waiting].filter(
     (edit): edit is TableEdit => !isText(edit) && edit.grid.table === table,
   );
@@ -61,6 +62,8 @@ function TableEditor({ table, onChoose }: { table: string; onChoose: (table: str
         <a href={linkTo({ view: "rules", file: grid.file })}>{baseName(grid.file)}</a>
       ) : workspace.read_only ? (
         "This server is read-only."
+      ) : home ? (
+        "It belongs to the project: change it in its own editor."
       ) : (
         "It belongs to a built-in: give your ruleset a table of this name to change it."
       )}

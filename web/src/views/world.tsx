@@ -1,17 +1,13 @@
-import { useContext } from "preact/hooks";
 import { linkTo, useKey } from "../address.ts";
 import { useBench } from "../bench.ts";
 import { parseNumber } from "../format.ts";
-import { useComparison, useJob } from "../job.ts";
-import { levelsText } from "../matchup.tsx";
+import { useJob } from "../job.ts";
 import { quote } from "../sides.ts";
-import { Caption } from "../ui/chart.tsx";
 import { TextInput } from "../ui/controls.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { MeasureByLevel } from "./levels/charts.tsx";
 import { Audit } from "./world/audit.tsx";
-import type { Against, Mob } from "./world/mobs.tsx";
-import type { Troop } from "./world/troops.tsx";
+import { TroopCurve } from "./world/curve.tsx";
+import type { Mob } from "./world/mobs.tsx";
 
 /** Reads 90% as people type it, or 0.9, or 90. */
 function parseShare(text: string): number | undefined {
@@ -71,32 +67,7 @@ export function WorldView() {
           </label>
         )}
       </div>
-      <Audit
-        answer={answer}
-        source={workspace.bestiary?.path ?? ruleset.name}
-        fightLink={fightLink}
-        aboutTroop={(troop, against) => <TroopCurve troop={troop} against={against} />}
-      />
+      <Audit answer={answer} source={workspace.bestiary?.path ?? ruleset.name} fightLink={fightLink} TroopCard={TroopCurve} />
     </>
-  );
-}
-
-const MOST_LEVELS = 30;
-
-/** How one troop's fight goes as the party grows, up to a little past the level that beats it. */
-function TroopCurve({ troop, against: { side, min_level: low = 1, max_level: top = low } }: { troop: Troop; against: Against }) {
-  const fight = `${side} vs ${troop.id}`;
-  const level = troop.win_level ?? top;
-  const levels = levelsText({ low, high: Math.min(top, Math.ceil(1.25 * level) + 4) }, MOST_LEVELS);
-  const answer = useComparison("sweep", { fight, levels, margin: 0.02 }, { rough: { fights: 100 } });
-  const link = linkTo({ view: "fight", fight, level: String(level), ties: "", play: "list" });
-  return (
-    <Caption.Provider value={[`${side} vs ${troop.name}`, ...useContext(Caption)]}>
-      <h2 class="toolbar">
-        {side} against {troop.name} <a href={link}>Fight it</a>
-      </h2>
-      <MeasureByLevel measure="win" answer={answer} />
-      <MeasureByLevel measure="rounds" answer={{ ...answer, error: undefined }} />
-    </Caption.Provider>
   );
 }

@@ -43,8 +43,8 @@ export function Builder() {
       <div class="toolbar">
         <FightText />
         <LevelSlider />
-        <FightOptions />
         <PlaySwitch />
+        <FightOptions />
       </div>
     </section>
   );

@@ -3,13 +3,13 @@ import { useMemo } from "preact/hooks";
 import type { Schema } from "../../api.ts";
 import { amountBars, barsHeight, histogram } from "../../charts/bars.ts";
 import { colour } from "../../charts/lines.ts";
-import { chance, count, number, percent, points, sentence, signed, winChance, words } from "../../format.ts";
+import { chance, count, number, percent, points, signed, winChance } from "../../format.ts";
 import type { Comparison } from "../../job.ts";
 import { Card, type Progress } from "../../ui/card.tsx";
 import { Chart } from "../../ui/chart.tsx";
 import { Meter } from "../../ui/controls.tsx";
 import { Figure } from "../../ui/figure.tsx";
-import { LeftOut, playText, Problems, Remarks } from "../../ui/notes.tsx";
+import { LeftOut, playText, Problems } from "../../ui/notes.tsx";
 import { Table } from "../../ui/table.tsx";
 
 type Fight = Schema<"FightResult">;
@@ -18,6 +18,8 @@ type Stage = Schema<"Stage">;
 export function certainty({ margin, fights = 0 }: Pick<Fight, "margin" | "fights">): string {
   return margin === undefined ? "Exact" : `± ${percent(margin, 2)} from ${count(fights, "sampled fight")}`;
 }
+
+const byFlight = (p = 0, how: string) => p > 1e-9 && `, with ${percent(p)} ${how}`;
 
 export function Odds({ answer }: { answer: Comparison<Fight> }) {
   const { data: fight, saved } = answer;
@@ -50,7 +52,7 @@ export function Odds({ answer }: { answer: Comparison<Fight> }) {
               </Figure>
             )}
             {last && last.creatures.length > 1 && !isRun && (
-              <Figure name="Someone falls" value={percent(last.casualty, 0)}>
+              <Figure name="Someone falls" value={chance(last.casualty, fight.margin, 0)}>
                 on the left
               </Figure>
             )}
@@ -72,15 +74,23 @@ export function Odds({ answer }: { answer: Comparison<Fight> }) {
             {saved && <i style={{ left: `${saved.win * 100}%` }} />}
           </div>
           <p class="odds-key faint">
-            <span>win {chance(fight.win, fight.margin)}</span>
+            <span>
+              win {chance(fight.win, fight.margin)}
+              {byFlight(fight.flight?.win, "as the right side flees")}
+            </span>
             {fight.draw > 1e-9 && (
               <span>
                 draw {percent(fight.draw)}
                 {fight.out_of_rounds > 1e-9 && `, as ${count(fight.max_rounds, "round")} pass`}
+                {byFlight(fight.flight?.draw, "by flight")}
               </span>
             )}
-            <span>loss {chance(fight.loss, fight.margin)}</span>
+            <span>
+              loss {chance(fight.loss, fight.margin)}
+              {byFlight(fight.flight?.loss, "as the left side flees")}
+            </span>
           </p>
+          <Problems problems={fight.why} />
           {fight.lists && (
             <details class="notes">
               <summary>The lists that it follows</summary>
@@ -154,7 +164,10 @@ export function Length({ stage, saved, progress }: StageProps) {
   );
 }
 
-function fighters(stage?: Stage) {
+/** Whether its damage and healing are what the creature itself receives. */
+export const isBorne = ({ kind }: Schema<"ActionUse">) => ["status", "each_turn", "while_fallen"].includes(kind);
+
+export function fighters(stage?: Stage) {
   return [stage?.left, stage?.right].flatMap((side, index) =>
     (side?.creatures ?? []).map((creature) => ({ ...creature, side: index })),
   );
@@ -165,8 +178,7 @@ function damageByAction(stage?: Stage) {
   const totals = new Map<string, { label: string; value: number; kind: number }>();
   for (const { stat_block, actions, present, side } of fighters(stage)) {
     for (const action of actions.filter(({ damage }) => damage > 0)) {
-      const borne = action.kind === "status" || action.kind === "each_turn";
-      const [label, kind] = borne ? [action.name, 1 - side] : [`${stat_block.name} · ${action.name}`, side];
+      const [label, kind] = isBorne(action) ? [action.name, 1 - side] : [`${stat_block.name} · ${action.name}`, side];
       const key = `${kind} ${label}`;
       totals.set(key, { label, kind, value: (totals.get(key)?.value ?? 0) + present * action.damage });
     }
@@ -198,79 +210,5 @@ export function Damage({ stage, saved, progress }: StageProps) {
       progress={progress}
       height={barsHeight(drawing.rows.length)}
     />
-  );
-}
-
-const UNUSED: Record<string, string> = {
-  condition: "its condition never holds",
-  cost: "too dear",
-  shadowed: "an earlier action always wins",
-  cooldown: "cooling down",
-  not_chosen: "another is always chosen",
-  not_picked: "another is always picked",
-  untriggered: "never triggered",
-  no_turn: "never gets a turn",
-};
-
-function neverUsed({ label, actions }: Schema<"Fighter">): string[] {
-  const byReason = Map.groupBy(
-    actions.filter(({ unused }) => unused),
-    ({ unused = "" }) => UNUSED[unused] ?? words(unused),
-  );
-  const parts = [...byReason].map(([reason, own]) => `${own.map(({ name }) => name).join(", ")} (${reason})`);
-  return parts.length > 0 ? [`${label} never uses ${parts.join("; ")}.`] : [];
-}
-
-export function Creatures({ stage, progress }: StageProps) {
-  type Fighter = ReturnType<typeof fighters>[number];
-  const total = ({ actions }: Fighter, key: "damage" | "healing" | "hits" | "attempts") =>
-    actions.reduce((sum, action) => sum + (action.kind === "action" || action.kind === "reaction" ? action[key] : 0), 0);
-  const name = (fighter: Fighter) => (
-    <span class="nowrap">
-      <i class="dot" style={{ background: colour(fighter.side) }} title={sentence(fighter.side ? "right" : "left")} />{" "}
-      {fighter.label}
-      {fighter.present < 1 - 1e-9 && <span class="faint"> there {percent(fighter.present, 0)} of the time</span>}
-    </span>
-  );
-  return (
-    <Card wide title="Who does what" progress={progress}>
-      <Table
-        rows={fighters(stage)}
-        columns={[
-          { title: "Creature", cell: name },
-          {
-            title: "Hit points",
-            numeric: true,
-            cell: ({ stat_block }) => stat_block.stats.hp && number(stat_block.stats.hp.mean),
-          },
-          {
-            title: "Falls",
-            numeric: true,
-            cell: ({ falls, side }) => (
-              <>
-                {percent(falls)} <Meter share={falls} colour={colour(side)} />
-              </>
-            ),
-          },
-          {
-            title: "Hits",
-            numeric: true,
-            cell: (fighter) => total(fighter, "attempts") > 0 && percent(total(fighter, "hits") / total(fighter, "attempts"), 0),
-          },
-          { title: "Damage", numeric: true, cell: (fighter) => number(total(fighter, "damage")) },
-          {
-            title: "Largest hit",
-            numeric: true,
-            cell: ({ actions }) => number(Math.max(0, ...actions.map((action) => action.largest_hit))),
-          },
-          {
-            title: "Healing",
-            numeric: true,
-            cell: (fighter) => total(fighter, "healing") > 0 && number(total(fighter, "healing")),
-          },
-        ]}
-      />
-      <Remarks lines={fighters(stage).flatMap(neverUsed)} />
-    </Card>
   );
 }

@@ -83,7 +83,8 @@ export function Tuner() {
         ))}
         <Menu
           label="Add something to vary"
-          text="+ param or column"
+          text="+ add"
+          placeholder="Find, or type creature.stat"
           sections={sections}
           onPick={(name) => choose([...vary, name])}
         />

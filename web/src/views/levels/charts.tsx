@@ -19,31 +19,26 @@ interface MeasureProps {
   bands?: Schema<"LevelBand">[];
 }
 
+export function byLevel(measure: MeasureProps["measure"], now: Sweep, saved?: Sweep, bands: Schema<"LevelBand">[] = []) {
+  const pointsOf = (sweep: Sweep) =>
+    sweep.rows.map((row) =>
+      measure === "win" ? chancePoint(row.level, row.win, row.margin) : { x: row.level, y: row.rounds.mean },
+    );
+  return lines({
+    x: "level",
+    y: measure,
+    ...(measure === "win" && { percent: true, domain: [0, 1] as [number, number] }),
+    bands: bands.filter((band) => band.measure === measure).map(({ goal, level, low, high }) => ({ goal, x: level, low, high })),
+    series: [{ label: measure, points: pointsOf(now), saved: saved && pointsOf(saved) }],
+  });
+}
+
 const playOf = (sweep?: Sweep) => playText(sweep?.rows.find((row) => row.at_least) ?? sweep?.rows[0]);
 
 export function MeasureByLevel({ measure, answer, bands }: MeasureProps) {
   const { data, saved } = answer;
   const goals = [...new Set(bands?.filter((band) => band.measure === measure).map((band) => band.goal))];
-  const drawing = useMemo(() => {
-    const pointsOf = (sweep: Sweep) =>
-      sweep.rows.map((row) =>
-        measure === "win" ? chancePoint(row.level, row.win, row.margin) : { x: row.level, y: row.rounds.mean },
-      );
-    const drawn = (bands ?? [])
-      .filter((band) => band.measure === measure)
-      .map(({ goal, level, low, high }) => ({ goal, x: level, low, high }));
-    const share = measure === "win" ? { percent: true, domain: [0, 1] as [number, number] } : {};
-    return (
-      data &&
-      lines({
-        x: "level",
-        y: measure,
-        ...share,
-        bands: drawn,
-        series: [{ label: measure, points: pointsOf(data), saved: saved && pointsOf(saved) }],
-      })
-    );
-  }, [measure, data, saved, bands]);
+  const drawing = useMemo(() => data && byLevel(measure, data, saved, bands), [measure, data, saved, bands]);
   const note =
     goals.length > 0 ? `The band is the goal ${goals.join(", ")}.` : measure === "win" ? "For the left side." : "The mean.";
   return (

@@ -1,6 +1,6 @@
 // An audit, as both the World view and a report show it.
 import * as Plot from "@observablehq/plot";
-import type { ComponentChildren } from "preact";
+import type { FunctionComponent } from "preact";
 import { useMemo } from "preact/hooks";
 import { update, useChoice, useKey } from "../../address.ts";
 import type { Schema } from "../../api.ts";
@@ -16,7 +16,7 @@ import { Showing, WinChart, Zones } from "./against.tsx";
 import { FileProblems, FindingCounts, FindingItems } from "./findings.tsx";
 import { effectiveLevel, inAuditOrder, MobTable, openFindings, type Against, type Mob } from "./mobs.tsx";
 import { scatter, type Spot } from "./spots.ts";
-import { Troops, type Troop } from "./troops.tsx";
+import { Troops, type TroopProps } from "./troops.tsx";
 
 type Result = Schema<"AuditResult">;
 
@@ -24,16 +24,14 @@ interface Props {
   answer: Answer<Result>;
   source: string;
   fightLink?: (mob: Mob) => string;
-  aboutTroop?: (troop: Troop, against: Against) => ComponentChildren;
+  TroopCard?: FunctionComponent<TroopProps>;
 }
 
 export function Audit(props: Props) {
-  const { answer, aboutTroop } = props;
+  const { answer, TroopCard } = props;
   const { project, against } = answer.data ?? {};
   if (!answer.data || !project || !against) return <World {...props} />;
-  return (
-    <Troops result={answer.data} {...{ project, against }} progress={answer} more={(troop) => aboutTroop?.(troop, against)} />
-  );
+  return <Troops result={answer.data} progress={answer} {...{ project, against, TroopCard }} />;
 }
 
 function World({ answer, source, fightLink }: Props) {

@@ -1,6 +1,6 @@
 // The audit of a game's project: every troop by the level at which the party beats it.
 import * as Plot from "@observablehq/plot";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, FunctionComponent } from "preact";
 import { useMemo } from "preact/hooks";
 import { update, useChoice, useKey } from "../../address.ts";
 import type { Schema } from "../../api.ts";
@@ -20,19 +20,37 @@ import { scatter, type Spot } from "./spots.ts";
 export type Troop = Schema<"AuditedTroop">;
 type Project = Schema<"AuditedProject">;
 
+export interface TroopProps {
+  troop: Troop;
+  against: Against;
+  progress: Progress;
+  children: ComponentChildren;
+}
+
+function PlainTroopCard({ troop, progress, children }: TroopProps) {
+  return (
+    <Card title={troop.name} progress={progress}>
+      {children}
+    </Card>
+  );
+}
+
 interface Props {
   result: Schema<"AuditResult">;
   project: Project;
   against: Against;
   progress: Progress;
-  /** What only the workbench can add about the chosen troop. */
-  more?: (troop: Troop) => ComponentChildren;
+  /** The card for the chosen troop, where there is a server to work out more. */
+  TroopCard?: FunctionComponent<TroopProps>;
 }
 
-const rewardsOf = (troops: Troop[]) =>
-  [...new Set(troops.flatMap(({ rewards }) => Object.keys(rewards).filter((name) => rewards[name])))].sort();
+/** The rewards that any troop pays, the largest first. */
+function rewardsOf(troops: Troop[]): string[] {
+  const paid = troops.flatMap(({ rewards }) => Object.entries(rewards).filter(([, amount]) => amount));
+  return [...new Set(paid.sort(([, a], [, b]) => b - a).map(([name]) => name))];
+}
 
-export function Troops({ result, project, against, progress, more }: Props) {
+export function Troops({ result, project, against, progress, TroopCard = PlainTroopCard }: Props) {
   const [map, setMap] = useChoice("map", ["", ...project.maps.map(({ id }) => id)]);
   const troops = useMemo(
     () => project.troops.filter(({ maps }) => !map || maps.includes(map)).sort(easiestFirst),
@@ -57,10 +75,11 @@ export function Troops({ result, project, against, progress, more }: Props) {
         </dl>
       </Card>
       <TroopChart {...shared} />
-      <Card title="One troop" note={chosen && `${chosen.name} (${chosen.id})`} progress={following(progress)}>
-        {chosen ? <Detail troop={chosen} against={against} /> : <p class="empty">There is no troop with an enemy in it.</p>}
-      </Card>
-      {chosen && more?.(chosen)}
+      {chosen && (
+        <TroopCard troop={chosen} against={against} progress={following(progress)}>
+          <Detail troop={chosen} against={against} />
+        </TroopCard>
+      )}
       <TroopTable {...shared} />
       {project.maps.length > 0 && (
         <Card wide title="Maps" note="Easiest first. Choose one to see only its troops." progress={following(progress)}>
@@ -145,8 +164,8 @@ function Detail({ troop, against }: { troop: Troop; against: Against }) {
       ? `Even at level ${against.max_level}, ${against.side} wins only ${wins}.`
       : `At level ${level}, ${against.side} wins ${wins}.`;
   return (
-    <div class="detail stack">
-      {!win_note && <p class="verdict">{verdict}</p>}
+    <div class="detail brief stack">
+      {!win_note && <p>{verdict}</p>}
       <ul class="stack findings">
         <FindingItems findings={troop.findings} />
         {troop.allow_reason && <li>Allowed: {troop.allow_reason}</li>}
