@@ -1,10 +1,6 @@
 package server
 
-import (
-	"testing"
-
-	"github.com/steelyard/steelyard/internal/workspace"
-)
+import "testing"
 
 func TestReplaysShowWhoComesAndGoes(t *testing.T) {
 	s := serveCopy(t, "testdata/stage.yaml")
@@ -22,36 +18,33 @@ func TestReplaysShowWhoComesAndGoes(t *testing.T) {
 	p.shows(".log [aria-current]", "tick 200", "imp takes 2, imp falls")
 }
 
-// The chances are the example's known answers.
-const stunlock = "../../examples/rulesets/stunlock.yaml"
-
 func TestTacticsView(t *testing.T) { inEachBrowser(t, testTacticsView) }
 
 func testTacticsView(t *testing.T, b browser) {
-	s := serveCopy(t, stunlock)
-	p := b.open(t, s.url+"/#view=tactics&fight=rogue vs giant&step=2")
-	p.shows(labelled("Skill"), "At random 3.5%", "By the lists 11.7%", "At best 100.0%")
-	p.shows(labelled("Findings"), "lock rogue can lock the enemy with sap", "needless rogue has no need of taunt")
+	s := serveCopy(t, "testdata/lock.yaml")
+	p := b.open(t, s.url+"/#view=tactics&step=2")
+	p.shows(labelled("Skill"), "Skill is worth 20.0 points", "At random 80.0%", "By the lists 66.7%", "At best 100.0%")
+	p.shows(labelled("Findings"), "lock rogue can lock the enemy with sap")
 	p.shows(".log [aria-current]", "giant loses the turn to dazed")
 
 	p.press(labelled("Suggested lists"), "Apply")
-	p.shows(`[data-figure="By the lists"]`, "100.0%", "11.7% saved")
+	p.shows(`[data-figure="By the lists"]`, "100.0%", "66.7% saved")
 	p.save()
 	s.wantWin("POST /api/fight?saved=true", `{"fight": "rogue vs giant"}`, 1)
 }
 
 func TestThePlaySwitch(t *testing.T) {
-	p := openBuiltIn(t, workspace.Options{Rules: stunlock}, "fight=rogue@1 vs giant@1")
-	p.shows(wins, "11.7%")
+	p := openTab(t, serveCopy(t, "testdata/lock.yaml").url)
+	p.shows(wins, "66.7%")
 	p.press(labelled("Play"), "random")
-	p.shows(labelled("Odds"), "plays at random", "3.5%")
+	p.shows(labelled("Odds"), "plays at random", "80.0%")
 	p.press("nav", "Levels")
-	p.chartHas("Win chance by level", " 0.0353358 ")
+	p.chartHas("Win chance by level", "1 0.8 2 0.8")
 
 	p.press("nav", "Fight")
 	p.press(labelled("Play"), "best")
-	p.keys(labelled("Value of sap_cost"), "3"+keyEnter)
-	p.shows(wins, "47.7%", "100.0% saved")
 	p.press(labelled("Replay"), "Next")
-	p.shows(labelled("Replay"), "choices", "✓ sap 47.7%")
+	p.shows(labelled("Replay"), "rogue's choices", "✓ sap 100.0%", "jab 75.0%")
+	p.keys(labelled("Value of daze"), "1"+keyEnter)
+	p.shows(wins, "66.7%", "100.0% saved")
 }
