@@ -30,6 +30,7 @@ const (
 	Cancelled  EventKind = "cancelled"  // had its hit on Target cancelled by a reaction
 	Lessened   EventKind = "lessened"   // had its hit on Target lessened by Amount
 	Redirected EventKind = "redirected" // had its hit turned onto Target
+	Reduced    EventKind = "reduced"    // the status Name on Target, to Amount stacks
 	Rolled     EventKind = "rolled"     // and nothing came of it; only with [Fight.KeepRolls]
 )
 

@@ -47,7 +47,7 @@ func (r *ReplayResult) Err() error { return r.err }
 
 // An Event is one thing that happened in a fight.
 type Event struct {
-	Kind      string  `json:"kind" enum:"entered,rested,initiative,changed,skipped,passed,waited,used,wasted,paid,hit,healed,applied,ended,fell,declared,revived,left,became,pushed,cancelled,lessened,redirected,rolled"`
+	Kind      string  `json:"kind" enum:"entered,rested,initiative,changed,skipped,passed,waited,used,wasted,paid,hit,healed,applied,ended,fell,declared,revived,left,became,pushed,cancelled,lessened,redirected,reduced,rolled"`
 	Stage     int     `json:"stage" doc:"Counted from 1."`
 	Round     int     `json:"round" doc:"0 before the first."`
 	Tick      int     `json:"tick,omitempty" doc:"On a timeline."`

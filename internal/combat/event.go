@@ -33,13 +33,14 @@ const (
 	Cancelled  // had its hit on Target cancelled
 	Lessened   // had its hit on Target lessened by Amount
 	Redirected // had its hit turned onto Target
+	Reduced    // the status Name on Target, to Amount stacks
 	Rolled     // and nothing came of it; only if rolls are traced
 )
 
 var eventNames = [...]string{
 	"entered", "rested", "initiative", "changed", "skipped", "passed", "waited", "used", "wasted", "paid",
 	"hit", "healed", "applied", "ended", "fell",
-	"declared", "revived", "left", "became", "pushed", "cancelled", "lessened", "redirected", "rolled",
+	"declared", "revived", "left", "became", "pushed", "cancelled", "lessened", "redirected", "reduced", "rolled",
 }
 
 // EventNames returns the name of every kind.

@@ -8,7 +8,7 @@ import (
 func (f *Fight) applyStatus(by *compile.Actor, e *compile.Effect, outputs []float64, cause *compile.Cause) {
 	a, s, vars := e.On, e.Status, f.env.Vars
 	stacks, turns, shield := outputs[0], outputs[1], outputs[2]
-	isNew := vars[s.Present] == 0
+	isNew, kind := vars[s.Present] == 0, Applied
 	switch {
 	case stacks < 0 && isNew, stacks > 0 && turns == 0:
 		return
@@ -16,7 +16,7 @@ func (f *Fight) applyStatus(by *compile.Actor, e *compile.Effect, outputs []floa
 		f.endStatus(a, s)
 		return
 	case stacks < 0:
-		vars[s.Stacks] += stacks
+		vars[s.Stacks], kind = vars[s.Stacks]+stacks, Reduced
 	default:
 		f.afflicted |= a.Bit
 		vars[s.Present], vars[s.Turns], vars[s.Shield] = 1, turns, shield
@@ -26,7 +26,7 @@ func (f *Fight) applyStatus(by *compile.Actor, e *compile.Effect, outputs []floa
 		}
 	}
 	if f.recording {
-		f.record(Event{Kind: Applied, Actor: by.Member, Target: a.Member, Cause: cause, Name: s.Status.Name, Amount: vars[s.Stacks], Left: vars[s.Turns]})
+		f.record(Event{Kind: kind, Actor: by.Member, Target: a.Member, Cause: cause, Name: s.Status.Name, Amount: vars[s.Stacks], Left: vars[s.Turns]})
 	}
 	if isNew && s.Moments&rules.Applied != 0 {
 		f.queue = append(f.queue, trigger{moments: rules.Applied, subject: a, source: by, status: s})

@@ -143,7 +143,7 @@ func (f *firingRange) fire(action *rules.Action, dummies int, hp float64) *force
 				damage += e.Amount
 			case e.Kind == combat.Healed && e.Target.Side == compile.Left:
 				healing += e.Amount
-			case e.Kind == combat.Applied:
+			case e.Kind == combat.Applied || e.Kind == combat.Reduced:
 				result.others = true
 			}
 		}

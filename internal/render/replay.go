@@ -175,6 +175,8 @@ func eventText(e app.Event) string {
 		return fmt.Sprintf("%s wastes %s: %s", e.Actor, actionName(e), whyUnused[e.Reason])
 	case combat.Applied.String():
 		return appliedText(e)
+	case combat.Reduced.String():
+		return fmt.Sprintf("%s drops to %s on %s", e.Name, Count(e.Amount, "stack"), e.Target)
 	case combat.Ended.String():
 		return fmt.Sprintf("%s ends on %s", e.Name, e.Actor)
 	case combat.Fell.String():

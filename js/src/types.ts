@@ -85,6 +85,7 @@ export type EventKind =
   | "cancelled"
   | "lessened"
   | "redirected"
+  | "reduced"
   | "rolled";
 
 /** One thing that happened. docs/embedding.md says which fields count for each kind. */
