@@ -54,6 +54,7 @@ func (l *loader) priorityList(n *yamltree.Node, keys keys, c context) []Entry {
 				l.errorf(item.Get("within").Span, "within is a number, 0 or more, and goes with one_of")
 			}
 		}
+		l.checkTiming(entry)
 		if len(entry.Options) > 0 {
 			list = append(list, entry)
 		}
@@ -85,6 +86,7 @@ func (l *loader) hooks(n *yamltree.Node, c context) []Entry {
 		}
 		l.action(action, item, c.withoutRoot("target"), target)
 		entry.Options = []Option{{Action: action, Span: item.Span}}
+		l.checkTiming(entry)
 		list = append(list, entry)
 	}
 	return list

@@ -72,3 +72,20 @@ func (l *loader) trigger(n *yamltree.Node, c context) Trigger {
 	}
 	return t
 }
+
+// checkTiming reports an answer that would change a hit at a moment when it cannot.
+func (l *loader) checkTiming(e Entry) {
+	if e.On == 0 || e.On&Incoming != 0 {
+		return
+	}
+	l.later = append(l.later, func() {
+		for _, o := range e.Options {
+			switch a := o.Action; {
+			case a.Lessen != nil:
+				l.errorf(o.Span, "lessen works on a hit that has been rolled and has not landed, and this answers %s: write on: incoming", e.On)
+			case e.On&Targeted == 0 && (a.Cancel != nil || a.Redirect != nil):
+				l.errorf(o.Span, "cancel and redirect work on a hit that has not landed, and this answers %s: write on: targeted or on: incoming", e.On)
+			}
+		}
+	})
+}

@@ -31,6 +31,36 @@ func TestEveryKeyIsDescribedOnce(t *testing.T) {
 	}
 }
 
+// Goals and bestiaries have pages of their own.
+func TestEveryKeyAndMomentIsInTheManual(t *testing.T) {
+	var manual []byte
+	for _, page := range []string{"rulesets", "reactions", "fights"} {
+		text, err := os.ReadFile("../../docs/" + page + ".md")
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
+	}
+	written := map[string]bool{}
+	for _, code := range regexp.MustCompile("(?s)```.*?```|`[^`]*`").FindAll(manual, -1) {
+		for _, word := range regexp.MustCompile(`\w+`).FindAll(code, -1) {
+			written[string(word)] = true
+		}
+	}
+	for kind, form := range rules.Forms() {
+		for _, key := range form.Keys {
+			if !written[key.Name] && !slices.Contains([]string{"goal", "bestiary", "layout", "gear", "field"}, kind) {
+				t.Errorf("the manual lacks %s's key %s", kind, key.Name)
+			}
+		}
+	}
+	for _, moment := range strings.Split((^rules.Moment(0)).String(), " or ") {
+		if !written[moment] {
+			t.Errorf("the manual lacks the moment %s", moment)
+		}
+	}
+}
+
 func validator(t *testing.T) func(text []byte) error {
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(JSON()))
 	compiler := jsonschema.NewCompiler()

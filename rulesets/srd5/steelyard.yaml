@@ -78,6 +78,7 @@ creatures:
       successes: {start: 0, max: 3}
       failures: {start: 0, max: 3}
     with: [adventurer]
+    shown: [ac, to_hit, attacks, hit_dice]
 
   fighter:
     doc: A Champion with a greatsword, in chain mail and from level 5 in plate.
@@ -95,6 +96,7 @@ creatures:
       surges: (level >= 2) + (level >= 17)
     each_turn:
       heal: if(level >= 18 and hp <= max_hp / 2, 5 + con, 0) # Survivor
+    shown: [ac, to_hit, attacks, hit_dice, second_winds, surges]
     actions: [greatsword]
     bonus_actions:
       - action_surge
@@ -146,6 +148,7 @@ creatures:
       slots_8: levels.slots_8[level]
       slots_9: levels.slots_9[level]
       arcane_recovery: 0
+    shown: [ac, to_hit, spell_dc, hit_dice, slots_1, slots_2, slots_3, slots_4, slots_5, slots_6, slots_7, slots_8, slots_9]
     hooks:
       - name: concentration_save
         on: hit
@@ -230,6 +233,7 @@ creatures:
       dice: (dice_for(blow, damage_die))d(damage_die)
       damage: dice + bonus_for(blow, damage_die)
     with: {rolls_initiative: true}
+    shown: [ac, to_hit, attacks, damage, dex_save, wis_save, xp]
     actions: [attack]
 
 actions:
@@ -587,7 +591,7 @@ bestiary:
   # What audit compares with the standard monster, and relevel writes back.
   fields:
     hit_points:
-      standard: hp
+      standard: (dice_for(hp, 8))d8 + bonus_for(hp, 8)
       min: round(50% * hp) - 2
       max: round(175% * hp) + 2
       offset: multiply
