@@ -60,6 +60,9 @@ func (s *Session) withFit(r *rules.Ruleset, err error) error {
 	if fits := audit.Fits(s.Bestiary.Records); len(fits) > 0 {
 		return diag.Note(err, "the built-in %s fits these creatures: add --rules %[1]s", fits[0].Ruleset)
 	}
+	if s.Bestiary.Format.IsWorld() {
+		return diag.Note(err, "docs/layouts.md shows how a ruleset names a fork's fields and says what they mean")
+	}
 	return diag.Note(err, "a ruleset's bestiary section says what each column means; steelyard init --from PATH writes one")
 }
 

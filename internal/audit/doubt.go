@@ -14,7 +14,7 @@ import (
 const doubtAdvice = "correct it or, if this game means something else by it, say so in the ruleset (docs/layouts.md)"
 
 // doubtOf returns the first reason to think that a record is misread, or nil.
-// What is just as true of the standard at either end of its levels is no such reason.
+// What is just as true of the standard at either end of its levels, or comes of gear, is no such reason.
 func (y *yardstick) doubtOf(s *subject) *rules.Gap {
 	for i, doubt := range y.Doubts {
 		raises := func(c *rules.Creature) bool {
@@ -32,7 +32,10 @@ func (y *yardstick) doubtOf(s *subject) *rules.Gap {
 			return holds > 0.5
 		}
 		atEnd := func(level float64) bool { return s.scale.at(level).err == nil && raises(s.scale.at(level).creature) }
-		if raises(s.creature) && !atEnd(y.levels[0]) && !atEnd(y.levels[len(y.levels)-1]) {
+		if !raises(s.creature) || atEnd(y.levels[0]) || atEnd(y.levels[len(y.levels)-1]) {
+			continue
+		}
+		if bare, err := y.subject(y.withoutGear(s.record)); err != nil || raises(bare.creature) {
 			return &y.Doubts[i]
 		}
 	}

@@ -216,9 +216,7 @@ func (y *yardstick) derive(record *bestiary.Record, values map[string]value) err
 	for name, v := range values {
 		changes = append(changes, bestiary.Change{Field: name, Value: v.text})
 	}
-	changed := record.With(changes)
-	changed.Fields = slices.DeleteFunc(changed.Fields, func(f bestiary.Field) bool { return y.isGear(f.Name) })
-	creature, err := y.rules.RecordCreature(changed.ForRules(), rules.Spec{})
+	creature, err := y.rules.RecordCreature(y.withoutGear(record.With(changes)).ForRules(), rules.Spec{})
 	if err != nil {
 		return err
 	}

@@ -177,6 +177,12 @@ func (y *yardstick) isGear(field string) bool {
 	return slices.ContainsFunc(y.Gear.Sums, func(sum rules.Named) bool { return sum.Name == field })
 }
 
+func (y *yardstick) withoutGear(record *bestiary.Record) *bestiary.Record {
+	bare := record.With(nil)
+	bare.Fields = slices.DeleteFunc(bare.Fields, func(f bestiary.Field) bool { return y.isGear(f.Name) })
+	return bare
+}
+
 func signed(number string) string {
 	if strings.HasPrefix(number, "-") {
 		return number

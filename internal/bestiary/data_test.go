@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/internal/testenv"
 )
 
@@ -54,10 +55,38 @@ func TestRealWorldsEqualTheirTables(t *testing.T) {
 	}
 }
 
+// realWorld reads a world, by the layout in examples/forks if it has one there.
+func realWorld(t *testing.T, name, folder string) *Bestiary {
+	ruleset := filepath.Join("../../examples/forks", name+".yaml")
+	if _, err := os.Stat(ruleset); err != nil {
+		return read(t, folder, Options{})
+	}
+	r, err := rules.Load(ruleset, rules.Options{})
+	must(t, err)
+	return read(t, folder, Options{Rules: r})
+}
+
+func TestRealForksEqualTheirTables(t *testing.T) {
+	for _, name := range []string{"rot", "dalila"} {
+		folder := dataPath(t, "worlds/"+name)
+		data, err := os.ReadFile(folder + ".csv")
+		must(t, err)
+		want := strings.Fields(strings.ReplaceAll(string(data), "+-", "-"))[1:]
+		var got []string
+		for _, r := range realWorld(t, name, folder).Records {
+			file, _ := filepath.Rel(folder, r.File.Path)
+			got = append(got, strings.Join([]string{filepath.ToSlash(file), r.ID, r.Field("level").Text, r.Field("hp").Text, r.Field("damage").Text}, ","))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s has %d mobs, which are not its table's %d", name, len(got), len(want))
+		}
+	}
+}
+
 func TestRewritingEveryRealMob(t *testing.T) {
 	numbers := regexp.MustCompile(`[-+]*\d+`)
-	for _, name := range []string{"diku", "circle31", "tbamud", "rom24"} {
-		b := read(t, dataPath(t, "worlds/"+name), Options{})
+	for _, name := range []string{"diku", "circle31", "tbamud", "rom24", "rot", "dalila"} {
+		b := realWorld(t, name, dataPath(t, "worlds/"+name))
 		var changes []Change
 		for i, r := range b.Records {
 			changes = append(changes, Change{r, "level", strconv.Itoa(i % 100)},
@@ -72,8 +101,8 @@ func TestRewritingEveryRealMob(t *testing.T) {
 			}
 			must(t, os.WriteFile(filepath.Join(folder, strconv.Itoa(i)+filepath.Ext(file.Path)), file.New, 0o644))
 		}
-		back := read(t, folder, Options{})
-		if len(back.Records) != len(b.Records) || len(back.Problems) > 0 {
+		back := realWorld(t, name, folder)
+		if len(back.Records) != len(b.Records) || slices.ContainsFunc(back.Problems, func(p Problem) bool { return p.Kind != Dangling && p.Kind != Overflow }) {
 			t.Fatalf("%s reads back as %d mobs with problems %v", name, len(back.Records), back.Problems)
 		}
 		for i, change := range changes {

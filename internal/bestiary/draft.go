@@ -142,6 +142,8 @@ func (d *draft) readPattern(s *scanner, p *pattern, wrap, newLine bool) *Problem
 			failure, newLine = d.readString(s, slot), true
 		case newLine && s.peekLine().Text() == "":
 			failure = fatal(CutOff, s.end(), "the file ends in the middle of this %s, before its %s", d.noun, slot.label())
+		case newLine && slot.Type == rules.SlotFlags && !wrap && p.isPlain && strings.HasSuffix(s.peekLine().Text(), "~"):
+			failure = d.oneMoreString(s.peekLine(), slot) // its words would pass for flags
 		default:
 			if wrap {
 				s.skipSpace()

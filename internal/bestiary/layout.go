@@ -28,8 +28,9 @@ type recordLayout struct {
 
 type pattern struct {
 	rules.Pattern
-	slots []*slot
-	width int // of its first line, in values
+	slots   []*slot
+	width   int  // of its first line, in values
+	isPlain bool // it has no strings
 }
 
 // A slot is one value of a layout, with what the server can hold there.
@@ -66,10 +67,12 @@ func layoutFor(r *rules.Ruleset, family Format) (*layout, error) {
 	return l, nil
 }
 
-// isStock reports whether a pattern is a built-in's.
-func (l *layout) isStock(p *pattern) bool {
-	file := l.rules.FileOf(p.Span)
-	return file != nil && file.Builtin
+// isStock reports whether each line of a mob is a built-in's.
+func (l *layout) isStock() bool {
+	return !slices.ContainsFunc(slices.Concat(l.mob.parts...), func(p *pattern) bool {
+		file := l.rules.FileOf(p.Span)
+		return file == nil || !file.Builtin
+	})
 }
 
 func newRecordLayout(noun string, from rules.RecordLayout, limits map[string]rules.Range) recordLayout {
@@ -111,12 +114,12 @@ func newRecordLayout(noun string, from rules.RecordLayout, limits map[string]rul
 }
 
 func newPattern(from rules.Pattern, limits map[string]rules.Range) *pattern {
-	p := &pattern{Pattern: from, width: len(from.Slots)}
+	p := &pattern{Pattern: from, width: len(from.Slots), isPlain: true}
 	for i, s := range from.Slots {
 		if s.Type == rules.SlotBreak || s.Type == rules.SlotRest {
 			p.width = min(p.width, i)
 		}
-		p.slots = append(p.slots, newSlot(s, limits))
+		p.slots, p.isPlain = append(p.slots, newSlot(s, limits)), p.isPlain && !s.String && s.Type != rules.SlotRest
 	}
 	return p
 }

@@ -36,8 +36,13 @@ func Read(path string, opts Options) (*Bestiary, error) {
 	if len(b.Records) == 0 {
 		var causes diag.List
 		slices.SortStableFunc(b.Problems, func(a, b Problem) int { return b.Weight() - a.Weight() })
-		for _, p := range b.Problems[:min(len(b.Problems), 5)] {
-			causes.Add(p.Err())
+		const mostCauses = 5
+		told := map[string]bool{}
+		for _, p := range b.Problems {
+			if len(told) < mostCauses && !told[p.Cause] && (len(told) == 0 || b.Problems[0].Kind != Layout) {
+				told[p.Cause] = true
+				causes.Add(p.Err())
+			}
 		}
 		if causes == nil {
 			return nil, fmt.Errorf("%s holds no creatures", path)

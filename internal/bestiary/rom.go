@@ -194,7 +194,7 @@ func (w *world) readMobiles(s *scanner, file *File, zone *Zone) bool {
 			failure = w.mob.readEntries(s)
 		}
 		if failure != nil && len(w.Records) == first {
-			if line, found := mercLine(header); found && w.layout.isStock(failure.pattern) {
+			if line, found := mercLine(header); found && w.layout.isStock() {
 				w.report(foreignArea(s, line))
 				return false
 			}
@@ -206,6 +206,9 @@ func (w *world) readMobiles(s *scanner, file *File, zone *Zone) bool {
 			continue
 		}
 		w.keep(file, header, vnum).Zone = zone
+		if zone.LastVnum == 0 && len(w.Records) == first+1 {
+			zone.Number = int(vnum / 100) // its header gives no vnums
+		}
 		if len(w.Zones) == 0 || w.Zones[len(w.Zones)-1] != zone {
 			w.Zones = append(w.Zones, zone)
 		}

@@ -54,11 +54,15 @@ func (d *draft) readValue(s *scanner, slot *slot) *Problem {
 		}
 		return nil
 	case strings.HasSuffix(s.source.Span(token.Start, max(token.End, s.restOfLine().End)).Text(), "~"):
-		return problem(Layout, token, "here is one more string, where the layout has the %s's %s", d.noun, slot.label())
+		return d.oneMoreString(token, slot)
 	case slot.Type == rules.SlotChoice:
 		return problem(Layout, token, "the %s's %s must be %s, not %.40q", d.noun, slot.label(), slot.expected(), text).about(slot.Name)
 	}
 	return fatal(Broken, token, "the %s's %s must be %s, not %.40q", d.noun, slot.label(), slot.expected(), text).about(slot.Name)
+}
+
+func (d *draft) oneMoreString(at diag.Span, slot *slot) *Problem {
+	return problem(Layout, at, "here is one more string, where the layout has the %s's %s", d.noun, slot.label())
 }
 
 func (d *draft) parse(s *scanner, slot *slot, token diag.Span) bool {

@@ -24,9 +24,16 @@ func fixture(t testing.TB, path string) string {
 
 func saved(t testing.TB, name, text string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	must(t, os.WriteFile(path, []byte(text), 0o644))
-	return path
+	return filepath.Join(folderOf(t, map[string]string{name: text}), name)
+}
+
+func folderOf(t testing.TB, files map[string]string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for name, text := range files {
+		must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
+	}
+	return folder
 }
 
 func read(t testing.TB, path string, opts Options) *Bestiary {

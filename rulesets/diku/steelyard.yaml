@@ -335,6 +335,8 @@ bestiary:
     evil_aligned: record.has.alignment and record.alignment <= -350
     no_kill: record.flag_words == 4 and flag(record.action, 18) or record.has.shopkeeper and not flag(record.shop_flags, 0)
   defaults:
+    flag_words: 1
+    triggers: 0
     str: 11
     stradd: 0
     dex: 11
