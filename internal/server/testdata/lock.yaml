@@ -20,7 +20,7 @@ actions:
   jab:
     damage: chance(50%)
   sap:
-    apply: {status: dazed, turns: daze}
+    apply: {dazed: {turns: daze}}
 
 statuses:
   dazed:
