@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/diag"
+	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/internal/scaffold"
 	"github.com/steelyard/steelyard/internal/schema"
 	"github.com/steelyard/steelyard/internal/textfile"
@@ -30,7 +31,7 @@ type InitResult struct {
 // An InitSource is what was made of a game's own data.
 type InitSource struct {
 	Path      string             `json:"path"`
-	Kind      string             `json:"kind" doc:"Such as sheet or world."`
+	Kind      string             `json:"kind" doc:"Such as sheet, world or project."`
 	Creatures int                `json:"creatures" doc:"How many the ruleset can read."`
 	Guesses   []scaffold.Guess   `json:"guesses"`
 	Unused    []scaffold.Unused  `json:"unused" doc:"The columns that the ruleset does not read."`
@@ -62,8 +63,11 @@ func Init(name, folder string) (*InitResult, error) {
 	return writeRuleset(name, folder, files)
 }
 
-// InitFrom drafts a ruleset for a game's own data, and writes it as [Init] does: beside the data, unless a folder is given.
+// InitFrom drafts a ruleset for a game's own data, and writes it as [Init] does: beside the data or in a project's folder, unless a folder is given.
 func InitFrom(data string, o scaffold.Options) (*InitResult, error) {
+	if folder := rules.ProjectHome(data); folder != "" {
+		o.Folder = cmp.Or(o.Folder, folder)
+	}
 	o.Folder = cmp.Or(o.Folder, folderBeside(data))
 	draft, err := scaffold.From(data, o)
 	if err != nil {

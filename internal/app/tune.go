@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -16,7 +17,7 @@ import (
 type TuneRequest struct {
 	Setup
 	Solving
-	Vary       []string `json:"vary" doc:"What may change: param, mode.param, table.column, table.a+b, or table.column[5..30]; each may end in =low..high."`
+	Vary       []string `json:"vary" doc:"What may change: param, mode.param, creature.stat, trait.stat, table.column, table.a+b, or table.column[5..30]; each may end in =low..high."`
 	Goals      []string `json:"goals,omitempty" doc:"The goals to meet; all by default."`
 	Separately bool     `json:"separately,omitempty" doc:"Solve each column of a table by itself. By default they are scaled by one factor a row."`
 	NoMonotone bool     `json:"no_monotone,omitempty" doc:"Let a rising column fall, and a falling one rise."`
@@ -34,6 +35,8 @@ type TuneResult struct {
 	Obstacles []Obstacle         `json:"obstacles" doc:"Why goals are still missed."`
 	Notes     []string           `json:"notes"`
 	Written   bool               `json:"written" doc:"Whether the files were saved."`
+
+	BeforeWriting string `json:"before_writing,omitempty" doc:"What to know before the files of a game's project are saved."`
 
 	Trials     int     `json:"trials" doc:"How many fights and values the search worked out."`
 	SearchSeed *uint64 `json:"search_seed,omitempty" doc:"Present if the search sampled. The goals were then confirmed on the request's seed, which is another."`
@@ -119,6 +122,9 @@ func (s *Session) Tune(ctx context.Context, request TuneRequest) (*TuneResult, e
 	}
 	if result.Outcome = TuneNotFound; result.OK {
 		result.Outcome = TuneMet
+	}
+	if slices.ContainsFunc(found.Rewrites, func(w rules.Rewrite) bool { return w.File.InProject }) {
+		result.BeforeWriting = s.Rules.Project.BeforeWriting
 	}
 	for _, obstacle := range found.Obstacles {
 		if obstacle.Proved {

@@ -48,7 +48,9 @@ func openProject(o Options) (*Session, error) {
 			return nil, fmt.Errorf("ruleset %s does not extend the project %s: leave out --rules", o.Rules, path)
 		}
 	}
-	o.Rules = path
+	if o.Rules = path; slices.Contains(rulesets.Names(), path) {
+		o.Rules = "./" + path
+	}
 	return Open(o)
 }
 

@@ -135,7 +135,11 @@ func newAgenda(ctx context.Context, base *versions, d DiffOptions, changes []Rul
 				b.Modes, plain = nil, append(plain, b)
 			}
 		}
-		found, err := a.findBouts(ctx, changes, o)
+		find := a.findBouts
+		if base.rules[0].Project != nil && base.rules[1].Project != nil {
+			find = a.findEncounters
+		}
+		found, err := find(ctx, changes, o)
 		if err != nil {
 			return nil, err
 		}

@@ -250,7 +250,7 @@ func (c *changeList) statusOrder(before, after *rules.Ruleset) {
 	shared := func(own, other *rules.Ruleset) string {
 		return strings.Join(slices.DeleteFunc(slices.Clone(own.Statuses.Names()), func(name string) bool {
 			status, ok := other.Statuses.Get(name)
-			return !ok || status.Name != name
+			return !ok || status.Key != name
 		}), ", ")
 	}
 	c.texts("statuses", shared(before, after), shared(after, before), diag.Span{})

@@ -25,8 +25,8 @@ const (
 // fightable are the kinds of part that a diff finds fights for.
 var fightable = []string{reach.Creature, reach.Trait, reach.Group, reach.Run, reach.Rest}
 
-// findBouts gives a fight, at a few levels, to all that the change can reach in some setup.
-func (a *agenda) findBouts(ctx context.Context, changes []RuleChange, o odds.Options) ([]Bout, error) {
+// findReached notes all that the change can reach in some setup.
+func (a *agenda) findReached() {
 	old, now := reach.Of(a.setups[0].rules[0]), reach.Of(a.setups[0].rules[1])
 	isReached := func(p reach.Part) bool {
 		return slices.ContainsFunc(a.setups, func(v *versions) bool { return v.reached[p] })
@@ -43,6 +43,11 @@ func (a *agenda) findBouts(ctx context.Context, changes []RuleChange, o odds.Opt
 	if records := (reach.Part{Kind: reach.Bestiary}); a.setups[0].rules[1].Bestiary != nil && isReached(records) {
 		a.omit(records, Unnamed, nil)
 	}
+}
+
+// findBouts gives a fight, at a few levels, to all that the change can reach in some setup.
+func (a *agenda) findBouts(ctx context.Context, changes []RuleChange, o odds.Options) ([]Bout, error) {
+	a.findReached()
 	var changedLevels []float64
 	for _, c := range changes {
 		if c.level != nil {

@@ -18,13 +18,17 @@ func (p *program) auditCommand() *cobra.Command {
 	view := render.AuditView{Top: render.DefaultTop}
 	cmd := &cobra.Command{
 		Use:   "audit PATH [ID…]",
-		Short: "Measure every creature of a world or bestiary against its level",
+		Short: "Measure every creature of a world, bestiary or project against its level",
 		Long: `Measure every creature of a MUD's world or a spreadsheet against the ruleset's standard for its
 level, and find its effective level: the one at which the standard is an even match.
 
 With ids, ranges of ids or names, it shows those creatures in detail. Without --rules or a
-./steelyard.yaml, it takes the built-in that the world follows best.`,
+./steelyard.yaml, it takes the built-in that the world follows best.
+
+For an RPG Maker MV or MZ project, it finds the level at which the party first wins 90% against
+each troop, and lists what is wrong with the database. There, ids are troops and zones are maps.`,
 		Example: `  steelyard audit lib/world
+  steelyard audit MyGame
   steelyard -r diku audit lib/world 3060
   steelyard -r diku audit lib/world --against warrior@10 --share 90%
   steelyard -r tba audit lib/world --zone 30 --kind too_strong --all
@@ -62,7 +66,7 @@ With ids, ranges of ids or names, it shows those creatures in detail. Without --
 	cmd.Flags().Lookup("margin").Usage = "sample fights that need it until the chance to win is known this closely (default 1%, and for --against 0.25%)"
 	cmd.Flags().Lookup("ties").Usage = "with --against, `WHO` strikes first between equal initiatives: left or random"
 	cmd.Flags().StringVar(&request.Against, "against", "", "set a `SIDE` against each creature: warrior@10, or without a level, at the creature's")
-	cmd.Flags().Var((*shareValue)(&request.Share), "share", "with --against, find the level at which the side first wins this share (default 50%)")
+	cmd.Flags().Var((*shareValue)(&request.Share), "share", "with --against, find the level at which the side first wins this share (default 50%, and in a project 90%)")
 	completeFlag(cmd, "against", p.completeCreature)
 	export = p.exportFlags(cmd)
 	return cmd
@@ -109,7 +113,7 @@ func (p *program) worldArguments() cobra.PositionalArgs {
 		if p.options.Bestiary != "" {
 			return nil
 		}
-		return arguments(1, -1, "the path of a world or a spreadsheet")(cmd, args)
+		return arguments(1, -1, "the path of a world, a spreadsheet or a project")(cmd, args)
 	}
 }
 

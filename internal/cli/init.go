@@ -20,12 +20,13 @@ func (p *program) initCommand() *cobra.Command {
 	var guessing scaffold.Options
 	cmd := &cobra.Command{
 		Use:   "init [RULESET] [FOLDER]",
-		Short: "Start a ruleset, from a built-in or from your own sheet or world",
+		Short: "Start a ruleset, from a built-in or from your own sheet, world or project",
 		Long: `Write a built-in ruleset as files to edit: starter, unless you name another. They go in the
 current folder, where every command then uses them. If any file is in the way, nothing is written.
 
 With --from it drafts a ruleset for a spreadsheet or a world and writes that beside it, with a
-level chart fitted to its creatures. It prints each guess, and marks it in the file.
+level chart fitted to its creatures. It prints each guess, and marks it in the file. For an RPG
+Maker project it writes one in the project's folder that extends it, with goals to start from.
 
 The built-ins are ` + render.List(rulesets.Names()) + ".",
 		Example: `  steelyard init
@@ -68,7 +69,7 @@ The built-ins are ` + render.List(rulesets.Names()) + ".",
 	}
 	cmd.Flags().StringVar(&folder, "dir", "", "the `FOLDER` to write in, which is made if need be (default the current one, or beside --from)")
 	completeFlag(cmd, "dir", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
-	cmd.Flags().StringVar(&from, "from", "", "draft a ruleset for the spreadsheet or world at `PATH`")
+	cmd.Flags().StringVar(&from, "from", "", "draft a ruleset for the spreadsheet, world or project at `PATH`")
 	cmd.Flags().Var((*columnsValue)(&guessing.Columns), "column", "with --from, the column for a role, or none (may be repeated): "+strings.Join(scaffold.Roles, ", "))
 	cmd.Flags().StringVar(&guessing.Model, "model", "", "with --from, `HOW` a blow is settled: "+strings.Join(scaffold.Models, ", "))
 	cmd.Flags().StringVar(&guessing.Sheet, "sheet", "", "with --from, the `NAME` of a workbook's sheet")

@@ -94,7 +94,8 @@ func (p *program) rootCommand() *cobra.Command {
 		Long: `Steelyard scales RPG enemies by level and tells you exactly how the fights go.
 
 A game's combat rules are one file, its ruleset. Commands use ./steelyard.yaml if there is one,
-and the built-in starter if not. A creature is written name@level+trait:stat=value.`,
+then an RPG Maker project in this folder, and else the built-in starter.
+A creature is written name@level+trait:stat=value.`,
 		Example: `  steelyard eval 4d6kh3
   steelyard -r diku fight warrior@10 vs mob@10
   steelyard init`,

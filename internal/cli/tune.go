@@ -25,6 +25,7 @@ the proof that there is none, and exits with status 1.
 A NAME is one of:
   boss_hp                   a param; with --mode, the value that the mode gives it
   pvp.crit_bonus            a param's value in one mode
+  ogre.hp                   a plain number of a creature or a trait: in RPG Maker, enemy3.mhp
   chart.hp                  a table's column, solved row by row and kept smooth and monotone
   chart.hp_min+hp_max       columns scaled by one factor a row, as any two of one table are
   chart.hp[5..30]           only some rows
@@ -45,6 +46,9 @@ A NAME is one of:
 			result, err := session.Tune(cmd.Context(), request)
 			if err != nil {
 				return err
+			}
+			if result.BeforeWriting != "" {
+				p.warn("%s", result.BeforeWriting)
 			}
 			var writeErr error
 			if write && (result.OK || force) {

@@ -13,6 +13,8 @@ type Project struct {
 	Areas      []Area
 	Earnings   []string // the rewards that should follow difficulty
 
+	// Advice is YAML comments that show what a ruleset can change in the project.
+	Advice string
 	// BeforeWriting is what a user should know whenever the project's files are rewritten.
 	BeforeWriting string
 	// Allowed returns the values that the editor takes for a stat of a creature, or for what gear does to it.

@@ -142,7 +142,7 @@ func spread(s Set, next func(Part) []Part) Set {
 }
 
 // apart are the fields of a ruleset that are no rules, or that newGraph reads in a way of their own.
-var apart = []string{"Name", "Doc", "LeftOut", "Files", "Tree", "Memo", "Formulas", "Globals", "Kinds", "Modes", "Rewards", "Bestiary"}
+var apart = []string{"Name", "Doc", "LeftOut", "Files", "Tree", "Memo", "Formulas", "Globals", "Kinds", "Modes", "Rewards", "Bestiary", "Project"}
 
 func newGraph(r *rules.Ruleset) *Graph {
 	g := &Graph{rules: r, nodes: map[Part]node{}, users: map[Part][]Part{}, written: map[string]bool{}, addresses: map[address]Part{}}

@@ -51,6 +51,10 @@ func InitFrom(p *Page, r *app.InitResult, found bool) {
 		p.Say(Faint, "  … and %s more, which --json and the audit list", tally(more))
 	}
 	p.Heading("Next")
+	if from.Kind == "project" {
+		p.Line("  Open the file in any text editor, set its goals to what you intend, and run: steelyard %scheck", either(found, "", "-r "+shellWord(r.Files[0])+" "))
+		return
+	}
 	p.Line("  steelyard %saudit %s", either(found, "", "-r "+shellWord(r.Files[0])+" "), shellWord(from.Path))
 	if from.Kind == "sheet" {
 		p.Say(Faint, "  To correct a guess, edit the file, or start again with --column ROLE=COLUMN or --model.")

@@ -97,12 +97,12 @@ func arena(changes edit) map[string][]byte {
 	files := map[string][]byte{}
 	files["game/data/System.json"], _ = json.Marshal(entries["system"])
 	for kind, file := range fileOf {
-		text := "[\nnull"
+		text := []byte("[\nnull")
 		for _, entry := range lists[kind][min(1, len(lists[kind])):] {
 			line, _ := json.Marshal(entry)
-			text += ",\n" + string(line)
+			text = append(append(text, ",\n"...), line...)
 		}
-		files["game/data/"+file+".json"] = []byte(text + "\n]")
+		files["game/data/"+file+".json"] = append(text, "\n]"...)
 	}
 	return files
 }

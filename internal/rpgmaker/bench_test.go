@@ -2,9 +2,8 @@ package rpgmaker_test
 
 import (
 	"fmt"
-	"slices"
+	"runtime"
 	"testing"
-	"time"
 
 	"github.com/steelyard/steelyard/internal/app"
 	"github.com/steelyard/steelyard/internal/baseline"
@@ -35,26 +34,20 @@ func large() map[string][]byte {
 
 func BenchmarkOpenLarge(b *testing.B) {
 	files := large()
-	b.ReportAllocs()
-	for b.Loop() {
-		must(open(files, ""))(b)
-	}
-	baseline.Exact.Compare(b, 1)
+	baseline.Exact.Beside(b, 1, func() { must(open(files, ""))(b) })
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.Sys>>20), "MB")
 }
 
-// BenchmarkRealBattles gives the median cost of one battle over the rows of odds.csv, with preparing spread over 10,000.
+// BenchmarkRealBattles gives the cost of a battle for each row of odds.csv, with preparing spread over 2,000.
 func BenchmarkRealBattles(b *testing.B) {
-	const fights = 10_000
-	var costs []time.Duration
-	for b.Loop() {
-		for _, r := range rowsOf(b, "odds.csv") {
+	const fights = 2000
+	for i, r := range rowsOf(b, "odds.csv") {
+		b.Run(fmt.Sprint(i+1, "-", r["project"]), func(b *testing.B) {
 			session, text, setup := r.battle(b)
-			start := time.Now()
-			must(session.Fight(b.Context(), app.FightRequest{Setup: setup, Solving: app.Solving{Fights: fights, Workers: 1}, Sides: app.Sides{Fight: text}, Brief: true}))(b)
-			costs = append(costs, time.Since(start)/fights)
-		}
+			request := app.FightRequest{Setup: setup, Solving: app.Solving{Method: "sampled", Fights: fights, Workers: 1}, Sides: app.Sides{Fight: text}, Brief: true}
+			baseline.Party.Beside(b, fights, func() { must(session.Fight(b.Context(), request))(b) })
+		})
 	}
-	slices.Sort(costs)
-	each := b.Elapsed() / time.Duration(b.N)
-	baseline.Party.Compare(b, int(each/costs[len(costs)/2]))
 }

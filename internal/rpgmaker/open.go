@@ -93,7 +93,7 @@ func Open(folder string, files Files, extensions []*yamltree.Node) (*yamltree.No
 	tree := t.ruleset()
 	about := &project.Project{
 		Maker: "RPG Maker MV", Folder: folder, Party: "party", Encounters: t.encounters, Areas: t.areas, Findings: t.findings,
-		Earnings: []string{"exp", "gold"}, Allowed: allowed,
+		Earnings: []string{"exp", "gold"}, Allowed: allowed, Advice: advice,
 		BeforeWriting: "Close RPG Maker first: it keeps its own copy of the database, and saving there would undo this. If it is open, close it without saving.",
 	}
 	if db.mz {
@@ -101,6 +101,26 @@ func Open(folder string, files Files, extensions []*yamltree.Node) (*yamltree.No
 	}
 	return tree, about, nil
 }
+
+const advice = `# To use any of these, take the # off the start of its lines.
+#
+# Another party, with other gear and three of item 1:
+# groups:
+#   party:
+#     members: [actor1+weapon2, actor2]
+#     resources: {item1: 3}
+#
+# An actor's own tactics. It uses the first skill that it can:
+# creatures:
+#   actor1:
+#     actions: [skill8, skill1]
+#
+# A damage formula in place of one that needs a plugin. self is a, and target is b:
+# actions:
+#   skill8:
+#     let:
+#       formula: self.mat * 2 - target.mdf
+`
 
 // allowed returns values that are safe in the editor's fields, and within MV's limits on params.
 func allowed(stat string, inGear bool) (least, most, step float64) {

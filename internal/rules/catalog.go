@@ -11,6 +11,7 @@ type Catalog[T comparable] struct {
 	names []string
 	exact map[string]int
 	loose map[string]int
+	ready func(index int) // if set, it finishes an item that is about to be handed out
 }
 
 const ambiguous = -1
@@ -19,21 +20,33 @@ const ambiguous = -1
 func LooseName(name string) string { return diag.LooseName(name) }
 
 // All returns the items in the order that the ruleset defines them.
-func (c *Catalog[T]) All() []T { return c.items }
+func (c *Catalog[T]) All() []T {
+	for i := 0; c.ready != nil && i < len(c.items); i++ {
+		c.ready(i)
+	}
+	return c.items
+}
 
 // Names returns the items' keys, in the same order.
 func (c *Catalog[T]) Names() []string { return c.names }
 
 // Get returns the item of that name or alias.
 func (c *Catalog[T]) Get(name string) (item T, ok bool) {
-	index, ok := c.exact[name]
+	index, ok := c.index(name)
 	if !ok {
-		index, ok = c.loose[LooseName(name)]
-	}
-	if !ok || index == ambiguous {
 		return item, false
 	}
+	if c.ready != nil {
+		c.ready(index)
+	}
 	return c.items[index], true
+}
+
+func (c *Catalog[T]) index(name string) (index int, ok bool) {
+	if index, ok = c.exact[name]; !ok {
+		index, ok = c.loose[LooseName(name)]
+	}
+	return index, ok && index != ambiguous
 }
 
 // Find is Get with an error that lists the choices. what is the word for an item, such as "trait".

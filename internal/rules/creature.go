@@ -119,6 +119,9 @@ func (c *Creature) Knowing(action *Action) *Creature {
 // Creature makes the creature that spec names.
 func (r *Ruleset) Creature(spec Spec, casting Casting) (*Creature, error) {
 	if t, ok := r.Creatures.Get(spec.Name); ok {
+		if err := r.deferred.failure(); err != nil {
+			return nil, err
+		}
 		return r.dress(newCreature(t), spec, cmp.Or(casting.Bind(spec.Level), casting.Level))
 	}
 	if casting.Find != nil {

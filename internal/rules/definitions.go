@@ -21,6 +21,7 @@ type draft struct {
 	abstract bool
 	broken   bool // it could not be read, or what it is like could not, so what it lacks is no news
 	state    int
+	resolve  func() // if set, it is resolved and read only when it is first asked for
 }
 
 const (
@@ -42,7 +43,7 @@ func (l *loader) readDrafts(n *yamltree.Node, what string, keys keys) *section {
 	var written, fromRows []*draft
 	for _, entry := range l.entries(n, "a section of each "+what+" by name") {
 		d := &draft{Definition: Definition{Name: entry.Key, Key: entry.Key, Span: entry.Span}, node: entry.Value}
-		tooLarge := size(entry.Value) > MaxValues && l.Project == nil
+		tooLarge := !l.inProject(entry.Span) && size(entry.Value) > MaxValues
 		if tooLarge {
 			l.errorf(entry.Span, "this %s has more than the limit of %d values: move its data to a table", what, MaxValues)
 		}
@@ -72,8 +73,13 @@ func (l *loader) readDrafts(n *yamltree.Node, what string, keys keys) *section {
 		s.drafts.add(d.Name, d)
 	}
 	l.abstract[what] = formula.Names{}
+	waits := (what == "creature" || what == "action") && l.defers(s)
 	for _, d := range s.drafts.All() {
-		l.resolve(s, d, 0)
+		if waits && !d.abstract && l.inProject(d.Span) {
+			d.title, d.resolve = l.text(d.node.Get("name")), func() { l.resolve(s, d, 0) }
+		} else {
+			l.resolve(s, d, 0)
+		}
 		l.abstract[what][d.Name] = d.abstract
 	}
 	return s
@@ -170,7 +176,7 @@ func (d *draft) ancestors() (all []*draft) {
 
 // inherits counts what is about to be copied, and reports whether that is within the limit.
 func (l *loader) inherits(n *yamltree.Node, at diag.Span) bool {
-	if file := l.FileOf(at); file != nil && file.InProject {
+	if l.inProject(at) {
 		return true // its reader has limits of its own
 	}
 	before := l.inherited
@@ -240,12 +246,22 @@ func enter[T comparable](l *loader, catalog *Catalog[T], d Definition, item T, a
 }
 
 func fill[T any](l *loader, drafts []*draft, catalog *Catalog[*T], read func(item *T, d *draft)) {
-	for i, d := range drafts {
-		if l.row = d.row; l.hopeless() {
-			break
+	readOne := func(i int) {
+		if d := drafts[i]; !l.hopeless() {
+			l.row = d.row
+			d.LeftOut = l.gaps(d.node.Get(leftOutKey))
+			read(catalog.items[i], d)
+			l.row = nil
 		}
-		d.LeftOut = l.gaps(d.node.Get(leftOutKey))
-		read(catalog.items[i], d)
 	}
-	l.row = nil
+	var now []int
+	for i, d := range drafts {
+		if d.resolve == nil {
+			now = append(now, i)
+		}
+	}
+	readLater(l, catalog, drafts, readOne)
+	for _, i := range now {
+		readOne(i)
+	}
 }

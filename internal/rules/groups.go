@@ -74,7 +74,7 @@ func (l *loader) definition(entry yamltree.Entry, what string, keys keys) Defini
 // checkSideName reports a group or run whose name a creature or a group already has.
 func (l *loader) checkSideName(d Definition) {
 	for _, name := range slices.Compact([]string{d.Key, d.Name}) {
-		_, isCreature := l.Creatures.Get(name)
+		_, isCreature := l.Creatures.index(name)
 		_, isGroup := l.Groups.Get(name)
 		if isCreature || isGroup {
 			l.errorf(d.Span, "a creature or group is already called %q: rename one", name)
@@ -153,7 +153,7 @@ func (l *loader) side(n *yamltree.Node, isStage bool) []Spec {
 	// A whole name, spaces and all, needs no quotes when it stands alone.
 	spec, err := ParseSpec(n.Source().All())
 	specs := []Spec{spec}
-	if _, isCreature := l.Creatures.Get(spec.Name); err != nil || !isCreature || !strings.Contains(spec.Name, " ") {
+	if _, isCreature := l.Creatures.index(spec.Name); err != nil || !isCreature || !strings.Contains(spec.Name, " ") {
 		specs, err = ParseSide(n.Source().All())
 	}
 	l.errs.Add(err)
@@ -170,6 +170,9 @@ func (l *loader) admitSpec(spec Spec) {
 
 func (l *loader) checkSpecs(specs []Spec, isStage bool) {
 	for _, spec := range specs {
+		if l.inProject(spec.Span) {
+			continue
+		}
 		l.admitSpec(spec)
 		l.later = append(l.later, func() {
 			_, isGroup := l.Groups.Get(spec.Name)

@@ -42,6 +42,7 @@ type loader struct {
 
 	extensions []*yamltree.Node // the files read so far, each of which extends the next
 
+	deferred  *deferred
 	row       *row // what row.x means in the definition being read, if anything
 	parsed    map[*yamltree.Node]*formula.Expr
 	checks    map[string]rootChecks
@@ -66,7 +67,7 @@ func load(name string, options Options, builtins func(path string) ([]byte, erro
 			Params: map[string]float64{}, Symbols: &formula.Symbols{},
 			Functions: map[string]*formula.Function{}, Tables: map[string]*formula.Table{},
 		}},
-		options: options, builtins: builtins, stats: formula.Names{}, resources: formula.Names{}, tags: formula.Names{}, rolled: formula.Names{},
+		deferred: &deferred{}, options: options, builtins: builtins, stats: formula.Names{}, resources: formula.Names{}, tags: formula.Names{}, rolled: formula.Names{},
 		abstract: map[string]formula.Names{}, parsed: map[*yamltree.Node]*formula.Expr{}, checks: map[string]rootChecks{},
 	}
 	if l.Tree = l.readTree(name, diag.Span{}); l.Tree != nil {
@@ -75,7 +76,7 @@ func load(name string, options Options, builtins func(path string) ([]byte, erro
 	if err := l.errs.Err(); err != nil {
 		return nil, err
 	}
-	return l.Ruleset, nil
+	return l.release(), nil
 }
 
 func isBuiltin(name string) bool { return slices.Contains(rulesets.Names(), name) }
@@ -195,10 +196,13 @@ func (l *loader) readSections(tree *yamltree.Node) {
 	l.LeftOut = l.gaps(tree.Get(leftOutKey))
 
 	l.countNumbered(tree)
+	l.deferred.reading = true // until all that a definition can name is declared
 	l.readStatusesAndActions(tree.Get("statuses"), tree.Get("actions"))
 	l.readLadders(tree.Get("ladders"))
 	l.readTraits(tree.Get("traits"))
 	l.readCreatures(tree.Get("creatures"), tree.Get("bestiary"))
+	l.deferred.reading = false
+	l.catchUp()
 
 	l.readRests(tree.Get("rests"))
 	l.readGroups(tree.Get("groups"))
@@ -207,9 +211,13 @@ func (l *loader) readSections(tree *yamltree.Node) {
 	l.readGoals(tree.Get("goals"))
 
 	l.errs.Add(l.Globals.CheckFunctions())
-	for _, check := range l.later {
-		if !l.hopeless() {
-			check()
-		}
+	l.runChecks()
+}
+
+// runChecks makes those that were put off. One may have more of a project read, which brings checks of its own.
+func (l *loader) runChecks() {
+	for i := 0; i < len(l.later) && !l.hopeless(); i++ {
+		l.later[i]()
 	}
+	l.later = nil
 }

@@ -20,6 +20,26 @@ func IsProject(path string, read func(path string) ([]byte, error)) bool {
 	return folder != "" || err != nil
 }
 
+// LoadProject loads the project at a path on the disk by itself, whatever ruleset lies in its folder.
+func LoadProject(path string) (*Ruleset, error) {
+	if isBuiltin(path) {
+		path = "./" + path
+	}
+	return Load(path, Options{Read: textfile.Read})
+}
+
+// ProjectHome returns the folder in which a ruleset for the project at a path belongs, or "" if there is no project.
+func ProjectHome(path string) string {
+	data, _ := rpgmaker.Find(path, textfile.Read) // one that cannot be opened has none
+	switch info, err := os.Stat(path); {
+	case data == "":
+		return ""
+	case err == nil && info.IsDir() && filepath.Clean(path) != data:
+		return filepath.Clean(path)
+	}
+	return filepath.Join(data, "..")
+}
+
 // InFolder returns what to load for a folder: its steelyard.yaml, or failing that the project that it is.
 func InFolder(folder string, read func(path string) ([]byte, error)) string {
 	main := filepath.Join(folder, rulesets.Main)
@@ -38,6 +58,15 @@ func (r *Ruleset) Extends(path string) bool {
 	named, err := os.Stat(folder)
 	own, ownErr := os.Stat(r.Project.Folder)
 	return err == nil && ownErr == nil && os.SameFile(named, own)
+}
+
+// inProject reports whether something was translated from a project's files, rather than written by anyone.
+func (l *loader) inProject(at diag.Span) bool {
+	if l.Project == nil {
+		return false
+	}
+	file := l.FileOf(at)
+	return file != nil && file.InProject
 }
 
 // readProject returns the ruleset that a game's project is translated into. ok is false if the file is no project.

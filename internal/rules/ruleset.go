@@ -113,6 +113,7 @@ type Ruleset struct {
 	Formulas []*formula.Expr
 
 	loadedAs, encoding string
+	deferred           *deferred // of a project, once it is loaded
 	groupResources     formula.Names
 	conditional        bool // something in it has requires or hooks
 	leavesOut          bool // something in it has a left_out

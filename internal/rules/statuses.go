@@ -51,8 +51,8 @@ func (l *loader) readStatusesAndActions(statuses, actions *yamltree.Node) {
 	actionDrafts := declare(l, actionSection, &l.Actions)
 	l.noteAbstract(actionSection, l.tags, "tags")
 	l.noteAbstract(actionSection, l.rolled, "once", "let")
+	fill(l, actionDrafts, &l.Actions, l.readAction) // first, so that a status's mention of one that waits has it read
 	fill(l, statusDrafts, &l.Statuses, l.readStatus)
-	fill(l, actionDrafts, &l.Actions, l.readAction)
 	for i, status := range l.Statuses.All() {
 		status.Index = i
 	}

@@ -233,7 +233,7 @@ func (l *loader) condition(n *yamltree.Node, c context) *formula.Expr {
 func (l *loader) isChance(stat string) bool {
 	if l.chances == nil {
 		l.chances = formula.Names{}
-		for _, t := range l.Creatures.All() {
+		for _, t := range l.Creatures.items {
 			for _, s := range t.Stats {
 				if l.Globals.CheckCondition(s.Formula, formula.Vocabulary{}) != nil {
 					l.chances[s.Name] = true

@@ -2,7 +2,8 @@
 //
 // [From] asks each of the sources in turn whether the path is its kind. A spreadsheet's columns are given
 // roles (roles.go, lists.go) and read as stats (stats.go), a combat model is picked (model.go), a level chart is
-// fitted (chart.go), and all of it is written out (ruleset.go). A MUD's world extends a built-in (world.go).
+// fitted (chart.go), and all of it is written out (ruleset.go). A MUD's world extends a built-in (world.go),
+// and a game's project is itself extended (project.go).
 // Nothing here writes to the disk.
 package scaffold
 
@@ -35,7 +36,7 @@ const None = "none"
 
 // A Draft is a ruleset that is ready to be written, and what its maker should be told.
 type Draft struct {
-	Kind      string // of source: sheet or world
+	Kind      string // of source: sheet, world or project
 	Name      string
 	Files     []File // the ruleset's own first
 	Creatures int
@@ -75,7 +76,7 @@ type Skipped struct {
 type source func(path string, o Options) (*Draft, error)
 
 // sources are asked in order. The last takes anything.
-var sources = []source{fromBestiary}
+var sources = []source{fromProject, fromBestiary}
 
 // From drafts a ruleset for the data at a path.
 func From(path string, o Options) (*Draft, error) {

@@ -25,11 +25,11 @@ func (p *statPlace) parts() []reach.Part { return []reach.Part{p.owner} }
 func statOwner(r *rules.Ruleset, name string) (owner reach.Part, numbers []*yamltree.Node) {
 	if c, ok := r.Creatures.Get(name); ok {
 		n := r.Tree.Get("creatures").Get(c.Key)
-		return reach.Part{Kind: reach.Creature, Name: c.Name}, []*yamltree.Node{n.Get("stats"), n.Get("rolls")}
+		return reach.Part{Kind: reach.Creature, Name: c.Key}, []*yamltree.Node{n.Get("stats"), n.Get("rolls")}
 	}
 	if t, ok := r.Traits.Get(name); ok {
 		n := r.Tree.Get("traits").Get(t.Key)
-		return reach.Part{Kind: reach.Trait, Name: t.Name}, []*yamltree.Node{n.Get(rules.Set), n.Get(rules.Add), n.Get(rules.Multiply)}
+		return reach.Part{Kind: reach.Trait, Name: t.Key}, []*yamltree.Node{n.Get(rules.Set), n.Get(rules.Add), n.Get(rules.Multiply)}
 	}
 	return owner, nil
 }
