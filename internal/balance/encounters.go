@@ -54,9 +54,13 @@ func (a *agenda) findEncounters(ctx context.Context, _ []RuleChange, o odds.Opti
 		}
 		return all, nil
 	}
-	levels := base.rules[1].Levels().Values()
+	party, err := base.rules[1].Lineups([]rules.Spec{{Name: about.Party}}, rules.Casting{})
+	if err != nil {
+		return nil, err
+	}
+	levels := base.rules[1].LevelsOf(party[0].Creatures[0].Template).Values()
 	o.Progress = nil
-	err := Each(ctx, len(bouts), o, func(i int, _ odds.Options) error {
+	err = Each(ctx, len(bouts), o, func(i int, _ odds.Options) error {
 		bouts[i].Level = a.evenestLevel(ctx, bouts[i], levels)
 		return ctx.Err()
 	})

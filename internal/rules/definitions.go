@@ -200,16 +200,16 @@ func size(n *yamltree.Node) int {
 	return total
 }
 
-// noteAbstract adds the names that abstract definitions have under some keys. One that only they have is still no typo.
-func (l *loader) noteAbstract(s *section, names formula.Names, keys ...string) {
+// noteUnread adds the names that abstract definitions, and those that wait, have under some keys. One that only they have is still no typo.
+func (l *loader) noteUnread(s *section, names formula.Names, keys ...string) {
 	for _, d := range s.drafts.All() {
-		for _, key := range keys {
-			for _, n := range l.items(d.node.Get(key)) {
-				if d.abstract && n.Is(yamltree.Scalar) {
+		for i := 0; i < len(keys) && (d.abstract || d.resolve != nil); i++ {
+			for _, n := range l.items(d.node.Get(keys[i])) {
+				if n.Is(yamltree.Scalar) {
 					names[n.Text] = true
 				}
-				for i := 0; d.abstract && i < len(n.Entries); i++ {
-					names[BaseName(n.Entries[i].Key)] = true
+				for _, entry := range n.Entries {
+					names[BaseName(entry.Key)] = true
 				}
 			}
 		}

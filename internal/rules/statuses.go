@@ -49,8 +49,8 @@ func (l *loader) readStatusesAndActions(statuses, actions *yamltree.Node) {
 	statusDrafts := declare(l, l.readDrafts(statuses, "status", statusKeys), &l.Statuses)
 	actionSection := l.readDrafts(actions, "action", actionKeys)
 	actionDrafts := declare(l, actionSection, &l.Actions)
-	l.noteAbstract(actionSection, l.tags, "tags")
-	l.noteAbstract(actionSection, l.rolled, "once", "let")
+	l.noteUnread(actionSection, l.tags, "tags")
+	l.noteUnread(actionSection, l.rolled, "once", "let")
 	fill(l, actionDrafts, &l.Actions, l.readAction) // first, so that a status's mention of one that waits has it read
 	fill(l, statusDrafts, &l.Statuses, l.readStatus)
 	for i, status := range l.Statuses.All() {

@@ -64,8 +64,8 @@ func (l *loader) readCreatures(creatures, bestiary *yamltree.Node) {
 		l.stats[implicit.name] = true
 	}
 	define(l, s, &l.Creatures, func(t *Template, d *draft) { l.readTemplate(t, d) })
-	l.noteAbstract(s, l.stats, "stats", "rolls", "resources")
-	l.noteAbstract(s, l.resources, "resources")
+	l.noteUnread(s, l.stats, "stats", "rolls", "resources")
+	l.noteUnread(s, l.resources, "resources")
 	l.readBestiary(bestiary, s)
 }
 
