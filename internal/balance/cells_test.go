@@ -53,21 +53,3 @@ func TestEachStopsWhenCancelled(t *testing.T) {
 		t.Errorf("got %d calls and %v", calls, err)
 	}
 }
-
-func TestEachAlikeStopsTryingOnlyIfEveryScoutIsSampled(t *testing.T) {
-	for exactAt, wantTries := range map[int]int{-1: 3, 3: 3, 0: 9, 4: 9, 8: 9} {
-		tries := 0
-		err := EachAlike(t.Context(), 9, odds.Options{Workers: 1}, func(index int, o odds.Options) (string, error) {
-			if o.Method == odds.Sampled {
-				return odds.Sampled, nil
-			}
-			if tries++; index == exactAt {
-				return odds.Exact, nil
-			}
-			return odds.Sampled, nil
-		})
-		if err != nil || tries != wantTries {
-			t.Errorf("exact at %d: got %d tries, want %d; %v", exactAt, tries, wantTries, err)
-		}
-	}
-}

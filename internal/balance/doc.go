@@ -9,6 +9,6 @@
 // dial (dial.go) for each stat; Diff lists changes.go's differences and plays bouts.go's fights. Both
 // compare fights through paired.go.
 //
-// All are built on cells.go: a [Trial] is one fight under one choice of rules, and [Each] and
-// [EachAlike] spread independent cells over all cores. No result depends on the number of workers.
+// All are built on cells.go: a [Trial] is one fight under one choice of rules, and [Each]
+// spreads independent cells over all cores. No result depends on the number of workers.
 package balance

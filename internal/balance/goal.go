@@ -280,6 +280,7 @@ func SpotCheck(ctx context.Context, r *rules.Ruleset, goals []*rules.Goal, mostL
 			cases, places = append(cases, own[j]), append(places, &results[i].Cases[j])
 		}
 	}
+	o.Among = len(cases)
 	err := Each(ctx, len(cases), o, func(i int, o odds.Options) (err error) {
 		*places[i], err = cases[i].Judge(ctx, r, casting, o)
 		return err

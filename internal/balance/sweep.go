@@ -255,35 +255,32 @@ type Survey struct {
 func Sweep(ctx context.Context, g *Grid, o odds.Options, visit func(cell int, plan *compile.Plan, result *odds.Result) error) (*Survey, error) {
 	s := &Survey{Grid: g, Scores: make([]*Score, g.Len())}
 	skipped := make([]bool, g.Len())
-	solve := func(cell int, o odds.Options) (string, error) {
+	solve := func(cell int, o odds.Options) error {
 		plan, err := g.prepare(cell)
 		if plan == nil {
 			skipped[cell] = err == nil
-			return odds.Sampled, err // a scout that is skipped leaves the choice to the others
+			return err
 		}
 		if plan, err = play.Apply(ctx, plan, o); err != nil {
-			return "", err
+			return err
 		}
 		r, err := odds.Solve(ctx, plan, o)
 		if err == nil {
 			err = visit(cell, plan, r)
 		}
 		if err != nil {
-			return "", err
+			return err
 		}
 		s.Scores[cell] = &Score{r.Win, r.Margin, r.Rounds, r.RoundsMargin}
-		return r.Method, nil
+		return nil
 	}
-	run := EachAlike
-	if slices.ContainsFunc(g.Axes, func(a Axis) bool { return a.Kind == AxisCreature }) {
-		run, o.Quick = eachUnalike, true
-	}
-	err := run(ctx, g.Len(), o, func(cell int, o odds.Options) (string, error) {
-		method, err := solve(cell, o)
+	o.Among = g.Len()
+	err := Each(ctx, g.Len(), o, func(cell int, o odds.Options) error {
+		err := solve(cell, o)
 		if err != nil && ctx.Err() == nil {
 			err = diag.Note(err, "in the sweep at %s", g.Describe(cell))
 		}
-		return method, err
+		return err
 	})
 	if err != nil && ctx.Err() == nil {
 		return nil, err
@@ -297,12 +294,4 @@ func Sweep(ctx context.Context, g *Grid, o odds.Options, visit func(cell int, pl
 		return nil, errors.New("every one of these gaps takes the right side to a level that it cannot have")
 	}
 	return s, err
-}
-
-// eachUnalike has the form of [EachAlike], for cells that say nothing of each other's size.
-func eachUnalike(ctx context.Context, count int, o odds.Options, cell func(int, odds.Options) (string, error)) error {
-	return Each(ctx, count, o, func(index int, o odds.Options) error {
-		_, err := cell(index, o)
-		return err
-	})
 }

@@ -46,7 +46,7 @@ type Mode struct {
 type Fight struct {
 	Outcome Outcome
 	Events  []Event // since the caller last emptied it
-	Work    int     // outcomes enumerated for a walk, for solvers' budgets
+	Work    int     // outcomes enumerated for a walk, or else parts rolled without a table, for solvers' budgets
 	Acted   uint64  // those whom [Fight.Step] has seen use an action of their own choosing, since the caller last cleared it
 	Opener  int     // the side that got the fight's first turn, if that was since the last Start or Load; otherwise -1
 

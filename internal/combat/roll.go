@@ -54,6 +54,9 @@ func (f *Fight) drawSlowly(r *compile.Roll) []float64 {
 		clear(results)
 	case t == nil:
 		r.Run()(&f.env, results)
+		if f.env.Walk == nil {
+			f.Work += len(r.Program.Steps) + len(results)
+		}
 	case f.env.Walk != nil:
 		return t.Row(f.env.Walk.Pick(t.P, 1))
 	default:

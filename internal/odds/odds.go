@@ -54,7 +54,8 @@ type Options struct {
 	Margin  float64 // the half-width of the 95% interval on the chance to win
 	Workers int     // 0 for one a core
 	Detail  bool    // also find hit points left, falls and what each action did
-	Quick   bool    // under Auto, give up on the states solver ten times sooner
+	Quick   bool    // under Auto, give the states solver no more than it gets for free
+	Among   int     // under Auto, how many fights the job solves, which share what is free
 
 	// Play is for package play, which makes a plan that is played so. Solve goes by the plan.
 	Play string
@@ -84,10 +85,7 @@ type budget struct {
 func (b budget) perRoll() int { return b.paths / 4 }
 
 var (
-	// autoBudget is about what sampling to the default margin would cost anyway.
-	autoBudget  = budget{paths: 1_000_000, flow: 100_000_000, caution: 4}
-	quickBudget = budget{paths: 150_000, flow: 10_000_000, caution: 1}
-	fullBudget  = budget{paths: 4_000_000, flow: 300_000_000, caution: 2}
+	fullBudget = budget{paths: 4_000_000, flow: 300_000_000, caution: 2}
 
 	// solvedBudget is for best play, which has been paid for already.
 	solvedBudget = budget{paths: 12_000_000, flow: 1_000_000_000}
@@ -118,40 +116,33 @@ func Solve(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) 
 	if err := cmp.Or(o.Check(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	if o.Method == Sampled {
+	switch {
+	case o.Method == Sampled:
 		return sample(ctx, plan, o)
+	case o.Method != Exact && !plan.Play.Solved:
+		return solveAuto(ctx, plan, o)
 	}
-	limit := autoBudget
-	if o.Method == Exact {
-		limit = fullBudget
-	}
-	result, err := solveRace(ctx, plan, o.Detail, limit, o.Rough)
-	if o.Quick && o.Method != Exact {
-		limit = quickBudget
-	}
+	limit := fullBudget
 	if plan.Play.Solved {
 		limit = solvedBudget
 	}
-	if errors.Is(err, ErrTooLarge) {
-		if err = ErrTooLarge; plan.Play.Solved || mayFit(plan, limit) {
-			result, err = solveStates(ctx, plan, o.Detail, limit)
-		}
+	result, err := solveRace(ctx, plan, o.Detail, limit, o.Rough)
+	if errors.Is(err, ErrTooLarge) && (plan.Play.Solved || mayFit(plan, limit)) {
+		result, err = solveStates(ctx, plan, o.Detail, limit)
 	}
-	switch {
-	case err == nil || ctx.Err() != nil:
-		return result, err
-	case !errors.Is(err, ErrTooLarge):
-		return nil, withReplay(ctx, plan, o, err)
-	case o.Method == Exact:
-		return nil, err
+	if errors.Is(err, ErrTooLarge) && o.Method != Exact {
+		return sample(ctx, plan, o)
 	}
-	return sample(ctx, plan, o)
+	return result, explained(ctx, plan, o, err)
 }
 
-// withReplay looks for a sampled fight that fails as an exact solver did, since that one can be replayed.
-func withReplay(ctx context.Context, plan *compile.Plan, o Options, exactErr error) error {
-	_, err := sample(ctx, plan, Options{Seed: o.Seed, Fights: firstWave, Workers: o.Workers})
-	return cmp.Or(err, exactErr)
+// explained takes an exact solver's error, and looks for a sampled fight that fails as it did, since that one can be replayed.
+func explained(ctx context.Context, plan *compile.Plan, o Options, err error) error {
+	if err == nil || ctx.Err() != nil || errors.Is(err, ErrTooLarge) {
+		return err
+	}
+	_, replayable := sample(ctx, plan, Options{Seed: o.Seed, Fights: firstWave, Workers: o.Workers})
+	return cmp.Or(replayable, err)
 }
 
 // exactError tells a formula with too many outcomes, which only rules out exact solving, from a real error.

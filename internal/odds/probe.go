@@ -22,8 +22,8 @@ func mayFit(plan *compile.Plan, limit budget) bool {
 	states, f := combat.NewStateSet(), combat.NewFight(plan, combat.Mode{})
 	var visits []int32
 	var buffer []float64
-	fights, steps := 0, limit.paths/100
-	for ; fights < limit.paths/5000 && steps > 0; fights++ {
+	fights, steps := 0, max(200, limit.paths/100)
+	for ; fights < max(fewestToJudge, limit.paths/5000) && steps > 0; fights++ {
 		f.Seed(0, uint64(fights))
 		for f.Start(); steps > 0 && (f.Outcome == combat.Ongoing || f.HasNextStage()); steps-- {
 			if f.HasNextStage() {
@@ -61,7 +61,7 @@ func branching(plan *compile.Plan, states *combat.StateSet, limit budget) float6
 	f, paths := combat.NewFight(plan, combat.Mode{Walk: &walk, Work: limit.perRoll()}), 0
 	for i := 0; i < tried && states.Len() > 0; i++ {
 		buffer = states.Get(int32((2*i+1)*states.Len()/(2*tried)), buffer[:0])
-		for walk.Start(); walk.Next() && paths < limit.paths/100; paths++ {
+		for walk.Start(); walk.Next() && paths < max(200, limit.paths/100); paths++ {
 			f.Load(buffer)
 			if f.Step(); errors.Is(f.Err(), formula.ErrTooManyOutcomes) {
 				return float64(limit.paths + 1)

@@ -12,6 +12,9 @@ import (
 // firstWave is the fewest fights on which sampling decides to stop.
 const firstWave = 4096
 
+// waveGrowth is how many times more have been played after each wave.
+const waveGrowth = 4
+
 // A sampler is one worker's sums.
 type sampler struct {
 	*tally
@@ -33,7 +36,7 @@ func sample(ctx context.Context, plan *compile.Plan, o Options) (*Result, error)
 		c.progress = func(done int64) { o.Progress(done, max(done, expected)) }
 	}
 	for {
-		end := min(expected, max(firstWave, 4*done))
+		end := min(expected, max(firstWave, waveGrowth*done))
 		if o.Fights > 0 && o.Enough == nil {
 			end = o.Fights
 		}
