@@ -129,11 +129,13 @@ func (c *Challenger) Odds(ctx context.Context, foes []rules.Lineup, level float6
 	return odds.Solve(ctx, plan, c.Solving)
 }
 
+// MostStrides is how many levels [Challenger.FirstWin] tries on its way up.
+const MostStrides = 128
+
 // FirstWin returns the lowest of Levels at which the side wins its share of fights with foes. It climbs
 // from the bottom, since a side may be weaker at a higher level. A very long range is climbed in strides.
 func (c *Challenger) FirstWin(ctx context.Context, foes []rules.Lineup) (level float64, found bool, err error) {
-	const mostStrides = 128
-	stride := (len(c.Levels) + mostStrides - 1) / mostStrides
+	stride := (len(c.Levels) + MostStrides - 1) / MostStrides
 	for from := 0; from < len(c.Levels); {
 		rung := min(from+stride, len(c.Levels)) - 1
 		switch won, err := c.wins(ctx, c.lineups[rung], foes); {

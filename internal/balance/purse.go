@@ -73,7 +73,7 @@ func (p Purse) price(action *rules.Action, cost *formula.Expr) float64 {
 func (p Purse) most(name string) float64 {
 	resource := p.creature.Resource(name)
 	if resource == nil && name != rules.HP {
-		if p.rules.IsGroupResource(name) || reach.Of(p.rules).Transforms() {
+		if p.rules.IsGroupResource(name) || p.isForm() {
 			return math.Inf(1)
 		}
 		return 0
@@ -88,7 +88,7 @@ func (p Purse) most(name string) float64 {
 	}
 	graph, start := reach.Of(p.rules), highest(p.creature.Stat(name))
 	switch {
-	case graph.Writes(rules.MaxOf(name)) || graph.Transforms() || resource != nil && resource.Shared != "":
+	case graph.Writes(rules.MaxOf(name)) || p.isForm() || resource != nil && resource.Shared != "":
 		return math.Inf(1)
 	case resource == nil:
 		return max(start, highest(p.creature.Stat(rules.MaxHP)))
@@ -96,4 +96,7 @@ func (p Purse) most(name string) float64 {
 		return start - resource.Min
 	}
 	return max(start, highest(p.creature.Stat(rules.MaxOf(name)))) - resource.Min
+}
+func (p Purse) isForm() bool {
+	return p.creature.Record == nil && reach.Of(p.rules).IsForm(p.creature.Template.Name)
 }

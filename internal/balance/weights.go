@@ -166,14 +166,14 @@ func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed
 func isBuiltIn(c *rules.Creature, stat string) bool {
 	stat = rules.BaseName(stat)
 	return c.Resource(stat) != nil || c.Resource(strings.TrimPrefix(stat, rules.MaxOf(""))) != nil ||
-		slices.Contains([]string{rules.Level, rules.HP, rules.MaxHP, rules.Initiative, rules.ActionsPerTurn, rules.DamageTaken, "delay", "essential"}, stat)
+		slices.Contains([]string{rules.Level, rules.HP, rules.MaxHP, rules.Initiative, rules.ActionsPerTurn, rules.DamageTaken, rules.Delay, rules.Essential}, stat)
 }
 
 // isWeighable leaves out what is no amount that gear could raise: a level, a switch, a resource that starts empty.
 func isWeighable(c *rules.Creature, stat rules.Stat) bool {
 	_, locked := c.Template.Locked[rules.BaseName(stat.Name)]
 	text := stat.Formula.String()
-	return !locked && !stat.Implicit && stat.Name != rules.Level && text != "true" && text != "false" && (text != "0" || c.Resource(stat.Name) == nil)
+	return !locked && !stat.Implicit && stat.Name != rules.Level && stat.Name != rules.Essential && text != "true" && text != "false" && (text != "0" || c.Resource(stat.Name) == nil)
 }
 
 // parseDial reads name or name=range.

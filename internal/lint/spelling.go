@@ -39,7 +39,7 @@ func Misspellings(r *rules.Ruleset) []Warning {
 		s.among("function", section("functions")),
 		s.among("action", section("actions")),
 		s.among("status", section("statuses")),
-		s.among("stat", parts(r.Tree.Get("creatures"), "stats", "rolls"), rules.MaxHP, rules.Initiative, rules.ActionsPerTurn, rules.DamageTaken),
+		s.among("stat", parts(r.Tree.Get("creatures"), "stats", "rolls"), rules.MaxHP, rules.Initiative, rules.ActionsPerTurn, rules.DamageTaken, rules.Delay, rules.Essential),
 		s.among("value", parts(r.Tree.Get("actions"), "let", "once")),
 	)
 }

@@ -19,11 +19,14 @@ const (
 	clearlyLow = 0.8 // the share of the tier below that counts as weaker
 )
 
+// sideEffects are what an ability may do in place of more damage.
+var sideEffects = []combat.EventKind{combat.Applied, combat.Reduced, combat.Revived, combat.Departed, combat.Became, combat.Pushed}
+
 // A force is the damage or healing of an average use of an ability.
 type force struct {
 	action        *rules.Action
 	one, many     float64 // on one dummy, and summed over a crowd
-	heals, others bool    // whether it is healing, and whether it also applies statuses
+	heals, others bool    // whether it is healing, and whether it has more to it than that
 }
 
 // A firingRange is where a caster tries abilities on copies of itself that do nothing.
@@ -35,7 +38,7 @@ type firingRange struct {
 }
 
 // weakerTiers finds tiers whose best ability is clearly below the average of the tier under it,
-// and that do not make up for it on a crowd or with a status.
+// and that do not make up for it on a crowd, with a status or in some other way.
 func weakerTiers(ctx context.Context, r *rules.Ruleset, all []species, seed uint64) []Warning {
 	var warnings []Warning
 	for _, ladder := range r.Ladders.All() {
@@ -119,12 +122,12 @@ func (f *firingRange) forceOf(action *rules.Action) *force {
 // fire uses an ability for free, once a fight, and returns as its force on one what it did to all.
 func (f *firingRange) fire(action *rules.Action, dummies int, hp float64) *force {
 	free, template := *action, *f.caster.Template
-	free.When, free.Cost, template.Ladders = nil, nil, nil
+	free.When, free.Requires, free.Cost, template.Ladders = nil, nil, nil, nil
 	dummy := wounded(f.caster, hp)
 	dummy.Behaviour, dummy.Template = rules.Behaviour{Resources: f.caster.Resources}, &template
 	caster := wounded(dummy, dummyHP)
 	caster.Actions = []rules.Entry{{Options: []rules.Option{{Action: &free, Span: action.Span}}}}
-	result := &force{action: action}
+	result := &force{action: action, others: action.Delay != nil || action.Initiative != nil}
 	plan, err := stage(f.rules, 1, caster, slices.Repeat([]*rules.Creature{dummy}, dummies)...)
 	if err != nil {
 		return result
@@ -137,13 +140,13 @@ func (f *firingRange) fire(action *rules.Action, dummies int, hp float64) *force
 		fight.Play()
 		for _, e := range fight.Events {
 			switch {
-			case e.Kind == combat.Used:
+			case e.Kind == combat.Used && e.Cause.Listed:
 				used++
 			case e.Kind == combat.Hit && e.Cause.Kind == compile.CauseAction && e.Target.Side == compile.Right:
 				damage += e.Amount
 			case e.Kind == combat.Healed && e.Target.Side == compile.Left:
 				healing += e.Amount
-			case e.Kind == combat.Applied || e.Kind == combat.Reduced:
+			case slices.Contains(sideEffects, e.Kind) || e.Kind == combat.Entered && e.Cause != nil:
 				result.others = true
 			}
 		}

@@ -103,8 +103,8 @@ func (g *Graph) Reads(value any, stat string) bool {
 // Writes reports whether anything in the ruleset but a trait's own changes can alter a stat or a resource in a fight, other than by paying with it.
 func (g *Graph) Writes(stat string) bool { return g.written[rules.BaseName(stat)] }
 
-// Transforms reports whether anything in the ruleset makes one creature become another.
-func (g *Graph) Transforms() bool { return g.written[form] }
+// IsForm reports whether anything in the ruleset makes a creature become the one with this name.
+func (g *Graph) IsForm(name string) bool { return g.written[formKey(name)] }
 
 // Changed returns the parts that differ between two rulesets under their current params, and all that can depend on those.
 func Changed(before, after *rules.Ruleset) Set {

@@ -11,8 +11,8 @@ import (
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// form stands among the stats that a rule writes for what become changes. No stat can have this name.
-const form = "the form"
+// formKey stands among the stats that a rule writes for a creature that it makes another become. No stat has such a name.
+func formKey(name string) string { return "become " + rules.LooseName(name) }
 
 var (
 	exprType    = reflect.TypeFor[formula.Expr]()
@@ -124,7 +124,9 @@ func (w *walker) fields(v reflect.Value) (digest uint64) {
 		}
 	}
 	if v.Type() == effectsType && !v.FieldByName("Become").IsNil() {
-		w.writes[form] = true
+		for _, p := range w.definitionsNamed(v.FieldByName("Become").Elem().FieldByName("Spec").FieldByName("Name").String()) {
+			w.writes[formKey(p.Name)] = true
+		}
 	}
 	for i := range v.NumField() {
 		digest = mix(digest, w.walk(v.Field(i)))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/audit"
 )
 
 // auditAgainst says what a side can beat: the hardest creatures, and the zones in the order that it can take them on.
@@ -65,7 +66,8 @@ func sayShowing(p *Page, side *app.AuditAgainst, s app.Showing) {
 	case s.WinLevel != nil:
 		p.Line("  That side first wins %s%% at level %s.", share, Number(*s.WinLevel))
 	case side.MaxLevel != nil && s.WinNote == "":
-		p.Line("  That side wins %s%% at none of the levels %s.", share, Range(*side.MinLevel, *side.MaxLevel))
+		p.Line("  That side wins %s%% at none of the levels %s%s.", share, Range(*side.MinLevel, *side.MaxLevel),
+			either(*side.MaxLevel-*side.MinLevel >= audit.MostStrides, " that were tried", ""))
 	}
 	if s.WinNote != "" {
 		p.Say(Warning, "  %s could not fight it: %s", side.Side, s.WinNote)

@@ -78,7 +78,7 @@ func verdict(p *Page, r *app.FightResult) {
 		p.Lead("%s %s, in %s rounds on average.", feat, often, Fixed(r.Rounds.Mean, 1))
 	}
 	if r.Rounds.Mean == 0 && !r.Partial {
-		p.Line("Nobody takes a turn: one side starts with nobody above 0 hit points.")
+		p.Line("Nobody takes a turn: one side is out before the first round.")
 	}
 	played(p, r.Played)
 	draws(p, r)

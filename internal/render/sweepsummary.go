@@ -79,6 +79,9 @@ func (v sweepView) levelEdge() string {
 	pair := func(row app.SweepRow) string {
 		return Percent(row.Win) + " (" + Number(row.Level) + " against " + Number(*row.FoeLevel) + ")"
 	}
+	if Percent(least.Win) == Percent(most.Win) {
+		return "against the level below, the chance to win is " + Percent(most.Win) + " throughout"
+	}
 	return "against the level below, the chance to win runs from " + pair(least) + " to " + pair(most)
 }
 
