@@ -201,7 +201,7 @@ func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
 		if math.Abs(value) < math.Abs(d.Step)*1e-9 || value < 0 && d.Value >= 0 && !d.LowerIsBetter {
 			value = 0
 		}
-		if value < 1 && d.Stat == rules.HP {
+		if value < 1 && (d.Stat == rules.HP || d.Stat == rules.Delay && d.trial.Rules.Order == rules.OrderTimeline) {
 			break
 		}
 		values = append(values, value)

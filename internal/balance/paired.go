@@ -170,7 +170,7 @@ func (f *fingerprint) add(value uint64) {
 func (f *fingerprint) addEvents(events []combat.Event) {
 	for i := range events {
 		switch e := &events[i]; e.Kind {
-		case combat.Entered, combat.Hit, combat.Healed, combat.Applied, combat.Reduced:
+		case combat.Entered, combat.Hit, combat.Healed, combat.Applied, combat.Reduced, combat.Revived, combat.Departed, combat.Became:
 			f.add(uint64(e.Kind)<<32 | uint64(e.Actor.Index))
 			f.add(math.Float64bits(e.Amount))
 			f.add(math.Float64bits(e.Left))

@@ -84,6 +84,8 @@ func TestWarnsOfMistakesAndOfNothingElse(t *testing.T) {
 		"a weaker tier":              {ladder("{damage: 2d6}"), WeakerTier, "bolt tier 1 of ladder magic is weaker than tier 0"},
 		"a tier that hits all":       {ladder("{damage: 2d6, target: enemies}"), "", ""},
 		"a tier that stuns":          {ladder("{damage: 2d6, apply: dazed}"), "", ""},
+		"a tier with a sequel":       {ladder("{damage: 2d6, then: [more]}\n  more: {damage: 3d6}"), "", ""},
+		"a tier that routs":          {ladder("{damage: 2d6, leave: chance(50%)}"), "", ""},
 		"a tier that takes a share":  {ladder("{damage: 'min(9, target.hp / 500)'}"), "", ""},
 		"a tier that costs too much": {ladder("{damage: 9d6, cost: {mana: 11}}"), Unaffordable, "upper costs 11 mana, and it has at most 10"},
 
@@ -92,6 +94,10 @@ func TestWarnsOfMistakesAndOfNothingElse(t *testing.T) {
 		"gained by another action": {caster("{start: 5, max: 50}", ", self: {change: {mana: 5}}"), "", ""},
 		"gained by a hook":         {caster("{start: 5, max: 50}}, hooks: [{on: damaged, change: {mana: 5}}], rolls: {x: 1", ""), "", ""},
 		"carried by its group":     {"creatures: {mage: {stats: {hp: 5}, actions: [toss]}}\nactions: {toss: {cost: {bombs: 1}}}\ngroups: {g: {members: [mage], resources: {bombs: 1}}}", "", ""},
+		"paid for with a debt":     {caster("{start: 20, min: -5}", ""), "", ""},
+		"too deep a debt":          {caster("{start: 20, min: -4}", ""), Unaffordable, "at most 24"},
+		"a max that is raised":     {caster("{start: 0, max: 20, gain: 5}", ", self: {apply: vast}") + "\nstatuses: {vast: {add: {max_mana: 5}}}", "", ""},
+		"kept from another form":   {caster("5", ", self: {become: mage}"), "", ""},
 		"saved up for":             {caster("{start: 0, max: 30, gain: 5}", ""), "", ""},
 		"affordable later":         {caster("5 * level", ""), "", ""},
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -85,7 +86,7 @@ func (v sweepView) table() *Sheet {
 	for _, axis := range v.Axes {
 		s.Columns = append(s.Columns, axisName(axis))
 	}
-	s.Columns = append(s.Columns, "win", "draw", "rounds")
+	s.Columns = append(s.Columns, "win", "draw", "flight", "rounds")
 	rewards := v.rewardNames()
 	for _, name := range rewards {
 		s.Columns = append(s.Columns, name+" a win", "wins to level")
@@ -96,10 +97,8 @@ func (v sweepView) table() *Sheet {
 		for a, axis := range v.Axes {
 			cells = append(cells, axisCell(axis, row.At[a]))
 		}
-		cells = append(cells, Chance(row.Win), Cell{}, Figure(Fixed(row.Rounds.Mean, 1)))
-		if row.Draw >= 0.0005 {
-			cells[len(cells)-2] = Chance(row.Draw)
-		}
+		fled := *cmp.Or(row.Flight, &app.Flight{})
+		cells = append(cells, Chance(row.Win), either(row.Draw >= 0.0005, Chance(row.Draw), Cell{}), unlessNever(fled.Win+fled.Loss+fled.Draw), Figure(Fixed(row.Rounds.Mean, 1)))
 		paid := make([]Cell, 2*len(rewards))
 		for j, reward := range row.Rewards {
 			if paid[2*j] = Value(reward.PerVictory); reward.VictoriesToLevel > 0 {

@@ -14,7 +14,11 @@ import (
 func Weights(p *Page, r *app.WeightsResult, inFull bool) {
 	stats := slices.DeleteFunc(slices.Clone(r.Stats), func(s app.StatWeight) bool { return s.Idle })
 	weightsLead(p, r, stats)
-	p.Line("As it stands, %s is won %s of the time, in %s rounds.", r.Fight, Percent(r.Base.Win), Fixed(r.Base.Rounds, 1))
+	often := Percent(r.Base.Win) + " of the time"
+	if r.Base.WinMargin > 0 && (r.Base.Win == 0 || r.Base.Win == 1) {
+		often = either(r.Base.Win == 0, "in no sample", "in every sample")
+	}
+	p.Line("As it stands, %s is won %s, in %s rounds.", r.Fight, often, Fixed(r.Base.Rounds, 1))
 	played(p, r.Played)
 	p.Gap()
 	s := &Sheet{Columns: []string{"stat", "now", "step", "win", "rounds", hpName(r), "win over the range", "room"}}
