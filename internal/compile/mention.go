@@ -171,8 +171,8 @@ func (s *Sheet) finalOf(name string) *formula.Expr {
 // follows reports whether a stat is another or, by its final, goes by that other.
 func (s *Sheet) follows(name, other string) (follows bool) {
 	s.finalOf(name).Walk(func(e *formula.Expr) {
-		if e.IsRef() && statName(e, "self") != name {
-			follows = follows || s.follows(statName(e, "self"), other)
+		if e.IsRef() && statName(e) != name {
+			follows = follows || s.follows(statName(e), other)
 		}
 	})
 	return follows || name == other

@@ -45,7 +45,7 @@ func newSheet(b *formula.Builder, c *rules.Creature) (*Sheet, error) {
 // FollowsTheFight reports whether a stat is a roll that reads others, so that it may fail at spawn and still work in a fight: 6 / rage.
 func (s *Sheet) FollowsTheFight(stat *rules.Stat) (follows bool) {
 	stat.Formula.Walk(func(e *formula.Expr) {
-		if stat.Roll && e.IsRef() && statName(e, "self") != rules.Level {
+		if stat.Roll && e.IsRef() && statName(e) != rules.Level {
 			follows = follows || e.Path[0] == "self" || s.Creature.Stat(e.Name()) != nil
 		}
 	})
@@ -124,7 +124,7 @@ func (s *Sheet) final(stat *rules.Stat, soFar *formula.Node, scope formula.Scope
 // seeingAs returns a scope in which one stat's name means own.
 func seeingAs(name string, own *formula.Node, scope formula.Scope) formula.Scope {
 	return func(ref *formula.Expr, keys []*formula.Node) (*formula.Node, error) {
-		if statName(ref, "self") == name && len(keys) == 0 {
+		if statName(ref) == name && len(keys) == 0 {
 			return own, nil
 		}
 		return scope(ref, keys)
@@ -174,9 +174,9 @@ func changed(n *formula.Node, change rules.Change, active, by *formula.Node) *fo
 	return formula.Multiply(change.Formula, n, formula.If(active, by, formula.Const(1)))
 }
 
-// statName returns x for the references x and root.x, and otherwise "".
-func statName(ref *formula.Expr, root string) string {
-	if len(ref.Path) == 1 || len(ref.Path) == 2 && ref.Path[0] == root {
+// statName returns x for the references x and self.x, and otherwise "".
+func statName(ref *formula.Expr) string {
+	if len(ref.Path) == 1 || len(ref.Path) == 2 && ref.Path[0] == "self" {
 		return ref.Path[len(ref.Path)-1]
 	}
 	return ""
