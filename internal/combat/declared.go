@@ -1,7 +1,6 @@
 package combat
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/steelyard/steelyard/internal/compile"
@@ -11,7 +10,7 @@ import (
 func (f *Fight) nextDeclarer(from int) {
 	for turn := from; turn < len(f.order); turn++ {
 		a := f.m.Actors[f.order[turn]]
-		f.forgetDeclarations(a, 0)
+		f.forgetDeclarations(a, 0) // it may have lain fallen through its turn
 		if f.alive&a.Bit == 0 || f.surelyHeld(a) {
 			continue
 		}
@@ -107,15 +106,15 @@ func (f *Fight) recall(a *compile.Actor) choice {
 
 // declaredInitiative returns the lowest initiative of the actions that a has chosen, and whether any was rolled.
 func (f *Fight) declaredInitiative(a *compile.Actor) (lowest float64, rolled bool) {
-	lowest = math.Inf(1)
+	chosen := false
 	for i := range int(f.env.Vars[a.Pending]) {
 		if id := int(f.env.Vars[a.Declarations[i].Option]); id > 0 {
 			initiative := &a.Options[id-1].Move.Initiative
-			lowest, rolled = min(lowest, f.eval(initiative)), rolled || initiative.Kind == compile.Rolled
+			if value := f.eval(initiative); !chosen || value < lowest {
+				lowest = value
+			}
+			chosen, rolled = true, rolled || initiative.Kind == compile.Rolled
 		}
-	}
-	if math.IsInf(lowest, 1) {
-		return 0, false
 	}
 	return lowest, rolled
 }

@@ -15,12 +15,25 @@ func (f *Fight) note(e Event) {
 }
 
 func (f *Fight) record(e Event) {
+	f.Events = append(f.Events, e)
+	f.stamp(&f.Events[len(f.Events)-1])
+}
+
+// emit is record for the commonest events, which the caller fills in where they lie.
+func (f *Fight) emit(kind EventKind, a *compile.Actor, target *compile.Member, cause *compile.Cause) *Event {
+	f.Events = append(f.Events, Event{})
+	e := &f.Events[len(f.Events)-1]
+	e.Kind, e.Actor, e.Target, e.Cause = kind, a.Member, target, cause
+	f.stamp(e)
+	return e
+}
+
+func (f *Fight) stamp(e *Event) {
 	e.Stage, e.Round = f.m.Stage, f.round
 	if f.m.Timeline && f.round > 0 {
 		e.Tick = (f.round-1)*f.plan.Rules.RoundLength + int(f.env.Vars[f.m.Tick])
 	}
 	e.Rolls, f.env.Trace = f.env.Trace, nil
-	f.Events = append(f.Events, e)
 }
 
 // rollsBy says who makes the next rolls, so that those of the one before are never shown under another.
@@ -65,12 +78,8 @@ func (f *Fight) noteUse(a *compile.Actor, cause *compile.Cause, target *compile.
 	if f.counts != nil {
 		f.counts.Causes[cause.Index].Uses++
 	} else if f.recording {
-		f.recordUse(a, cause, target, named)
+		f.emit(Used, a, target, cause).Named = named
 	}
-}
-
-func (f *Fight) recordUse(a *compile.Actor, cause *compile.Cause, target *compile.Member, named *compile.Cause) {
-	f.record(Event{Kind: Used, Actor: a.Member, Target: target, Cause: cause, Named: named})
 }
 
 func (f *Fight) noteSwap(m *compile.Move, named *compile.Cause) {
@@ -89,8 +98,8 @@ func (f *Fight) noteHit(by, target *compile.Actor, cause *compile.Cause, damage,
 	}
 	switch {
 	case f.recording:
-		left := f.env.Vars[target.HP]
-		f.record(Event{Kind: Hit, Actor: by.Member, Target: target.Member, Cause: cause, Amount: damage, Absorbed: absorbed, Left: left, Largest: largest})
+		e := f.emit(Hit, by, target.Member, cause)
+		e.Amount, e.Absorbed, e.Left, e.Largest = damage, absorbed, f.env.Vars[target.HP], largest
 	case by != target || isDealt(cause, target.Member):
 		f.counts.Causes[cause.Index].hit(damage, largest, 1)
 	}

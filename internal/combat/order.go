@@ -20,7 +20,7 @@ func (f *Fight) due() uint64 {
 
 // nextTurn gives the turn to the first who is due, from a place in the order on.
 func (f *Fight) nextTurn(from int) {
-	if !f.reorder {
+	if byClock := f.m.Timeline && f.m.Fixed[0] != nil; !byClock && !f.reorder {
 		due := f.due()
 		for turn := from; turn < len(f.order); turn++ {
 			if due>>(f.order[turn]&63)&1 != 0 {

@@ -40,11 +40,20 @@ func (f *Fight) nextTick() {
 // Otherwise it lets the rest of the round pass.
 func (f *Fight) advanceClock() bool {
 	m, vars, scheduled := f.m, f.env.Vars, f.scheduled()
-	earliest := math.Inf(1)
-	for rest := scheduled; rest != 0; rest &= rest - 1 {
-		earliest = min(earliest, vars[m.Actors[bits.TrailingZeros64(rest)].Wait])
+	order, fixed := m.Fixed[f.firstSide], m.Fixed[0] != nil
+	if !fixed {
+		order = m.BySide
 	}
-	ticks := min(max(0, earliest), float64(f.plan.Rules.RoundLength)-vars[m.Tick])
+	earliest, first := math.Inf(1), 0
+	for turn, i := range order {
+		if wait := vars[m.Actors[i].Wait]; scheduled>>(i&63)&1 != 0 && wait < earliest {
+			earliest, first = wait, turn
+		}
+	}
+	ticks := float64(f.plan.Rules.RoundLength) - vars[m.Tick]
+	if earliest < ticks {
+		ticks = earliest
+	}
 	if ticks > 0 {
 		for rest := scheduled; rest != 0; rest &= rest - 1 {
 			vars[m.Actors[bits.TrailingZeros64(rest)].Wait] -= ticks
@@ -52,10 +61,15 @@ func (f *Fight) advanceClock() bool {
 		vars[m.Tick], vars[m.Hurried] = vars[m.Tick]+ticks, 0
 	}
 	f.reorder = false
-	if earliest > ticks {
+	switch {
+	case earliest > ticks:
 		return false
+	case fixed:
+		f.order = order
+		f.giveTurn(first)
+	default:
+		f.orderTurns()
 	}
-	f.orderTurns()
 	return true
 }
 
@@ -73,8 +87,9 @@ func (f *Fight) reschedule(a *compile.Actor) {
 		vars[a.Wait] = 0
 		return
 	}
-	vars[a.Wait] = max(0, vars[a.Wait]+max(1, formula.Floor(float64(f.eval(&a.Delay)*pace))))
-	f.reorder = f.reorder || vars[a.Wait] == 0
+	if vars[a.Wait] += max(1, formula.Floor(float64(f.eval(&a.Delay)*pace))); vars[a.Wait] <= 0 {
+		vars[a.Wait], f.reorder = 0, true
+	}
 }
 
 func (f *Fight) push(by *compile.Actor, e *compile.Effect, ticks float64, cause *compile.Cause) {
