@@ -28,6 +28,7 @@ func TestAProjectIsFollowedAndLeftToItsEditor(t *testing.T) {
 
 func TestAProjectsParamIsSavedInTheRulesetThatExtendsIt(t *testing.T) {
 	s := serveCopy(t, lantern)
+	must(t, os.Remove(s.path("js/plugins.js"))) // a project may lack some files
 	const own = "format: 1\nextends: data\n"
 	must(t, os.WriteFile(s.path(mainFile), []byte(own), 0o644))
 	s = serve(t, workspace.Options{Rules: s.folder}, Options{})

@@ -11,7 +11,10 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,6 +51,7 @@ type State struct {
 // A Workspace is safe for concurrent use.
 type Workspace struct {
 	options Options
+	project string // the folder of the game's project that the ruleset is or extends, if any
 	state   atomic.Pointer[State]
 
 	looks atomic.Int64 // how many times Refresh has begun to look at the disk
@@ -66,6 +70,9 @@ func Open(options Options) (*Workspace, error) {
 	}
 	w, now := &Workspace{options: options, fileStamps: stamps{}}, time.Now().UnixMilli()
 	state := State{Revision: now, Started: now, Files: ownFiles(first, options.Encoding)}
+	if first.Project != nil {
+		w.project = filepath.Join(first.Project.Folder, "..")
+	}
 	w.load(&state)
 	if state.Problem != nil {
 		return nil, state.Problem
@@ -126,12 +133,25 @@ func (w *Workspace) loadFrom(files []File, data func(File) ([]byte, error)) (*ru
 		if i := indexOf(files, path); i >= 0 {
 			return data(files[i])
 		}
+		if w.projectLacks(path) {
+			return nil, fs.ErrNotExist
+		}
 		return nil, fmt.Errorf("%s is not one of the files that the server was started on; start it again to take in a new file", path)
 	}})
 	if err == nil {
 		r.Name = strings.TrimPrefix(r.Name, "builtin:") // one that has no name of its own takes its folder's
 	}
 	return r, err
+}
+
+// projectLacks reports whether a file is missing from the project, whose reader can do without some.
+func (w *Workspace) projectLacks(path string) bool {
+	within, err := filepath.Rel(w.project, path)
+	if w.project == "" || err != nil || !filepath.IsLocal(within) {
+		return false
+	}
+	_, err = os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func (w *Workspace) readBestiary(s *State) {

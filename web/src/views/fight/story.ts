@@ -64,6 +64,8 @@ export function phrase(event: Event): string {
       return `${target} heals ${number(amount)}${through}`;
     case "applied":
       return `${target} gets ${name}${amount === 1 ? "" : ` (${count(amount, "stack")})`}`;
+    case "reduced":
+      return `${name} on ${target} drops to ${count(amount, "stack")}`;
     case "ended":
       return `${name} ends on ${actor}`;
     case "pushed":
