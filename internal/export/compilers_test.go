@@ -99,7 +99,7 @@ func conforms(t *testing.T, r *rules.Ruleset) {
 
 func TestConformance(t *testing.T) {
 	testenv.Long(t)
-	names := append(rulesets.Names(), "testdata/corners.yaml", "testdata/names.yaml")
+	names := append(rulesets.Names(), "testdata/corners.yaml", "testdata/names.yaml", "../../examples/lantern")
 	err := filepath.WalkDir("../../examples", func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".yaml" {
 			names = append(names, path)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/steelyard/steelyard/internal/export/conform"
 	"github.com/steelyard/steelyard/internal/export/lower"
+	"github.com/steelyard/steelyard/internal/rulegen"
 	"github.com/steelyard/steelyard/internal/rules"
 	"github.com/steelyard/steelyard/internal/testenv"
 )
@@ -67,6 +68,17 @@ func TestGeneratedRulesetsAgreeWithTheEngine(t *testing.T) {
 				t.Errorf("%s\n%s", strings.Join(proof.Differences, "\n"), generated(seed))
 			}
 		})
+	}
+}
+
+// The engine's own generator brings what is not exported too, which must not disturb what is.
+func TestGeneratedMechanicsAgreeWithTheEngine(t *testing.T) {
+	for seed := range testenv.Count(1, 8) {
+		text := rulegen.New(seed).Mechanics()
+		r := loadText(t, text)
+		if proof := record(t, r, lower.Ruleset(r)); proof.Differences != nil {
+			t.Errorf("%s\n%s", strings.Join(proof.Differences, "\n"), text)
+		}
 	}
 }
 

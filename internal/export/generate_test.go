@@ -70,11 +70,14 @@ func generated(seed int) string {
 		g.line("    rolls:\n      weapon: %s", g.formula(2, "power", "level", "hp"))
 		g.maybe(1+g.IntN(2)*int(name[0]-'a'), "    resources:\n      mana: {max: 6, start: %s, min: %s}", g.any("2", "1d8"), g.any("0", "-2", "3"))
 		g.maybe(4, "    with: [t1]")
+		g.maybe(2, "    final:\n      %s", g.any("power: clamp(power + guard, 0, 9)", "guard: round(self.guard / 3)", "weapon: max(1, weapon)",
+			"max_hp: max_hp / 2 + abs(power)", "damage_taken: damage_taken * rate", "level: min(level, 12)"))
 	}
 	g.line("traits:")
 	for _, name := range []string{"t1", "t2"} {
 		stat := g.any("power", "weapon", "hp", "damage_taken[ice]")
 		g.line("  %s:\n    %s:\n      %s: %s", name, g.any("set", "add", "multiply"), stat, g.any("2", "1d3", "1 + abs(guard)"))
+		g.maybe(2, "    slot: %s", g.any("hand", "[head, hand]", "head"))
 	}
 	g.line("statuses:")
 	for _, name := range []string{"s1", "s2"} {
@@ -112,7 +115,8 @@ func (g *generator) action(name string) {
 	g.maybe(3, "    heal: %s", g.formula(1, all...))
 	g.maybe(4, "    drain: 50%%")
 	g.maybe(4, "    remove:\n      s1: %s", g.condition(1, all...))
-	g.maybe(2, "    apply:\n      %s:\n        when: %s\n        stacks: %s", g.any("s1", "s2"), g.condition(1, all...), g.any("1", "1d3 - 1", "2", "1d4 - 3"))
+	stacks := g.any("1", "1d3 - 1", "2", "1d4 - 3", "0\n        turns: 1d4 - 1", "on\n        turns: 5")
+	g.maybe(2, "    apply:\n      %s:\n        when: %s\n        stacks: %s", g.any("s1", "s2"), g.condition(1, all...), stacks)
 	g.maybe(3, "    change:\n      mana: %s", g.formula(1, all...))
 	g.maybe(4, "    self:\n      damage: %s\n      apply: s2", g.formula(1, all...))
 }

@@ -241,8 +241,8 @@ func (c *recorder) act(index, user, fallen int, unsettle bool) bool {
 	t.args = slices.Concat(c.start(areaCase), []float64{float64(len(changes) / 3)}, changes, []float64{float64(index), float64(user)})
 	t.args = append(t.args, truth(a.Target.Standing != 0), truth(a.Target.Fallen != 0))
 	f, err := fight(c.r, members, user, a.Name)
-	targets := candidates(c.r, members, a, user)
-	if err != nil || targets == nil {
+	targets := candidates(members, a, user)
+	if err != nil || targets == nil || f.Outcome() != steelyard.Ongoing {
 		return false
 	}
 	target := steelyard.Nobody

@@ -206,17 +206,16 @@ func probe(r *rules.Ruleset, members [slots]*member, e *formula.Expr, stream dis
 	return result, err
 }
 
-// candidates returns whom an action may be for, before its when and its cost are tested.
-func candidates(r *rules.Ruleset, members [slots]*member, a *rules.Action, user int) []int {
-	whole := *a
-	defer func() { *a = whole }()
-	*a = rules.Action{Definition: a.Definition, Target: a.Target}
-	f, err := fight(r, members, user, a.Name)
-	if err != nil {
-		return nil
+// candidates returns whom an action may be for, before its conditions and its cost are tested.
+func candidates(members [slots]*member, a *rules.Action, user int) (targets []int) {
+	for slot, m := range members {
+		who, wanted := [slots]rules.Who{rules.Self, rules.Ally, rules.Enemy, rules.Enemy}[slot^user], a.Target.Standing
+		if m.HP == 0 {
+			wanted = a.Target.Fallen
+		}
+		if who&wanted != 0 && members[user].HP > 0 {
+			targets = append(targets, slot)
+		}
 	}
-	for _, choice := range f.Choices(user) {
-		return choice.Targets
-	}
-	return nil
+	return targets
 }

@@ -42,11 +42,11 @@ var gdscript = &Language{
 	},
 }
 
-func gdscriptSpell(_ *printer, r role, name ir.Name) string {
+func gdscriptSpell(p *printer, r role, name ir.Name) string {
 	text := name.Text
 	switch r {
 	case typeName:
-		text = pascal(text)
+		text = pascal(p.prefix + "_" + text) // an inner class may not have the name of any class_name in the project
 	case constantName, arrayName:
 		text = strings.ToUpper(text)
 	default:
@@ -113,7 +113,7 @@ func gdscriptVariable(p *printer, s *ir.Symbol) string {
 	return p.names[&s.Name] + ": " + kind
 }
 
-const gdscriptMain = `	%[2]s = Rules.new(Recorded.new(self))
+const gdscriptMain = `	%[2]s = %[5]s.new(_Recorded.new(self))
 	var failed: int = %[3]s()
 	print("%%d of %%d cases differ from the engine" %% [failed, %[4]s])
 	quit(1 if failed > 0 else 0)
@@ -123,7 +123,7 @@ func _report(where: String, what: String, got: float, wanted: float) -> void:
 	print("%%s: %%s is %%.17f, and the engine gave %%.17f" %% [where, what, got, wanted])
 
 
-class Recorded:
+class _Recorded:
 	var test
 
 	func _init(owner) -> void:
@@ -133,8 +133,9 @@ class Recorded:
 		return test.%[1]s()`
 
 func gdscriptFiles(p *printer, rules, test *ir.Module) []File {
-	p.global = newScope(nil, "random", "Rules", "Recorded", "_report")
-	p.names[&rules.Context().Name] = "Rules"
+	class := pascal(p.prefix) + "Script"
+	p.global = newScope(nil, "random", class, "_Recorded", "_report")
+	p.names[&rules.Context().Name] = class
 	p.name(rules)
 	p.name(test)
 
@@ -148,12 +149,13 @@ func gdscriptFiles(p *printer, rules, test *ir.Module) []File {
 	file := p.file(p.prefix + "_rules.gd")
 
 	p.heading(test)
-	p.imported = "Rules."
-	p.line("extends SceneTree\n\nconst Rules = preload(\"%s\")", file.Name)
+	p.imported = class + "."
+	p.line("extends SceneTree\n\nconst %s = preload(\"%s\")", class, file.Name)
 	gdscriptClass(p, func() {
-		p.line("\nfunc _init() -> void:")
+		p.line("\nfunc _initialize() -> void:") // some versions of Godot 4 forget an exit status that _init sets
 		gdscriptArrays(p, test.Context())
-		p.line(gdscriptMain, p.names[&test.Func("Draw").Name], p.names[&test.Context().Fields[0].Name], p.names[&test.Func("Run").Name], p.names[&test.Symbol("CaseCount").Name])
+		p.line(gdscriptMain, p.names[&test.Func("Draw").Name], p.names[&test.Context().Fields[0].Name], p.names[&test.Func("Run").Name],
+			p.names[&test.Symbol("CaseCount").Name], class)
 	})
 	return []File{file, p.file("conformance.gd")}
 }
