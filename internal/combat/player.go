@@ -63,7 +63,7 @@ func (f *Fight) obey(a *compile.Actor, c Choice) choice {
 	}
 	o := &c.Offer.Option
 	if !o.Always {
-		c.Targets &= f.candidates(a, o, anyone)
+		c.Targets &= f.candidates(a, o, c.Targets)
 	}
 	if c.Targets == 0 {
 		return f.waste(a, o.Move, nil, ReasonCondition)

@@ -306,14 +306,19 @@ func (s *Sheet) Roll(stream dist.Rand) (map[string]float64, error) {
 	return values, env.Err
 }
 
-// Streams returns where each stat that is left to chance starts to draw, when [Sheet.Roll] is given stream.
-func (s *Sheet) Streams(stream dist.Rand) map[string]dist.Rand {
-	env, starts := formula.Env{Vars: make([]float64, s.b.Vars()), Rand: stream}, map[string]dist.Rand{}
+// Retrace follows [Sheet.Roll] of the same stream. It returns where each stat that is left to chance starts to draw,
+// and what each stat that has a final was before it.
+func (s *Sheet) Retrace(stream dist.Rand) (starts map[string]dist.Rand, bases map[string]float64) {
+	env := formula.Env{Vars: make([]float64, s.b.Vars()), Rand: stream}
+	starts, bases = map[string]dist.Rand{}, map[string]float64{}
 	for _, step := range s.rolled {
 		starts[step.Name] = env.Rand
 		env.Vars[step.Slot] = step.Node.Compile()(&env)
 	}
-	return starts
+	for name, n := range s.bases {
+		bases[name] = n.Compile()(&env)
+	}
+	return starts, bases
 }
 
 // Label returns the creature as a user would type it: mob@12+elite, or with a rolled level, wolf@3..5.

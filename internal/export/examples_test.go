@@ -12,8 +12,8 @@ func TestExamples(t *testing.T) {
 	for i, example := range []struct{ folder, ruleset, prefix, command, want string }{
 		// The chart's row 12 is 148 to 160, 13000, THAC0 9, AC 2 and 2d7+1. Gold is 0.25 * 154 * 9 * 1.55 * 1.4.
 		{
-			"mud", "diku", "mud", gcc + "medit.c rules/mud_rules.c -lm && ./a.out 12 && ! ./a.out 40",
-			`Level 12: hp 1d13\+147, damage 2d7\+1, hitroll 11, AC 20, exp 13000, gold 752\nNo change: table chart has no such row`,
+			"mud", "diku", "mud", gcc + "medit.c level.c rules/mud_rules.c -lm && ./a.out 12 && ! ./a.out 40",
+			`level 12: hp 1d13\+147, damage 2d7\+1, hitroll 11, AC 20, exp 13000, gold 752\nNo change: table chart has no such row`,
 		},
 		{"csharp", party, "", mcs + "Duel.cs rules/PartyRules.cs && mono Duel.exe", duel},
 		{"godot", party, "", godot + "duel.gd", duel},

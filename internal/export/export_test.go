@@ -74,7 +74,7 @@ func TestGeneratedRulesetsAgreeWithTheEngine(t *testing.T) {
 // The engine's own generator brings what is not exported too, which must not disturb what is.
 func TestGeneratedMechanicsAgreeWithTheEngine(t *testing.T) {
 	for seed := range testenv.Count(1, 8) {
-		text := rulegen.New(seed).Mechanics()
+		text := "format: 1\n" + rulegen.New(seed).Mechanics()
 		r := loadText(t, text)
 		if proof := record(t, r, lower.Ruleset(r)); proof.Differences != nil {
 			t.Errorf("%s\n%s", strings.Join(proof.Differences, "\n"), text)
@@ -127,5 +127,20 @@ func TestEveryKeyIsCarriedOrListed(t *testing.T) {
 		if !slices.Contains(listed, want) {
 			t.Errorf("%q is not among %q", want, listed)
 		}
+	}
+}
+
+// Editors and git may give the files other line endings, which an export then keeps.
+func TestLineEndingsDoNotMakeAnExportStale(t *testing.T) {
+	const game = "format: 1\nparams: {might: 2}\n"
+	folder := t.TempDir()
+	file := exportTo(t, loadText(t, game), "csharp", folder).Files[0]
+	put(t, file.Path, "\uFEFF"+strings.ReplaceAll(string(file.fresh), "\n", "\r\n"))
+	if state := exportTo(t, loadText(t, game), "csharp", folder).Files[0].State; state != Current {
+		t.Errorf("it is %s", state)
+	}
+	exportTo(t, loadText(t, strings.Replace(game, "2", "3", 1)), "csharp", folder)
+	if text, err := os.ReadFile(file.Path); !strings.Contains(string(text), "might = 3.0;\r\n") {
+		t.Errorf("%v\n%s", err, text)
 	}
 }

@@ -15,7 +15,7 @@ import (
 // It also orders the stats of a spawn by what they read, so there each stat has a stream of its own.
 
 // A site is one roll of a formula, by the calls that lead to it, for one target or (at 0) for all.
-type site struct{ path, phase int }
+type site struct{ path, target int }
 
 // A draw is one random number, and where it was taken.
 type draw struct {
@@ -40,7 +40,7 @@ type aligner struct {
 	taken        map[site]int
 	chances      []float64
 	args, checks int
-	phase        int
+	target       int
 	asked        float64 // the argument of the latest chance or below
 	differs      string
 }
@@ -70,8 +70,11 @@ func newAligner(d *driver) *aligner {
 			return ir.Value{Number: a.c.args[a.args-1]}
 		},
 	}
-	before(m.Func("Resolve"), func([]ir.Value) { a.phase++ })
-	before(m.Func("CanTarget"), func([]ir.Value) { a.phase++ })
+	for name, target := range map[string]int{"Resolve": 2, "Land": 2, "CanTarget": 3} {
+		before(m.Func(name), func(args []ir.Value) {
+			a.target = 1 + slices.IndexFunc(a.creatures().Items, func(v ir.Value) bool { return &v.Items[0] == &args[target].Items[0] })
+		})
+	}
 	before(m.Func("below"), func(args []ir.Value) { a.asked = args[1].Number })
 	before(m.Func("chance"), func(args []ir.Value) { a.asked, a.chances = args[1].Number, append(a.chances, args[1].Number) })
 	a.test = ir.Zero(ir.Type{Kind: ir.Record, Struct: m.Context()})
@@ -90,7 +93,7 @@ func (a *aligner) expect(args []ir.Value) ir.Value {
 }
 
 func (a *aligner) draw() float64 {
-	calls, d := a.machine.Path, draw{site: site{phase: a.phase}}
+	calls, d := a.machine.Path, draw{site: site{target: a.target}}
 	for _, call := range calls {
 		if stat := a.Settlers[call.Func]; stat != "" && a.c.streams != nil {
 			d.stat, d.path = stat, 0
@@ -124,7 +127,7 @@ func (a *aligner) draw() float64 {
 
 // run plays a case from a copy of the creatures, and reports whether it gave the engine's results.
 func (a *aligner) run(c *testCase, creatures ir.Value, source func(at draw) float64) bool {
-	a.c, a.source, a.draws, a.taken, a.chances, a.args, a.checks, a.phase, a.differs = c, source, nil, map[site]int{}, nil, 0, 0, 1, ""
+	a.c, a.source, a.draws, a.taken, a.chances, a.args, a.checks, a.target, a.differs = c, source, nil, map[site]int{}, nil, 0, 0, 1, ""
 	*a.creatures() = creatures.Clone()
 	a.machine.Run(a.module.Func("play"), a.test)
 	if a.differs == "" && a.checks != len(c.results) {

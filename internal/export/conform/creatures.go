@@ -63,8 +63,8 @@ func (c *recorder) spawn(slot int, kind *rules.Template, trait *rules.Trait) boo
 			spec.Traits = append(spec.Traits, rules.Named{Name: anyOf(c, c.r.Traits.Names())})
 		}
 		if stat := anyOf(c, t.Stats); !plain && !stat.Roll && stat.Name != rules.Level && c.random.Below(4) == 0 {
-			if _, stats, err := spawn(c.r, spec, 0); err == nil && math.Abs(stats[stat.Name]) < 1e9 {
-				spec.Overrides = []rules.Named{{Name: stat.Name, Formula: written(formula.Tidy(stats[stat.Name]) + 1)}}
+			if m, err := spawn(c.r, spec, 0); err == nil && math.Abs(m.stats[stat.Name]) < 1e9 {
+				spec.Overrides = []rules.Named{{Name: stat.Name, Formula: written(formula.Tidy(m.stats[stat.Name]) + 1)}}
 			}
 		}
 		if c.spawnAs(slot, t, spec) {
@@ -76,11 +76,11 @@ func (c *recorder) spawn(slot int, kind *rules.Template, trait *rules.Trait) boo
 
 func (c *recorder) spawnAs(slot int, kind *rules.Template, spec rules.Spec) bool {
 	t := &testCase{name: "spawning " + spec.String(), stream: c.stream(), results: []float64{1}}
-	m, stats, err := spawn(c.r, spec, t.stream)
+	m, err := spawn(c.r, spec, t.stream)
 	if err != nil {
 		return false
 	}
-	t.streams = m.sheet.Streams(t.stream)
+	t.streams = m.streams
 	t.args = []float64{spawnCase, float64(slot), float64(slices.Index(c.r.Creatures.All(), kind)), float64(len(spec.Traits))}
 	for _, trait := range spec.Traits {
 		t.args = append(t.args, float64(slices.Index(c.r.Traits.Names(), trait.Name)))
@@ -97,7 +97,7 @@ func (c *recorder) spawnAs(slot int, kind *rules.Template, spec rules.Spec) bool
 		if m.creature.Stat(name) == nil {
 			name = rules.BaseName(name)
 		}
-		t.results = append(t.results, known(stats, name))
+		t.results = append(t.results, known(m.stats, name))
 	}
 	c.members[slot], c.tested[kind] = m, true
 	return c.add(t)
@@ -201,7 +201,7 @@ func (c *recorder) unsettled(user, fallen int) (members [slots]*member, changes 
 			continue
 		}
 		change := func(name string, shares ...float64) float64 {
-			most, limited := m.Rolled[rules.MaxOf(name)].(float64)
+			most, limited := m.stats[rules.MaxOf(name)]
 			if !limited {
 				most = 10
 			}

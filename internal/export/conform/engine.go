@@ -82,28 +82,33 @@ type member struct {
 	saved
 	label    string
 	creature *rules.Creature
-	sheet    *compile.Sheet
+	stats    map[string]float64   // at spawn
+	streams  map[string]dist.Rand // where the draws of each started
 }
 
-// spawn rolls a creature from a stream, and returns its stats too.
-func spawn(r *rules.Ruleset, spec rules.Spec, stream dist.Rand) (*member, map[string]float64, error) {
+// spawn rolls a creature from a stream.
+func spawn(r *rules.Ruleset, spec rules.Spec, stream dist.Rand) (*member, error) {
 	c, err := r.Creature(spec, rules.Casting{})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	sheet, err := compile.NewSheet(r, c)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	stats, err := sheet.Roll(stream)
-	m := &member{saved{Format: 1, Spawn: typed(spec.Name), Rolled: map[string]any{}, HP: stats[rules.HP]}, spec.String(), c, sheet}
+	streams, bases := sheet.Retrace(stream)
+	m := &member{saved{Format: 1, Spawn: typed(spec.Name), Rolled: map[string]any{}, HP: stats[rules.HP]}, spec.String(), c, stats, streams}
 	for _, trait := range spec.Traits {
 		m.Spawn += "+" + typed(trait.Name)
 	}
 	for name, value := range stats {
 		m.Rolled[name] = value
 	}
-	return m, stats, err
+	for name, value := range bases {
+		m.Rolled[name] = value
+	}
+	return m, err
 }
 
 func typed(name string) string {
@@ -148,7 +153,7 @@ func (m *member) after(c *steelyard.Creature) (*member, error) {
 	if err != nil {
 		return nil, err
 	}
-	next := &member{label: m.label, creature: m.creature}
+	next := &member{label: m.label, creature: m.creature, stats: m.stats}
 	return next, json.Unmarshal(data, &next.saved)
 }
 

@@ -27,6 +27,13 @@ var gdscript = &Language{
 		printerr printraw prints printt push_error push_warning rad2deg rad_to_deg rand_range rand_seed randf randf_range randfn randi
 		randi_range randomize range range_lerp remap round roundf roundi seed sign signf signi sin sinh smoothstep snapped snappedf snappedi
 		sqrt step_decimals stepify str str2var tan tanh to_json type_exists typeof validate_json var2bytes var2str weakref wrap wrapf wrapi
+		bezier_derivative bezier_interpolate bytes_to_var bytes_to_var_with_objects cubic_interpolate cubic_interpolate_angle
+		cubic_interpolate_angle_in_time cubic_interpolate_in_time dict_to_inst inst_to_dict is_instance_id_valid print_rich print_verbose
+		rand_from_seed rid_allocate_id rid_from_int64 rotate_toward str_to_var type_convert type_string var_to_bytes
+		var_to_bytes_with_objects var_to_str
+		get_method_argument_count get_signal_connection_list has_connections has_user_signal is_blocking_signals is_queued_for_deletion
+		notify_property_list_changed property_can_revert property_get_revert property_list_changed_notify remove_user_signal
+		set_block_signals set_message_translation set_translation_domain
 		add_user_signal call call_deferred callv can_translate_messages cancel_free connect disconnect emit_signal free get get_class
 		get_incoming_connections get_indexed get_instance_id get_meta get_meta_list get_method_list get_property_list get_reference_count
 		get_script get_signal_list get_translation_domain has_meta has_method has_signal init_ref is_class is_connected notification

@@ -75,7 +75,7 @@ func (b *Block) Switch(on *Expr, cases []Case, otherwise ...*Stmt) {
 		key := c.Body.Key()
 		if at, seen := places[key]; seen {
 			s.Cases[at].Values = append(s.Cases[at].Values, c.Values...)
-		} else if len(c.Body) > 0 {
+		} else if len(c.Body) > 0 || len(otherwise) > 0 {
 			places[key] = len(s.Cases)
 			s.Cases = append(s.Cases, c)
 		}

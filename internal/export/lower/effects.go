@@ -21,11 +21,11 @@ func (c coder) applying(on *ir.Expr) coder {
 
 func (c coder) foresee(on *ir.Expr, sources []rules.Application) (all []application) {
 	for _, source := range sources {
-		a, status := application{Application: source, holds: c.condition(source.When)}, source.Status
-		if a.Retimes() {
-			all = append(all, a)
+		if source.Retimes() {
+			all = append(all, application{Application: source})
 			continue
 		}
+		a, status := application{Application: source, holds: c.condition(source.When)}, source.Status
 		if status.When != nil {
 			a.holds = c.both(a.holds, c.applying(on).piece(func(c coder) *ir.Expr { return c.condition(status.When) }))
 		}
@@ -71,7 +71,12 @@ func (c coder) effects(into, on *ir.Expr, e *rules.Effects, applications []appli
 		c.block.When(c.condition(removal.When), ir.Run(c.call("addRemoval", into, c.statuses[removal.Status.Index])))
 	}
 	for _, a := range applications {
-		c.when(a.holds, func(c coder) { c.application(into, on, a) })
+		if a.Retimes() {
+			holds, turns := c.keep("retimes", c.condition(a.When)), c.keep("turns", c.amount(a.Turns, 0))
+			c.block.When(holds, ir.Run(c.call("addRetiming", into, c.statuses[a.Status.Index], turns)))
+		} else {
+			c.when(a.holds, func(c coder) { c.application(into, on, a) })
+		}
 	}
 }
 
@@ -93,10 +98,6 @@ func (c coder) damages(into, on *ir.Expr, parts []rules.Damage) {
 }
 
 func (c coder) application(into, on *ir.Expr, a application) {
-	if a.Retimes() {
-		c.run("addRetiming", into, c.statuses[a.Status.Index], c.amount(a.Turns, 0))
-		return
-	}
 	status, applying, most := a.Status, c.applying(on), ir.Float(1)
 	if status.MaxStacks != nil {
 		most = applying.amount(status.MaxStacks, 1)
