@@ -125,6 +125,11 @@ func (v view) aims() []string {
 	for _, stat := range v.telling() {
 		aims = append(aims, "target."+stat, "-target."+stat)
 	}
+	for _, stat := range v.telling() {
+		if stat != rules.MaxHP { // the most harm that is stopped for each hit point
+			aims = append(aims, "target."+stat+" / max(1, target.hp)")
+		}
+	}
 	return append(aims, "-target.hp / max(1, target.max_hp)", "-target.place", "target.place")
 }
 

@@ -75,7 +75,7 @@ func newClimber(ctx context.Context, playable *compile.Plan, o odds.Options, goa
 
 // prepare compiles candidates, and returns those that are sound.
 func (c *climber) prepare(candidates ...*candidate) []*candidate {
-	const turnsPerPart = 60 // what compiling costs
+	const turnsPerPart = 120 // what compiling costs
 	_ = pool.Each(c.ctx, c.o.Workers, len(candidates), func(_, i int) error {
 		candidates[i].plan, _ = WithLists(c.base, c.lists(candidates[i].draft))
 		return nil

@@ -147,11 +147,20 @@ func (r *repertoire) lists(d draft) []List {
 	return lists
 }
 
+func (r *repertoire) isChanged(d draft, owner int) bool {
+	return !slices.Equal(r.lists(d)[owner].Lines(), r.owners[owner].Lines())
+}
+
+// canUse reports whether any action of a line is to be had in this fight.
+func (o *owner) canUse(l line) bool {
+	return slices.ContainsFunc(l.Options, func(option rules.Option) bool { return o.skill(option.Action) != nil })
+}
+
 // changed returns the lists that differ from the ruleset's. Each ends by naming the actions that it has no
 // use for, since leaving them out would take them from the player.
 func (r *repertoire) changed(d draft) (lists []List) {
 	for i, list := range r.lists(d) {
-		if slices.Equal(list.Lines(), r.owners[i].Lines()) {
+		if !r.isChanged(d, i) {
 			continue
 		}
 		spare := rules.Entry{When: parse("false")}

@@ -2,6 +2,7 @@ package play
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
@@ -106,7 +107,7 @@ func (r *repertoire) anyEdit(random *dist.Rand, d draft) edit {
 	}
 	o, count := &r.owners[i], len(d[i])
 	at, kind := random.Below(count+1), random.Below(10)
-	if at == count || kind < 4 || o.skill(d[i][at].Options[0].Action) == nil {
+	if at == count || kind < 4 || !o.canUse(d[i][at]) {
 		return r.insert(i, min(at, random.Below(count+1)), o.anyLine(random))
 	}
 	to, changed := random.Below(count), o.anyChange(random, d[i][at])
@@ -156,13 +157,14 @@ func (o *owner) anyClause(random *dist.Rand, s *skill) clause {
 
 // anyChange returns a line with another aim, action, threshold or clause.
 func (o *owner) anyChange(random *dist.Rand, l line) line {
-	s := o.skill(l.Options[0].Action)
+	usable := slices.DeleteFunc(slices.Clone(l.Options), func(option rules.Option) bool { return o.skill(option.Action) == nil })
+	s := o.skill(usable[0].Action)
 	l.clauses = slices.Clone(l.clauses)
 	switch kind := random.Below(10); {
 	case kind < 3 && len(s.aims) > 0:
 		return o.aimed(l, pick(random, append([]string{""}, s.aims...)), sideOf(s.Action))
 	case len(l.Options) > 1:
-		l.Options = []rules.Option{bare(pick(random, l.Options))}
+		l.Options = []rules.Option{bare(pick(random, usable))}
 	case kind < 6 && len(l.clauses) > 0:
 		c := &l.clauses[random.Below(len(l.clauses))]
 		c.step = min(len(c.family)-1, max(0, c.step+pick(random, []int{-2, -1, -1, 1, 1, 2})))
@@ -188,7 +190,7 @@ func (r *repertoire) simpler(d draft, owner, at int) (edits []edit) {
 	put := func(with ...line) {
 		edits = append(edits, r.change(owner, func(lines []line) []line { return slices.Replace(lines, at, at+1, with...) }))
 	}
-	if l.added || len(l.clauses) > 0 {
+	if l.added || len(l.clauses) > 0 || r.isClutter(d, owner, at) {
 		put()
 	}
 	for i := range l.clauses {
@@ -204,4 +206,14 @@ func (r *repertoire) simpler(d draft, owner, at int) (edits []edit) {
 		put(o.aimed(l, aim, sideOf(first.Action)))
 	}
 	return edits
+}
+
+// isClutter reports whether a line of the ruleset's own should go if it does nothing here. Most are kept for other
+// fights, but not one that would swamp a new list, nor one whose action a new line has taken over.
+func (r *repertoire) isClutter(d draft, owner, at int) bool {
+	const long = 160
+	l := d[owner][at]
+	takesOver := func(earlier line) bool { return earlier.added && earlier.Options[0].Action == l.Options[0].Action }
+	isLong := len(strings.Join(List{Entries: []rules.Entry{l.Entry}}.Lines(), "")) > long
+	return r.owners[owner].canUse(l) && (isLong && r.isChanged(d, owner) || l.When != nil && slices.ContainsFunc(d[owner][:at], takesOver))
 }

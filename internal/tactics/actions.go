@@ -13,7 +13,7 @@ import (
 // What the findings about an action's worth come to. docs/tactics.md states them for users.
 const (
 	clearGain   = 0.02   // in the chance to win, without a trap
-	aboutAsMuch = 0.02   // less, with only a dominant action, or a tenth of best play's chance if that is smaller
+	aboutAsMuch = 0.02   // less, with only a dominant action, or a tenth of best play's wins or of its losses if that is smaller
 	aboutAsLong = 1.1    // times the rounds
 	noLoss      = 0.0001 // without a needless action
 	noLonger    = 1.001
@@ -168,7 +168,7 @@ func (s *study) dominant() (decided bool, err error) {
 		return !s.best.Play.AtLeast, err
 	}
 	decided = !best.AtLeast
-	least := best.Win - min(aboutAsMuch, best.Win/10)
+	least := best.Win - min(aboutAsMuch, best.Win/10, max(noLoss, (1-best.Win)/10))
 	for _, skill := range s.skills {
 		if counts[skill.Creature] < 2 || best.AtLeast && !isUsed(best, skill) {
 			continue

@@ -98,7 +98,10 @@ creatures:
       power: 80% * chart.hero_power[level]
     resources:
       mana: 30
-    actions: [mend, strike] # the first that is usable
+    actions: # the first that is usable
+      - use: mend
+        when: target.hp < 50% * target.max_hp
+      - strike
 
   enemy:
     abstract: true
@@ -176,14 +179,13 @@ actions:
       force: row.force
   mend:
     target: ally
-    when: target.hp < 50% * target.max_hp
+    when: target.hp < target.max_hp
     aim: -target.hp
     cost:
       mana: 10
     heal: healing * self.power * (1d6 + 14) / 10
   drink:
     target: self
-    when: self.hp < 30% * self.max_hp
     cost:
       potions: 1
     heal: healing * 40% * self.max_hp
@@ -229,7 +231,9 @@ traits:
     doc: One draught, which no rest brings back.
     resources:
       potions: {start: 1, consumable: true}
-    actions: [drink]
+    actions:
+      - use: drink
+        when: self.hp < 30% * self.max_hp # a habit, not a rule: a player may drink sooner
 
 groups:
   party: [knight+potion, mage, cleric]
