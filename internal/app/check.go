@@ -147,12 +147,7 @@ func allOK(goals []CheckedGoal) bool {
 func checkedGoals(results []balance.GoalResult, strict bool) []CheckedGoal {
 	goals := make([]CheckedGoal, len(results))
 	for i, result := range results {
-		g, verdict, at := result.Goal, balance.Met, result.Goal.Span.Position()
-		for _, c := range result.Cases {
-			for _, r := range c.Readings {
-				verdict = max(verdict, r.Shown())
-			}
-		}
+		g, verdict, at := result.Goal, result.Shown(), result.Goal.Span.Position()
 		goals[i] = CheckedGoal{
 			Name: g.Name, OK: verdict == balance.Met || verdict == balance.TooClose && !strict, Verdict: verdict.String(),
 			Doc: g.Doc, Play: g.Play, Modes: append([]string{}, g.Modes...), File: at.File, Line: at.Line,

@@ -187,7 +187,7 @@ func newGoalShift(g balance.GoalShift) GoalShift {
 		if r == nil {
 			return "absent"
 		}
-		return r.Verdict().String()
+		return r.Shown().String()
 	}
 	shift := GoalShift{Name: cmp.Or(g.New, g.Old).Goal.Name, Old: verdict(g.Old), New: verdict(g.New)}
 	if g.After == nil {

@@ -123,6 +123,11 @@ func (c *CaseResult) Verdict() Verdict {
 	return worst
 }
 
+// IsSearched reports whether a reading rests on what a search for better play found.
+func (c *CaseResult) IsSearched() bool {
+	return c.Odds != nil && c.Odds.AtLeast || slices.ContainsFunc(c.Readings, func(r Reading) bool { return len(r.Findings) > 0 })
+}
+
 // Method says whether the readings are exact or sampled.
 func (c *CaseResult) Method() string {
 	switch {
@@ -259,6 +264,17 @@ func (g GoalResult) Verdict() Verdict {
 	worst := Met
 	for _, c := range g.Cases {
 		worst = max(worst, c.Verdict())
+	}
+	return worst
+}
+
+// Shown is the worst of the readings' [Reading.Shown].
+func (g GoalResult) Shown() Verdict {
+	worst := Met
+	for _, c := range g.Cases {
+		for _, r := range c.Readings {
+			worst = max(worst, r.Shown())
+		}
 	}
 	return worst
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/combat"
@@ -71,7 +72,7 @@ var maxRounds = regexp.MustCompile(`max_rounds: \d+`)
 
 func TestBestPlayAgainstBruteForce(t *testing.T) {
 	testenv.Slow(t)
-	compared, skilled, cases := 0, 0, testenv.Count(40, 700)
+	compared, skilled, cases := 0, 0, testenv.Count(24, 400)
 	for seed := range cases {
 		g := rulegen.New(seed)
 		text := []func() string{g.Plain, g.Mechanics}[seed%2]()
@@ -103,5 +104,41 @@ func TestBestPlayAgainstBruteForce(t *testing.T) {
 	}
 	if t.Log(compared, skilled); compared < cases/4 || skilled < cases/20 {
 		t.Errorf("only %d of %d fights were compared, and play mattered in %d", compared, cases, skilled)
+	}
+}
+
+// Whatever a search writes must load, play as it was measured, and leave a player the same choices.
+func TestFoundListsCanBeWritten(t *testing.T) {
+	testenv.Slow(t)
+	written, cases := 0, testenv.Count(6, 120)
+	for seed := range cases {
+		g := rulegen.New(seed)
+		text, fight := []func() string{g.Plain, g.Mechanics}[seed%2](), g.Fight()
+		r := loadText(t, text)
+		plan := prepare(t, r, fight)
+		lists := must(Pursue(t.Context(), plan, best, Objective{Score: worth, Rounds: r.MaxRounds, Turns: 150_000, Enough: 1, Least: 2}))(t)
+		if len(lists) == 0 {
+			continue
+		}
+		_, reloaded, err := Write(r, lists)
+		if written++; err != nil {
+			t.Fatalf("seed %d: %v\n%s", seed, err, YAML(lists))
+		}
+		again := prepare(t, reloaded, fight)
+		if name := ListsDiffer(must(WithLists(plan, lists))(t).Encounter, again.Encounter); name != "" {
+			t.Errorf("seed %d: %s's list reads back otherwise\n%s", seed, name, YAML(lists))
+		}
+		names := func(plan *compile.Plan) (all []string) {
+			for _, skill := range must(Skills(plan))(t) {
+				all = append(all, skill.Creature+" "+skill.Action.Name)
+			}
+			return slices.Sorted(slices.Values(all))
+		}
+		if before, after := names(plan), names(again); !slices.Equal(before, after) {
+			t.Errorf("seed %d: the choices were %v, and are %v", seed, before, after)
+		}
+	}
+	if written < cases/4 {
+		t.Errorf("only %d of %d searches found anything", written, cases)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// A line is an entry of a list that is being worked on: the ruleset's own or a new one, with clauses on top of its when.
+// A line is an entry of a list that is being worked on: the ruleset's own or a new one, whose when is its clauses if it has any.
 type line struct {
 	rules.Entry
 	clauses []clause

@@ -179,7 +179,7 @@ func (o *owner) anyChange(random *dist.Rand, l line) line {
 			l.Options = []rules.Option{other.Option}
 		}
 	default:
-		l.clauses = append(l.clauses[:min(len(l.clauses), mostClauses-1)], o.anyClause(random, s))
+		l.When, l.clauses = nil, append(l.clauses[:min(len(l.clauses), mostClauses-1)], o.anyClause(random, s))
 	}
 	return l
 }

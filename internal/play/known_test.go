@@ -68,6 +68,7 @@ func TestKnownAnswers(t *testing.T) {
 }
 
 func TestPartyFight(t *testing.T) {
+	testenv.Long(t)
 	testenv.Slow(t)
 	plan := prepare(t, load(t, "party.yaml"), partyFight)
 	if r := must(Solve(t.Context(), plan, odds.Options{Play: rules.PlayRandom, Fights: 40_000}))(t); math.Abs(r.Win-0.156) > 0.008 {

@@ -78,6 +78,7 @@ func WithLists(plan *compile.Plan, lists []List) (*compile.Plan, error) {
 
 // Lines returns the list as lines of YAML, to go under actions.
 func (l List) Lines() (lines []string) {
+	const widestLine = 110
 	for _, e := range l.Entries {
 		fields := entryFields(e, false)
 		if action := e.Options[0].Action; fields[0][0] == "use" {
@@ -91,7 +92,14 @@ func (l List) Lines() (lines []string) {
 			if field == [2]string{"when", "false"} {
 				field[1] += " # still there for a player to choose"
 			}
-			lines = append(lines, [...]string{"- ", "  "}[min(i, 1)]+field[0]+": "+field[1])
+			if field[0] != "one_of" || len(field[1]) <= widestLine {
+				lines = append(lines, [...]string{"- ", "  "}[min(i, 1)]+field[0]+": "+field[1])
+				continue
+			}
+			lines = append(lines, "- one_of:")
+			for _, o := range e.Options {
+				lines = append(lines, "    - "+flowOf(fieldsOf(o, true))+remark(o.Action.Key, o.Action.Name))
+			}
 		}
 	}
 	return lines

@@ -67,7 +67,7 @@ func setList(source *diag.Source, n *yamltree.Node, path []string, l List) (text
 	}
 	end := blockEnd(text, key.Start)
 	if text[value.Span.Start] == '[' {
-		end = max(end, flowEnd(text, value))
+		end = flowEnd(text, value)
 	}
 	return textfile.Edit{Span: source.Span(key.Start, end), Text: blockAt(path, l, strings.Repeat(" ", columnOf(text, key.Start)))}, nil
 }

@@ -14,7 +14,7 @@ func TestWriteChangesOnlyTheList(t *testing.T) {
 	for name, c := range map[string]struct{ before, after string }{
 		"a list in brackets": {
 			"creatures:\n  c:\n    actions: [a,\n    b] # old\n    stats: {hp: 5} # kept\n",
-			"creatures:\n  c:\n" + block + "\n    stats: {hp: 5} # kept\n",
+			"creatures:\n  c:\n" + block + " # old\n    stats: {hp: 5} # kept\n",
 		},
 		"dashes that are not indented": {
 			"creatures:\n  c:\n    stats: {hp: 5}\n    actions:\n    - a\n\n    - use: b\n      aim: random\n\n  # kept\n  d: {like: c}",

@@ -95,12 +95,12 @@ func findings(p *Page, f app.TacticsFight, inFull bool) {
 func gathered(all []app.TacticsFinding) (joined []app.TacticsFinding) {
 	for len(all) > 0 {
 		first, names := all[0], []string{all[0].Action}
-		_, reason, _ := strings.Cut(first.Message, ": ")
-		for all = all[1:]; len(all) > 0 && first.Kind == rules.FindingNeedless && all[0].Creature == first.Creature && strings.HasSuffix(all[0].Message, reason); all = all[1:] {
+		start, reason, _ := strings.Cut(first.Message, " of "+first.Action+": ")
+		for all = all[1:]; len(all) > 0 && first.Kind == rules.FindingNeedless && all[0].Kind == first.Kind && all[0].Creature == first.Creature && strings.HasSuffix(all[0].Message, reason); all = all[1:] {
 			names = append(names, all[0].Action)
 		}
 		if len(names) > 1 {
-			first.Message = fmt.Sprintf("%s has no need of %s: %s", first.Creature, List(names), strings.NewReplacer("uses it", "uses them", "without it", "without any one").Replace(reason))
+			first.Message = fmt.Sprintf("%s of %s: %s", start, List(names), strings.NewReplacer("uses it", "uses them", "without it", "without any one").Replace(reason))
 		}
 		joined = append(joined, first)
 	}

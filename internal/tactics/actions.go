@@ -192,7 +192,8 @@ func (s *study) needless() (decided bool, err error) {
 	}
 	for _, skill := range s.skills {
 		if !isUsed(best, skill) {
-			s.note(rules.FindingNeedless, skill, best, best, "%s has no need of %s: %s never uses it.", skill.Creature, skill.Action.Name, s.bestWords())
+			s.note(rules.FindingNeedless, skill, best, best, "%s %s no need of %s: %s never uses it.",
+				skill.Creature, map[bool]string{false: "has", true: "may have"}[best.AtLeast], skill.Action.Name, s.bestWords())
 			continue
 		}
 		if !isExact(best) || len(s.skills) == 1 {

@@ -13,13 +13,13 @@ import (
 	"github.com/steelyard/steelyard/internal/testenv"
 )
 
-// In game, a's list is ACTIONS. Stabbing each other, a needs 4 hits and b, who goes second, needs 3.
+// In game, a's list is ACTIONS. With stab a needs 4 hits, and b, who goes second, needs 3. The giant has too many states for exact play.
 const game = `format: 1
 order: ORDER
 creatures:
   a: {stats: {hp: 6, initiative: 1}, resources: {mana: 4}, actions: [ACTIONS]}
   b: {stats: {hp: 8}, actions: [bite]}
-  giant: {stats: {hp: 100000 + 1d1000}, actions: [bite]}
+  giant: {stats: {hp: 100000 + 1000 * 1d1000}, actions: [bite]}
   statue: {stats: {hp: 8}}
 actions:
   bite: {damage: 'if(chance(80%), 2, 0)'}
@@ -90,6 +90,9 @@ func TestFindings(t *testing.T) {
 		{"turns", "stab, bite", "a vs b", "needless", "stab bite"},
 		{"turns", "stab, potion", "a vs b", "needless", none},
 	} {
+		if strings.Contains(c.fight, "giant") && !testenv.IsLong() {
+			continue
+		}
 		findings, got := find(t, c.order, c.actions, c.fight, c.kind), []string{}
 		for _, f := range findings.Found {
 			if got = append(got, f.Action); f.Action == "" {

@@ -32,7 +32,7 @@ func (s *search) unaffected(index int, goal balance.GoalResult) *Obstacle {
 	}
 	o.Message = "nothing that is varied affects " + what
 	probedExactly := !slices.ContainsFunc(still, func(c *trialCase) bool {
-		return c.before.Method() != odds.Exact || c.solver() == odds.States // a probe samples what the states solver would solve
+		return c.before.Method() != odds.Exact || c.before.IsSearched() || c.solver() == odds.States // a probe samples what the states solver would solve
 	})
 	names := strings.Join(namesOf(possible), " or ")
 	switch {
@@ -131,7 +131,7 @@ func (s *search) tryAll(x setting) (best setting, tried bool) {
 			best, least = x, now
 		}
 	}
-	if valid && least.misses > 0 && !slices.ContainsFunc(s.cases, func(c *trialCase) bool { return c.sampled || len(c.dials) < len(c.possible) }) {
+	if valid && least.misses > 0 && !slices.ContainsFunc(s.cases, func(c *trialCase) bool { return c.sampled || c.searched || len(c.dials) < len(c.possible) }) {
 		for _, c := range s.cases {
 			c.proof = fmt.Sprintf("each allowed setting of %s, %d in all, was solved exactly, and none meets %s",
 				strings.Join(namesOf(live), " and "), count, strings.Join(goalsOf(s.cases...), " together with "))

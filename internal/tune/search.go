@@ -54,10 +54,11 @@ type trialCase struct {
 	dials       []*dial // those that it is tried with
 	proof       string  // why no setting meets it and the rest of its cluster
 
-	sampled bool
-	work    float64 // of its latest trial
-	options odds.Options
-	known   map[string][]mark // by the values of its dials; nil where the rules fail
+	searched bool // for best play or findings, at some setting, so that trying them all proves nothing
+	sampled  bool
+	work     float64 // of its latest trial
+	options  odds.Options
+	known    map[string][]mark // by the values of its dials; nil where the rules fail
 }
 
 func (c *trialCase) in(results []balance.GoalResult) *balance.CaseResult {
@@ -167,6 +168,7 @@ func (s *search) learn(x setting, cases []*trialCase) {
 			}
 			cases[i].work = workOf(result)
 			cases[i].sampled = cases[i].sampled || result.Method() == odds.Sampled
+			cases[i].searched = cases[i].searched || result.IsSearched()
 		}
 		cases[i].known[cases[i].key(x)] = marks
 		s.work += cases[i].work
