@@ -27,6 +27,7 @@ creatures:
         leave: fight.round == %[1]d and (%[2]s)
   brute: {like: judge, actions: [{use: thump, when: fight.round == 1}]}
   archer: {like: judge, rolls: {dice: 0, damage: blow}, actions: [{use: attack, when: fight.round == 1}]}
+  statue: {like: post, stats: {spell_dc: 99}, hooks: [{on: fight_start, apply: held}]}
   boss: {like: archer, with: [legendary], stats: {multiattack: false}, actions: []}
 actions:
   thump: {damage: self.blow}
@@ -90,6 +91,9 @@ func TestSRD5Chances(t *testing.T) {
 		{"Healing Word on the fallen", "post:hp=1:max_hp=20 cleric vs brute:blow=1:initiative=99", 1, "highest(enemies, member.hp, member.place == 1) == 10", 0.25},
 		// Against DC 17 a bare d20 fails 16 times in 20, and again at the end of its turn.
 		{"Hold Monster", "wizard@9 post vs judge", 1, "self.has.held", 0.8 * 0.8},
+		{"Second Wind", "fighter@3:hp=5:max_hp=28:surges=0 vs judge", 1, "sum(enemies, member.hp) == 5 + 3 + 10", 0.1},
+		{"Survivor", "fighter@18:hp=5:max_hp=99:second_winds=0:attacks=0 vs judge", 2, "sum(enemies, member.hp) == 5 + 2 * 10", 1},
+		{"Heal from an 8th-level slot", "cleric@15:hp=5:max_hp=200:slots_2=0 vs judge", 1, "sum(enemies, member.hp) == 5 + 90 + 10", 1},
 		{"Legendary Resistance", "wizard@9:ac=99 post vs boss", 1, "self.resistances == 2 and not self.has.held", 0.8},
 		{"a breath recharges", "post vs judge+recharge:breaths=0", 1, "sum(enemies, member.hp) < 1000", 1.0 / 3},
 	} {
@@ -121,6 +125,11 @@ func TestSRD5Damage(t *testing.T) {
 		// 8d6 on three of the four. Half rounds down, which costs a quarter on average.
 		{"wizard@5 vs post post post post", 1, "fireball", 3 * (0.7*28 + 0.3*13.75)},
 		{"wizard@7 vs post post", 2, "fireball", 2 * (0.7*31.5 + 0.3*15.5 + 0.7*28 + 0.3*13.75)},
+		{"wizard vs post post post", 1, "burning_hands", 2 * (0.6*10.5 + 0.4*5)},
+		{"cleric@9 vs post post", 1, "flame_strike", 2 * 2 * (0.8*14 + 0.2*6.75)},
+		{"cleric@3 vs post", 2, "guiding_bolt", 0.6 * 17.5},
+		// A hit on the paralysed has advantage, and is critical.
+		{"fighter vs statue", 1, "greatsword", (1 - 0.45*0.45) * (2*greatDice + 3)},
 		{"wizard@3 vs post", 3, "scorching_ray", 2 * 3 * 0.6 * 7},
 		{"wizard@3 vs post", 3, "fire_bolt", 0.6 * 5.5},
 		// 8d6 at DC 13. The rogue saves on a 6 for nothing, and fails for half.

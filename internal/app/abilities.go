@@ -91,7 +91,7 @@ func (b *StatBlock) listActions(r *rules.Ruleset, sheet *compile.Sheet) error {
 			line = Line{slot.List, slot.Entry + 1}
 			action := ListedAction{
 				LineShare: LineShare{Share{slot.Action.Name, slot.Share}, line},
-				When:      conditionsOf(entry.When, option.When), Swaps: swapsOf(slot.Action, slot.Ladder, slot.Swaps),
+				When:      conditionsOf(entry.When, option.When, option.Requires), Swaps: swapsOf(slot.Action, slot.Ladder, slot.Swaps),
 			}
 			if slot.List == "reactions" {
 				action.On = entry.On.String()

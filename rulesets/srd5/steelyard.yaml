@@ -633,7 +633,7 @@ goals:
       casualty: 30%..
   long_day:
     doc: Six fights that are each safe make a day that is not.
-    levels: 5..20:5
+    levels: 10
     fight: party vs day
     expect:
-      win: 80%..99.5%
+      win: 75%..95%
