@@ -94,7 +94,8 @@ func (c *compiler) move(action *rules.Action, list scene) *Move {
 		return m
 	}
 	c.uses(action.Keys)
-	m.Aim, m.Answered = c.aim(action.Aim, m, s), !action.InPlace && c.moments&(rules.Targeted|rules.Incoming|rules.Hit) != 0
+	hits := !action.InPlace && (action.Redirect == nil || len(action.Damage) > 0) // a redirect's target is only where another hit goes
+	m.Aim, m.Answered = c.aim(action.Aim, m, s), hits && c.moments&(rules.Targeted|rules.Incoming|rules.Hit) != 0
 	for _, tag := range c.plan.Rules.TriggerTags {
 		m.Tags = append(m.Tags, 0)
 		if slices.Contains(action.Tags, tag) {
