@@ -62,7 +62,7 @@ func (g game) spawnAndFight(creature, foe string) {
 }
 
 func TestEveryParamAndModeIsExplained(t *testing.T) {
-	for _, name := range []string{"collide", "starter", "wizard"} {
+	for _, name := range []string{"collide", "srd5", "starter", "wizard"} {
 		g := load(t, name)
 		for _, param := range g.Params.All() {
 			if param.Doc == "" || param.Max-param.Min > 1e9 {
