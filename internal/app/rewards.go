@@ -14,7 +14,7 @@ type Reward struct {
 	PerVictory float64 `json:"per_victory" doc:"For a run, the sum of what each of its fights pays when it is won. It is only a guide if some fight is never won."`
 	PerAttempt float64 `json:"per_attempt" doc:"Fights that are not won pay nothing."`
 	PerRound   float64 `json:"per_round" doc:"per_attempt over the mean length."`
-	Sampled    bool    `json:"sampled,omitempty" doc:"It has too many outcomes to list, so its means are of rolls, even if the odds are exact."`
+	Sampled    bool    `json:"sampled,omitempty" doc:"Its means are sampled even if the odds are exact, since it has too many outcomes to list."`
 
 	NextLevel        float64 `json:"next_level,omitempty" doc:"How much is needed to gain a level, if the ruleset says."`
 	VictoriesToLevel float64 `json:"victories_to_level,omitempty" doc:"next_level over per_victory."`
@@ -36,7 +36,7 @@ func NewRewards(plan *compile.Plan, solved *odds.Result) ([]Reward, error) {
 		}
 		for i, average := range pay {
 			r := &rewards[i]
-			r.PerVictory, r.PerAttempt, r.Sampled = r.PerVictory+share*average.Value, r.PerAttempt+won*average.Value, r.Sampled || average.Sampled
+			r.PerVictory, r.PerAttempt, r.Sampled = r.PerVictory+share*average.Value, r.PerAttempt+won*average.Value, r.Sampled || average.Sampled || solved.RoughSpoils
 		}
 	}
 	var errs diag.List

@@ -72,10 +72,23 @@ func (c *compiler) keepRewards(matchups []*Matchup) {
 		c.findBounties(m, decisive)
 		for _, b := range m.Bounties {
 			for i := 0; b != nil && i < len(b.Stakes); i++ {
-				c.read[b.Stakes[i]] = true
+				slot := b.Stakes[i]
+				c.plan.Staked = c.plan.Staked || !c.read[slot] && !c.changing[slot] && slot != NoSlot
+				c.read[slot] = true
 			}
 		}
 	}
+}
+
+// Unstaked returns the same fight without its bounties, which has fewer states if the plan is Staked.
+func (p *Plan) Unstaked() (*Plan, error) {
+	options := p.Options
+	options.unstaked = true
+	lean, err := Prepare(p.Rules, p.Encounter, options)
+	if err == nil {
+		lean.Play = p.Play
+	}
+	return lean, err
 }
 
 // decisiveRolls returns the slots of the rolled stats that a body's fights depend on.

@@ -114,7 +114,7 @@ func (c *compiler) matchup(m *Matchup, right []*Body, rests []*rules.Rest) {
 
 // finish does what needs to know every slot that is read.
 func (c *compiler) finish() {
-	if c.options.Aftermath && len(c.plan.Rules.Rewards) > 0 {
+	if c.options.Aftermath && !c.options.unstaked && len(c.plan.Rules.Rewards) > 0 {
 		c.keepRewards(c.matchups)
 	}
 	for i, b := range c.all {

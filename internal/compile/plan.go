@@ -40,7 +40,8 @@ type Plan struct {
 
 	PartyChances []float64
 	RandomTies   bool
-	Slots        int // how many variables a fight needs
+	Staked       bool // some rolled stat is in the state only because a reward hangs on it
+	Slots        int  // how many variables a fight needs
 
 	// Slots that belong to no creature.
 	Round, TurnActions, Targets int
@@ -145,6 +146,7 @@ type Options struct {
 
 	// Aftermath keeps in a fight's state what its rewards hang on, and the statuses that each creature fell with.
 	Aftermath bool
+	unstaked  bool // but no rolled stat is kept for a reward's sake
 
 	// States, for one line-up against another as a game has them, say how each creature starts, the left side first.
 	States []State

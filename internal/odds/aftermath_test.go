@@ -55,6 +55,16 @@ func TestAVictoryPaysForWhoWasBeaten(t *testing.T) {
 	}
 }
 
+func TestSpoilsTooManyToListLeaveTheOddsExact(t *testing.T) {
+	plan := prepareWithAftermath(t, "creatures: {a: {stats: {hp: 1d2000}, actions: [hit]}}\nactions: {hit: {damage: 1000}}\nrewards: {xp: target.hp + self.hp / 1e9}", "a vs a")
+	r := must(Solve(t.Context(), plan, Options{Method: Exact}))(t)
+	// The lower half always loses, and the upper half loses to the upper half.
+	want := (0.5*500.5 + 0.25*1500.5) / 0.75
+	if got := must(plan.Pay(plan.Matchups[0], r.Spoils[0]))(t)[0].Value; !near(r.Win, 0.75, 1e-12) || !r.RoughSpoils || !near(got, want, 0.03) {
+		t.Errorf("it is won with chance %v and pays %v, want %v", r.Win, got, want)
+	}
+}
+
 func TestARollThatTheFightIgnoresAddsNoStates(t *testing.T) {
 	if plan := prepareWithAftermath(t, bounties, "hero vs wolf@3"); plan.Matchups[0].Bounties != nil {
 		t.Error("the wolf's 1d3 of xp is kept in the fight's state")

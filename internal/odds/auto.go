@@ -36,7 +36,7 @@ type series struct {
 	raced, statesTried int // the largest budgets so far
 }
 
-func solveAuto(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) {
+func solveAuto(ctx context.Context, plan, toSample *compile.Plan, o Options) (*Result, error) {
 	s := &series{ctx: ctx, plan: plan, o: o}
 	free := max(fewestPaths, freePaths/max(1, o.Among))
 	result, err := s.race(max(free, fewestRacePaths))
@@ -53,7 +53,7 @@ func solveAuto(ctx context.Context, plan *compile.Plan, o Options) (*Result, err
 		return result, err
 	}
 	if o.Enough == nil {
-		return sample(ctx, plan, o)
+		return sample(ctx, toSample, o)
 	}
 
 	// How long sampling takes to be enough shows only as it goes.
@@ -64,7 +64,7 @@ func solveAuto(ctx context.Context, plan *compile.Plan, o Options) (*Result, err
 		result, err = s.try(worth(waveGrowth * r.Fights))
 		return !errors.Is(err, ErrTooLarge)
 	}
-	sampled, samplingErr := sample(ctx, plan, o)
+	sampled, samplingErr := sample(ctx, toSample, o)
 	if errors.Is(err, ErrTooLarge) && samplingErr == nil && !o.Quick && !s.o.Enough(sampled) {
 		result, err = s.try(mostAutoPaths) // only an exact answer will do
 	}

@@ -119,8 +119,16 @@ func Solve(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) 
 	switch {
 	case o.Method == Sampled:
 		return sample(ctx, plan, o)
-	case o.Method != Exact && !plan.Play.Solved:
-		return solveAuto(ctx, plan, o)
+	case plan.Staked && plan.Play.Player == nil && !plan.Play.Solved:
+		return solveStaked(ctx, plan, o)
+	}
+	return solve(ctx, plan, plan, o)
+}
+
+// solve solves a plan exactly or, if the method allows, samples another that has the same odds.
+func solve(ctx context.Context, plan, sampled *compile.Plan, o Options) (*Result, error) {
+	if o.Method != Exact && !plan.Play.Solved {
+		return solveAuto(ctx, plan, sampled, o)
 	}
 	limit := fullBudget
 	if plan.Play.Solved {
@@ -131,7 +139,7 @@ func Solve(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) 
 		result, err = solveStates(ctx, plan, o.Detail, limit)
 	}
 	if errors.Is(err, ErrTooLarge) && o.Method != Exact {
-		return sample(ctx, plan, o)
+		return sample(ctx, sampled, o)
 	}
 	return result, explained(ctx, plan, o, err)
 }

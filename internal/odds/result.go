@@ -33,6 +33,7 @@ type Result struct {
 	Stages      []Stage
 	MatchupWins []float64         // for each of the plan's matchups, the chance that it comes up and is won
 	Spoils      [][]compile.Spoil // and those of its victories, if it has any and they differ in what they pay
+	RoughSpoils bool              // they were sampled, though the odds are exact
 }
 
 // Flight is the parts of a win, a loss and a draw in which the fight ended because somebody left it standing.

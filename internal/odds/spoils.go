@@ -1,6 +1,8 @@
 package odds
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"math/bits"
 	"slices"
@@ -12,6 +14,29 @@ import (
 
 // mostLooted is how many sampled fights have their spoils counted, since each may differ from all before it.
 const mostLooted = 1 << 18
+
+// solveStaked finds the odds and the spoils apart, so that what is kept for a reward's sake never costs the odds their exactness.
+func solveStaked(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) {
+	const enoughWins = 10_000
+	lean, err := plan.Unstaked()
+	if err != nil {
+		return nil, err
+	}
+	r, err := solve(ctx, lean, plan, o)
+	if err != nil || r.Method == Sampled || r.Stages[0].Win == 0 {
+		return r, err
+	}
+	o.Detail, o.Progress, o.Enough, o.Fights = false, nil, nil, int64(min(mostLooted, enoughWins/r.Stages[0].Win))
+	looted, err := solve(ctx, plan, plan, o)
+	if errors.Is(err, ErrTooLarge) {
+		looted, err = sample(ctx, plan, o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Spoils, r.RoughSpoils = looted.Spoils, looted.Method == Sampled
+	return r, nil
+}
 
 // A haul sums who was beaten in the victories of one matchup, where that decides what they pay.
 type haul struct {
