@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/table"
 )
@@ -48,7 +50,7 @@ func RankOf(record *bestiary.Record, column string) string {
 	if field == nil {
 		return PlainRank
 	}
-	switch name := table.ColumnName(field.Text); {
+	switch name := table.ColumnName(norm.NFKC.String(field.Text)); {
 	case slices.Contains([]string{"", "0", "no", "n"}, name):
 		return PlainRank
 	case slices.Contains(flagColumns, column) && slices.Contains([]string{"1", "yes", "y", "x"}, name):

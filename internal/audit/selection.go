@@ -185,8 +185,11 @@ func ParseAllow(src *diag.Source) ([]rules.Exception, error) {
 			errs.Add(row.Span.Errorf("each entry of an allow list needs an id and a reason"))
 		}
 		who := id.Text
-		if plain, err := t.Formula(id); err == nil && strings.Trim(plain, "0123456789") == "" {
-			who = plain // a spreadsheet may have saved 3060 as 3,060
+		if plain, err := t.Formula(id); err == nil {
+			// A spreadsheet may have saved 3060 as 3,060 or 3060.0.
+			if whole, zeros, _ := strings.Cut(plain, "."); whole != "" && strings.Trim(whole, "0123456789")+strings.Trim(zeros, "0") == "" {
+				who = whole
+			}
 		}
 		entries = append(entries, rules.Exception{Who: who, Reason: reason.Text, Span: id.Span})
 	}

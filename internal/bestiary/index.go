@@ -97,9 +97,20 @@ func (w *world) readNamed(folder string, names []string) (files []*File) {
 	return files
 }
 
-// companions reads the zone, object or shop files that go with a folder of mobs: those in the
+// companions returns scanners of the files that go with a folder of mobs, and reports those that are empty.
+func (w *world) companions(mobFolder, stem string, set fileSet) (scanners []*scanner) {
+	for _, file := range w.companionFiles(mobFolder, stem, set) {
+		if len(file.Data) == 0 {
+			w.report(fatal(CutOff, file.source.All(), "this file is empty, without even its closing $"))
+		}
+		scanners = append(scanners, newScanner(file.source))
+	}
+	return scanners
+}
+
+// companionFiles reads the zone, object or shop files that go with a folder of mobs: those in the
 // folder next to it, or else those beside the mobs, with the same stem if one is given.
-func (w *world) companions(mobFolder, stem string, set fileSet) []*File {
+func (w *world) companionFiles(mobFolder, stem string, set fileSet) []*File {
 	if absolute, _ := filepath.Abs(mobFolder); filepath.Base(absolute) == "mob" {
 		if folder := filepath.Join(mobFolder, "..", set.extension[1:]); isFolder(folder) {
 			return w.list(folder, set)

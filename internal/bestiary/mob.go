@@ -20,16 +20,16 @@ func (w *world) readMobFiles(files []*File, folder, stem string) error {
 	if err := w.misfit(); err != nil {
 		return err
 	}
-	for _, file := range w.companions(folder, stem, zoneFiles) {
-		w.readZones(newScanner(file.source))
+	for _, s := range w.companions(folder, stem, zoneFiles) {
+		w.readZones(s)
 	}
 	if len(w.resets) > 0 {
-		for _, file := range w.companions(folder, stem, objectFiles) {
-			w.readObjects(newScanner(file.source))
+		for _, s := range w.companions(folder, stem, objectFiles) {
+			w.readObjects(s)
 		}
 	}
-	for _, file := range w.companions(folder, stem, shopFiles) {
-		w.readShops(newScanner(file.source))
+	for _, s := range w.companions(folder, stem, shopFiles) {
+		w.readShops(s)
 	}
 	w.placeInZones()
 	return w.populate()

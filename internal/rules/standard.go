@@ -134,7 +134,7 @@ func MentionedFields(formulas ...*formula.Expr) (read, tested []string) {
 				return
 			}
 			list, name := &read, strings.ToLower(ref.Path[len(ref.Path)-1])
-			if len(ref.Path) == 3 {
+			if len(ref.Path) == 3 && ref.Path[1] == "has" {
 				list = &tested
 			}
 			if !slices.Contains(*list, name) {

@@ -46,6 +46,9 @@ func (s *sheet) fitChart() (err error) {
 	}
 	low, high := s.chart.Rows[0].Level, s.chart.Rows[len(s.chart.Rows)-1].Level
 	s.levels = rules.Range{Low: math.Floor(low), High: math.Ceil(high + max(2, (high-low)/5))}
+	if low == high {
+		s.levels.Low, s.levels.High = min(s.levels.Low, max(0, s.levels.Low-unknownReach)), s.levels.High+unknownReach
+	}
 	s.levels.Step = math.Ceil((s.levels.High - s.levels.Low) / mostRungs)
 	o.Levels = rules.Ranges{s.levels}
 	for _, row := range s.chart.Rows {
@@ -62,8 +65,28 @@ func (s *sheet) fitChart() (err error) {
 			return fmt.Errorf("no creature has both a level and a value under %s: name other columns with --column", st.column.name)
 		}
 	}
+	if low == high {
+		s.growFrom(low)
+		return nil
+	}
 	s.guess("chart", chartFile, "the sheet's medians for levels %s..%s, and past them its trend", formula.Format(low), formula.Format(high))
 	return nil
+}
+
+// unknownReach is how many levels a chart is given on each side of a sheet's only one.
+const unknownReach = 8
+
+// growFrom makes the standard stronger with each level, where the sheet has only one and so shows no trend.
+func (s *sheet) growFrom(level float64) {
+	const growth = 1.15
+	for _, row := range s.chart.Rows {
+		for i, name := range s.chart.Fields {
+			if name == "hp" || name == "damage" || name == "reward" {
+				row.Cells[i].Mean *= math.Pow(growth, row.Level-level)
+			}
+		}
+	}
+	s.guess("chart", chartFile, "the sheet has only level %s, so hit points, damage and rewards grow from its medians by 15%% a level", formula.Format(level))
 }
 
 func (s *sheet) rankOf(record *bestiary.Record) string {

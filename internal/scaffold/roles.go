@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/steelyard/steelyard/internal/audit"
 	"github.com/steelyard/steelyard/internal/bestiary"
 	"github.com/steelyard/steelyard/internal/diag"
@@ -21,42 +23,44 @@ var roleAliases = map[string]string{"cr": "level", "attack": "damage", "defense"
 
 // The usual headers, the likeliest first, in lower case and without spaces.
 const (
-	nameHeaders  = "name monster creature enemy mob npc namestr title nom nombre nome"
-	levelHeaders = "cr challenge challengerating level lvl lv lev niveau nivel livello stufe hd hitdice difficulty diff threatlevel " +
+	nameHeaders  = "name monster creature enemy mob npc namestr title nom nombre nome 名前 名称 이름 имя"
+	levelHeaders = "cr challenge challengerating level lvl lv lev niveau nivel livello stufe レベル 等级 레벨 уровень hd hitdice difficulty diff threatlevel " +
 		"dungeonlevel dlvl depth mindepth minlevel levelmin floor tier rank"
-	hpHeaders      = "hp hitpoints maxhp hpmax mhp maxhitpoints health maxhealth life maxlife hitpoint hits pv lp vida"
+	hpHeaders      = "hp hitpoints maxhp hpmax mhp maxhitpoints health maxhealth life maxlife hitpoint hits pv lp vida 生命 生命值 体力 체력 здоровье"
 	hitDiceHeaders = "hitdice hd"
 	damageHeaders  = "fullattack damage dmg dam damagedice damageroll damageperattack damageattack attackdamage weapondamage weapondmg meleedamage maxhit degats dégâts daño schaden"
 	roundHeaders   = "dpr damageperround damageperturn dps"
-	attackHeaders  = "melee attack atk att attackpower patk physicalattack power offense offence attaque ataque angriff"
+	attackHeaders  = "melee attack atk att attackpower patk physicalattack power offense offence attaque ataque angriff 攻撃 攻撃力 攻击 攻击力 공격력 атака"
 	attacksHeaders = "attacks numberofattacks noofattacks numattacks noattacks attacksperround attacksperturn attackcount multiattack"
-	toHitHeaders   = "tohit attackbonus hitbonus tohitbonus atkbonus attackmod attackmodifier hitroll ab bab"
+	toHitHeaders   = "tohit attackbonus hitbonus tohitbonus atkbonus attackmod attackmodifier hitroll ab bab attacks1bonus attacksbonus"
 	acHeaders      = "ac armorclass armourclass aac"
-	defenceHeaders = "defense defence def pdef physicaldefense physicaldefence armor armour dr damagereduction défense defensa"
+	defenceHeaders = "defense defence def pdef physicaldefense physicaldefence armor armour dr damagereduction défense defensa verteidigung 防御 防御力 守備力 방어력 защита"
 	speedHeaders   = "speed spd spe agility agi agl"
-	rewardHeaders  = "xp exp experience experiencepoints gold money coins gil cash reward"
+	rewardHeaders  = "xp exp experience experiencepoints gold money coins gil cash reward 経験値 经验 경험치 опыт"
 )
 
 var (
 	// What a header may have round the usual word, as in stats_hp and xp_reward.
-	affixes  = regexp.MustCompile(`^((base|stats?|attributes?|monster|enemy|mob|avg|average|actions(_1)?|attacks(_1)?)_)+|(_1)?_(value|average|avg|reward|given|drop|base|stat)$`)
+	affixes  = regexp.MustCompile(`^((base|stats?|attributes?|monster|enemy|mob|avg|average)_)+|(_1)?_(value|average|avg|reward|given|drop|base|stat)$`)
+	ofAttack = regexp.MustCompile(`^(action|attack|weapon)s?(_1)?_`)
 	lowMark  = regexp.MustCompile(`^(min|minimum|low)_?|_?(min|minimum|low)$`)
 	highMark = regexp.MustCompile(`^(max|maximum|high)_?|_?(max|maximum|high)$`)
 )
 
 // A column is a sheet's, with what its cells hold.
 type column struct {
-	name    string
-	firstOf []*column // if it is no column of the sheet, but the first of these that a record has
-	later   bool      // it is from a list in JSON, and another column speaks for the list
-	high    *column   // if it is the lower of a pair such as min_hp and max_hp
-	used    bool
-	means   []float64 // of the cells that are numbers or rolls
-	filled  int
-	valued  int // cells that are numbers, rolls or routines
-	rolled  int
-	runs    int // the most runs of attacks in a routine; 0 if it has none
-	aimed   int // routines that give a bonus to hit
+	name   string
+	parts  []*column // if it is no column of the sheet, but the first of these that a record has, or their dice
+	isDice bool      // its parts are a count, sides and perhaps a bonus
+	later  bool      // another column speaks for it
+	high   *column   // if it is the lower of a pair such as min_hp and max_hp
+	used   bool
+	means  []float64 // of the cells that are numbers or rolls
+	filled int
+	valued int // cells that are numbers, rolls or routines
+	rolled int
+	runs   int // the most runs of attacks in a routine; 0 if it has none
+	aimed  int // routines that give a bonus to hit
 }
 
 func survey(name string, records []*bestiary.Record) *column {
@@ -105,18 +109,6 @@ func (c *column) isReadable() bool {
 	return err == nil && e.IsRef()
 }
 
-// read returns the formula that takes the column from a record.
-func (c *column) read() string {
-	if c.firstOf == nil {
-		return "record." + c.name
-	}
-	read := c.firstOf[len(c.firstOf)-1].read()
-	for _, earlier := range slices.Backward(c.firstOf[:len(c.firstOf)-1]) {
-		read = fmt.Sprintf("if(record.has.%s, %s, %s)", earlier.name, earlier.read(), read)
-	}
-	return read
-}
-
 func (s *sheet) column(name string) *column {
 	if i := slices.IndexFunc(s.columns, func(c *column) bool { return c.name == name }); i >= 0 {
 		return s.columns[i]
@@ -152,10 +144,16 @@ func (s *sheet) takeGiven(given map[string]string) error {
 
 // find gives a role, if it is still open, the first free column that has one of some headers and fitting cells.
 func (s *sheet) find(role, headers string, fits func(*column) bool) {
-	for _, bare := range []func(string) string{strings.TrimSpace, func(name string) string { return affixes.ReplaceAllString(name, "") }} {
+	withoutAffixes := func(name string) string {
+		if role == "damage" || role == "damage_bonus" || role == "to_hit" {
+			name = ofAttack.ReplaceAllString(name, "")
+		}
+		return affixes.ReplaceAllString(name, "")
+	}
+	for _, bare := range []func(string) string{strings.TrimSpace, withoutAffixes} {
 		for header := range strings.FieldsSeq(headers) {
 			for _, c := range s.free(fits) {
-				if strings.ReplaceAll(bare(c.name), "_", "") == header {
+				if strings.ReplaceAll(bare(norm.NFKC.String(c.name)), "_", "") == header {
 					s.take(role, c, "by its header")
 				}
 			}
@@ -205,7 +203,9 @@ func (s *sheet) take(role string, c *column, why string) bool {
 		return false
 	}
 	s.roles[role], c.used = c, true
-	if c.firstOf != nil {
+	if c.isDice {
+		why = "the dice of " + strings.Join(namesOf(c.parts), ", ")
+	} else if c.parts != nil {
 		why += ", from the first entry of the list that has one"
 	}
 	s.guess(role, c.name, "%s", why)
@@ -228,7 +228,7 @@ func hasWord(words string, fits func(*column) bool) func(*column) bool {
 // findRoles settles every role, or asks for a flag where it cannot do without one.
 func (s *sheet) findRoles() error {
 	isNumbers := func(c *column) bool { return c.isValued() && c.runs == 0 }
-	s.find("name", nameHeaders, (*column).isText)
+	s.find("name", nameHeaders, func(c *column) bool { return c.isText() && 2*c.filled > len(s.Records) })
 	s.findID()
 	s.find("level", levelHeaders, (*column).isFlat)
 	s.find("level", "level lvl lv levels", isNumbers)

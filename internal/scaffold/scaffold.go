@@ -1,7 +1,7 @@
 // Package scaffold drafts a first ruleset for a game's own data, for init --from.
 //
 // [From] asks each of the sources in turn whether the path is its kind. A spreadsheet's columns are given
-// roles (roles.go, lists.go) and read as stats (stats.go), a combat model is picked (model.go), a level chart is
+// roles (roles.go, joined.go) and read as stats (stats.go), a combat model is picked (model.go), a level chart is
 // fitted (chart.go), and all of it is written out (ruleset.go). A MUD's world extends a built-in (world.go),
 // and a game's project is itself extended (project.go).
 // Nothing here writes to the disk.

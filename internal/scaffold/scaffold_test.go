@@ -69,6 +69,9 @@ func TestEachGenreFindsTheGiant(t *testing.T) {
 		{"rounds.csv", "name,cr,hp,ac,attack mod,dpr,num attacks", "damage=dpr", func(name string, level, n int) string {
 			return fmt.Sprintf("%s,%d,%d,%d,%d,%d,2", name, level, 20*n, 12+n/2, 3+n/2, 6*n)
 		}},
+		{"table.csv", "name,level,hp_num,hp_sides,hp_bonus,melee_dice,melee_dice_sides", "hp=hp damage=melee", func(name string, level, n int) string {
+			return fmt.Sprintf("%s,%d,%d,8,%d,%[3]d,4", name, level, n, 10*n)
+		}},
 		{"lists.jsonl", "", "damage=actions_damage to_hit=actions_attack_bonus", func(name string, level, n int) string {
 			first := strings.Repeat(`{"name": "Roar"}, `, n%2)
 			return fmt.Sprintf(`{"name": %q, "level": %d, "hp": %d, "ac": 13, "actions": [%s{"attack_bonus": 4, "damage": "%dd6"}]}`, name, level, 20*n, first, n)
@@ -100,6 +103,14 @@ func TestOnlyCreaturesWithAPowerHaveItLeftOut(t *testing.T) {
 		if (c.Unpriced != nil) != (c.Record.ID == "wight") {
 			t.Errorf("%s leaves out %v", c.Record.ID, c.Unpriced)
 		}
+	}
+}
+
+func TestOneLevelIsEnough(t *testing.T) {
+	_, report := audited(t, saved(t, "a.csv", "name,level,hp,damage\na,2,40,2d6\nb,2,41,2d6\nc,2,39,2d6\ngiant,2,80,4d6\n"))
+	// Twice the hit points and damage is five steps of 15%.
+	if giant := report.Creatures[0]; giant.Record.ID != "giant" || giant.Effective < 6 || giant.Effective > 8 || report.Creatures[1].Findings != nil {
+		t.Errorf("%s is at %v, and then %v", giant.Record.ID, giant.Effective, report.Creatures[1].Findings)
 	}
 }
 

@@ -45,6 +45,7 @@ func fromSheet(path string, b *bestiary.Bestiary, o Options) (*Draft, error) {
 	if b.Format == bestiary.JSON {
 		s.joinLists()
 	}
+	s.joinDice()
 	if err := s.takeGiven(o.Columns); err != nil {
 		return nil, err
 	}
@@ -93,13 +94,13 @@ func (s *sheet) listUnused() {
 	}
 	for _, c := range read {
 		if c != nil {
-			read = append(read, c.firstOf...)
+			read = append(read, c.parts...)
 		}
 	}
 	for _, c := range s.columns {
 		why := "no role is known"
 		switch {
-		case c.firstOf != nil || slices.Contains(read, c) || s.roles["name"] == nil && c.isText() && s.namesRecords(c):
+		case c.parts != nil || slices.Contains(read, c) || s.roles["name"] == nil && c.isText() && s.namesRecords(c):
 			continue
 		case c.used:
 			why = "not used by the model"

@@ -32,7 +32,7 @@ func (s *sheet) plain(name, role, fallback string) *stat {
 	}
 	made := &stat{name: name, role: role, column: c, read: c.read(), fallback: fallback, field: name}
 	made.of = func(record *bestiary.Record) (float64, bool) { return meanOf(record, c) }
-	if c.firstOf != nil {
+	if c.parts != nil {
 		made.field = ""
 	}
 	if c.high != nil {
