@@ -21,6 +21,8 @@ export interface Bench {
   unsaved: boolean;
   /** Whether no job can be answered, because the server is away or a file is broken. */
   stalled: boolean;
+  /** Whether the rules are a game's project as it is, with no ruleset of the user's. */
+  onlyProject: boolean;
 }
 
 export const BenchContext = createContext<Bench | undefined>(undefined);
@@ -66,5 +68,6 @@ export function useBenchOver(drafts: Drafts, workspace: Workspace): Bench {
     differs,
     unsaved: differs || drafts.waiting.length > 0 || sliders.overtaken.length > 0,
     stalled: Boolean(drafts.offline ?? workspace.failure ?? workspace.bestiary?.failure),
+    onlyProject: workspace.files.every((file) => file.in_project),
   };
 }

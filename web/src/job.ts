@@ -66,7 +66,8 @@ export function useJob<J extends Job>(
     const { route, body, rough, revision } = JSON.parse(key);
     queue.run(async (signal, shown) => {
       try {
-        if (rough && lastTook.current > QUICK) {
+        // Under best play the search takes the time, however few fights measure it.
+        if (rough && body.play !== "best" && lastTook.current > QUICK) {
           const { data } = await runJob<Result<J>>(route, { ...body, margin: undefined, ...rough }, signal);
           setState(({ reads }) => ({ data, reads, revision, shown: key, rough: true }));
           shown();

@@ -10,8 +10,7 @@ import { ErrorNotice } from "../ui/controls.tsx";
 import { showValue } from "./params.ts";
 
 export function Notices({ view }: { view: string }) {
-  const { workspace, ruleset, drafts, sliders, unsaved } = useBench();
-  const editable = workspace.files.some((file) => !file.in_project);
+  const { workspace, ruleset, drafts, sliders, unsaved, onlyProject } = useBench();
   return (
     <>
       <ErrorNotice text={drafts.offline}>
@@ -20,11 +19,11 @@ export function Notices({ view }: { view: string }) {
           {unsaved && "Your changes are not saved. This tab keeps them, and hands them over when the server is back."}
         </p>
       </ErrorNotice>
-      {!(view === "rules" && editable) && (
+      {(view !== "rules" || onlyProject) && (
         <ErrorNotice text={workspace.failure?.message}>
           <p>
             <strong>The ruleset has an error,</strong> so any charts are stale: they are of its last good version.{" "}
-            {editable && <a href={linkTo({ view: "rules" })}>Open the editor</a>}
+            {!onlyProject && <a href={linkTo({ view: "rules" })}>Open the editor</a>}
           </p>
         </ErrorNotice>
       )}

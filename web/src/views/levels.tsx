@@ -10,24 +10,30 @@ import { LevelMatrix, MeasureByLevel, StatCurves, statNames } from "./levels/cha
 
 const MOST_LEVELS = 40;
 const MOST_MATRIX_LEVELS = 11;
+/** Best play may take a search at every point. */
+const MOST_BEST_LEVELS = 10;
+const MOST_BEST_MATRIX_LEVELS = 3;
 const MOST_CREATURES = 4;
 const MOST_CHOICES = 24;
 
 export function LevelsView() {
   const { request, span, complete, sides } = useMatchup();
+  const { onlyProject } = useBench(); // whose enemies have no levels
+  const [most, mostInMatrix] =
+    request.play === "best" ? [MOST_BEST_LEVELS, MOST_BEST_MATRIX_LEVELS] : [MOST_LEVELS, MOST_MATRIX_LEVELS];
   // Here the level is the axis, so a fixed one in the fight's text is dropped.
   const free = (side: Member[]) => side.map((member) => (/^[\d.]+$/.test(member.level) ? { ...member, level: "" } : member));
   const freed = { left: free(sides.left), stages: sides.stages.map(free) };
   const fight = formatSides(freed);
   const sweep = complete ? { ...request, fight } : undefined;
 
-  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, MOST_LEVELS), margin: 0.01 }, {
+  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, most), margin: 0.01 }, {
     rough: { fights: 200, levels: levelsText(span, MOST_MATRIX_LEVELS) },
   });
   const bands = useJob("bands", sweep && { fight, play: request.play }).data?.bands;
   const matrix = useJob(
     "sweep",
-    sweep && { ...sweep, levels: levelsText(span, MOST_MATRIX_LEVELS), matrix: true, margin: 0.02 },
+    sweep && !onlyProject ? { ...sweep, levels: levelsText(span, mostInMatrix), matrix: true, margin: 0.02 } : undefined,
     {
       rough: { fights: 100 },
       after: curve,
@@ -44,7 +50,7 @@ export function LevelsView() {
         <OfMatchup>
           <MeasureByLevel measure="win" answer={curve} bands={bands} />
           <MeasureByLevel measure="rounds" answer={{ ...curve, error: undefined }} bands={bands} />
-          <LevelMatrix answer={matrix} />
+          {!onlyProject && <LevelMatrix answer={matrix} />}
         </OfMatchup>
       ) : (
         <Empty>

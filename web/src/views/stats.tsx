@@ -4,7 +4,7 @@ import { SoftCaps } from "./stats/caps.tsx";
 import { Weights } from "./stats/weights.tsx";
 
 export function StatsView() {
-  const { ruleset } = useBench();
+  const { ruleset, onlyProject } = useBench();
   return (
     <OfMatchup atLevel>
       <div class="toolbar">
@@ -14,7 +14,7 @@ export function StatsView() {
         <FightOptions usual="shared" />
       </div>
       <Weights />
-      {ruleset.functions.some((f) => f.args.length > 0) && <SoftCaps />}
+      {!onlyProject && ruleset.functions.some((f) => f.args.length > 0) && <SoftCaps />}
     </OfMatchup>
   );
 }

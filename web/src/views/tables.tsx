@@ -79,11 +79,8 @@ function TableEditor({ table, onChoose }: { table: string; onChoose: (table: str
       >
         <div class="toolbar">
           <Select label="Table" choices={workspace.tables} value={table} onChange={onChoose} />
-          <span class="faint hint grow">
-            {file && "Type over a cell, or paste from a spreadsheet. Ctrl-D fills down, and Ctrl-Z undoes."}
-          </span>
           {file && (
-            <div class="row">
+            <div class="row end">
               <button onClick={() => edit({ add: true })}>Add a row</button>
               <button onClick={() => edit({ remove: [grid?.rows[active.row]?.name ?? ""] })}>Remove this row</button>
             </div>
@@ -92,6 +89,7 @@ function TableEditor({ table, onChoose }: { table: string; onChoose: (table: str
         {grid && (
           <Sheet columns={grid.columns} keys={grid.keys} rows={rows} active={active} onMove={setActive} onWrite={file && write} />
         )}
+        {file && <p class="faint hint">Type over a cell, or paste from a spreadsheet. Ctrl-D fills down, and Ctrl-Z undoes.</p>}
       </Card>
       {grid && (
         <ColumnChart

@@ -112,7 +112,7 @@ export function StatCurves({ stat, tables, saved, ...card }: CurvesProps) {
     );
   const each = tables
     .map((table) => ({
-      label: table.creature,
+      label: table.rows[0]?.name ?? table.creature,
       points: pointsOf(table) ?? [],
       saved: pointsOf(saved?.find(({ creature }) => creature === table.creature)),
     }))

@@ -11,6 +11,7 @@ import { Card, following, type Progress } from "../../ui/card.tsx";
 import { Chart, type Drawing } from "../../ui/chart.tsx";
 import { Select } from "../../ui/controls.tsx";
 import { Figure } from "../../ui/figure.tsx";
+import { LeftOut } from "../../ui/notes.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Showing, WinChart, Zones } from "./against.tsx";
 import { FileProblems, FindingCounts, FindingItems } from "./findings.tsx";
@@ -107,7 +108,7 @@ function World({ answer, source, fightLink }: Props) {
 
 function Summary({
   answer,
-  result: { summary, ruleset, against, creatures },
+  result: { summary, ruleset, against, creatures, left_out },
   source,
 }: {
   answer: Answer<Result>;
@@ -138,6 +139,7 @@ function Summary({
           <code>-r {best.ruleset}</code>.
         </p>
       )}
+      <LeftOut omissions={left_out} />
     </Card>
   );
 }
