@@ -17,6 +17,7 @@ type WeightsRequest struct {
 	Sides
 	Of    string   `json:"of,omitempty" doc:"The name of the creature whose stats are weighed. The default is the first on the left."`
 	Stats []string `json:"stats,omitempty" doc:"Each is a stat's name, or name=lo..hi[:step]. The default is all that the ruleset gives the creature."`
+	Brief bool     `json:"brief,omitempty" doc:"Do not look between a curve's points for breakpoints and dips, which is faster."`
 }
 
 // A WeightsResult is a curve for each stat. All odds are the left side's, with the first strike shared unless ties says otherwise.
@@ -89,7 +90,7 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 		return nil, err
 	}
 	trial := balance.Trial{Rules: r, Fight: fight, Casting: s.Casting(request.Level), Ties: request.Ties}
-	w, err := balance.Weights(ctx, trial, balance.WeightsOptions{Of: request.Of, Stats: request.Stats}, options)
+	w, err := balance.Weights(ctx, trial, balance.WeightsOptions{Of: request.Of, Stats: request.Stats, Brief: request.Brief}, options)
 	if err != nil {
 		return nil, err
 	}

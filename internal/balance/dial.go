@@ -25,6 +25,7 @@ type dial struct {
 	at      diag.Span
 	seed    uint64
 	workers int
+	events  int // in a fingerprint
 	rolled  bool
 	shifts  bool // it is added to rather than set, so that dice and differences between namesakes stay
 	given   bool // the range is the user's, so a value that fails is an error
@@ -43,6 +44,7 @@ var (
 
 const (
 	dialEvents      = 20_000
+	briefDialEvents = 2_000
 	directionFights = 400
 )
 
@@ -91,7 +93,7 @@ func (d *dial) takeFingerprints(ctx context.Context, values ...float64) {
 	// Only ctx can end this early, which the weighing itself reports.
 	_ = Each(ctx, len(values), odds.Options{Workers: d.workers}, func(i int, _ odds.Options) error {
 		if plan, err := d.closeUp(values[i]); err == nil {
-			if taken, err := takeFingerprint(ctx, plan, d.seed, dialEvents); err == nil {
+			if taken, err := takeFingerprint(ctx, plan, d.seed, d.events); err == nil {
 				prints[i] = &taken
 			}
 		}

@@ -25,6 +25,7 @@ const MaxCurvePoints = 200
 type WeightsOptions struct {
 	Of    string   // a creature's name; "" for the first on the left
 	Stats []string // each a name, or name=range; none for all that the ruleset gives it
+	Brief bool     // look less closely at each range, and not at all between the points of its curve
 }
 
 // A Weighing is what each of one creature's stats is worth in a fight. As everywhere, odds are the left side's.
@@ -105,7 +106,10 @@ func Weights(ctx context.Context, t Trial, w WeightsOptions, o odds.Options) (*W
 	}); err != nil {
 		return nil, err
 	}
-	if err := s.weighCurves(ctx, o); err != nil {
+	if err = s.weighCurves(ctx, o); err == nil && !w.Brief {
+		err = s.addTurns(ctx, o)
+	}
+	if err != nil {
 		return nil, err
 	}
 	s.rank()
@@ -153,7 +157,9 @@ func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed
 			return err
 		}
 		if d != nil && !slices.ContainsFunc(s.dials, func(other *dial) bool { return other.Stat == d.Stat }) {
-			d.who, d.side, d.seed = who, side, seed
+			if d.who, d.side, d.seed, d.events = who, side, seed, dialEvents; w.Brief {
+				d.events = briefDialEvents
+			}
 			d.shifts = d.rolled || len(picked) > 1
 			d.Unread = !isBuiltIn(c, d.Stat) && !reach.Of(t.Rules).Reads(t.Fight, d.Stat)
 			s.dials = append(s.dials, d)
@@ -249,7 +255,7 @@ func (s *scales) weighBase(ctx context.Context, plan *compile.Plan, o odds.Optio
 	return err
 }
 
-// weighCurves tests what the survey found on the whole fight, solves each curve, and then adds the points that show its turns.
+// weighCurves tests what the survey found on the whole fight, and solves each curve.
 func (s *scales) weighCurves(ctx context.Context, o odds.Options) error {
 	wanted := map[*dial][]float64{}
 	for _, d := range s.dials {
@@ -267,9 +273,11 @@ func (s *scales) weighCurves(ctx context.Context, o odds.Options) error {
 		s.confirm(d)
 		wanted[d] = d.values
 	}
-	if err := s.addPoints(ctx, wanted, o); err != nil {
-		return err
-	}
+	return s.addPoints(ctx, wanted, o)
+}
+
+// addTurns adds the points that show where each curve turns.
+func (s *scales) addTurns(ctx context.Context, o odds.Options) error {
 	turns, silent := make([][]float64, len(s.dials)), o
 	silent.Progress = nil
 	if err := Each(ctx, len(s.dials), silent, func(i int, o odds.Options) error {
@@ -280,6 +288,7 @@ func (s *scales) weighCurves(ctx context.Context, o odds.Options) error {
 	}); err != nil {
 		return err
 	}
+	wanted := map[*dial][]float64{}
 	for i, d := range s.dials {
 		wanted[d] = turns[i]
 	}

@@ -271,3 +271,12 @@ func TestCapsAreTheFightsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestBriefWeightsHaveTheSameCurve(t *testing.T) {
+	const body = `{"fight": "hero vs goblin@3", "stats": ["accuracy"], "ties": "left", "brief": true}`
+	curve := ask[app.WeightsResult](serveArena(t, Options{}), "POST /api/weights", body).Stats[0].Curve
+	// Against a goblin that never misses, the hero wins just if its first blow lands.
+	if len(curve) < 5 || slices.ContainsFunc(curve, func(p app.WeightPoint) bool { return math.Abs(p.Win-min(1, p.Value)) > 1e-9 }) {
+		t.Errorf("the curve is %+v", curve)
+	}
+}

@@ -40,8 +40,10 @@ export function Weights() {
   ];
   const [stat, setStat] = useChoice("weigh", stats, stats.includes("hp") ? "hp" : stats[0]);
   // One stat is quick enough to follow a slider, so it goes first.
-  const one = useComparison("weights", weigh && stat ? { ...weigh, stats: [stat] } : undefined, { rough: { fights: 200 } });
-  const all = useComparison("weights", weigh, { rough: { fights: 100 }, after: one });
+  const one = useComparison("weights", weigh && stat ? { ...weigh, stats: [stat] } : undefined, {
+    rough: { fights: 200, brief: true },
+  });
+  const all = useComparison("weights", weigh, { rough: { fights: 100, brief: true }, after: one });
   const answer = { ...all, ...together(roll, all) };
   // In a fight that is all but won, what is left of the party says more than the chance to win.
   const [chosen, setMeasure] = useChoice("measure", Object.keys(MEASURES), (one.data?.base.win ?? 0) > 0.98 ? "hp_left" : "win");
