@@ -59,15 +59,7 @@ func (d *dial) restats(value float64) []restat {
 }
 
 func (d *dial) plan(value float64) (*compile.Plan, error) {
-	return d.roughly(d.trial.prepareWith(d.restats(value)...))
-}
-
-// roughly has a plan played well enough for a quick look.
-func (d *dial) roughly(plan *compile.Plan, err error) (*compile.Plan, error) {
-	if err != nil {
-		return nil, err
-	}
-	return play.Roughly(d.played, plan)
+	return d.trial.prepareWith(d.restats(value)...)
 }
 
 // closeUp is plan without the line-ups and stages that lack the creature, so that a rare one is in every fight.
@@ -77,7 +69,11 @@ func (d *dial) closeUp(value float64) (*compile.Plan, error) {
 		return nil, err
 	}
 	keepOnly(encounter, d.who)
-	return d.roughly(d.trial.prepare(encounter))
+	plan, err := d.trial.prepare(encounter)
+	if err != nil {
+		return nil, err
+	}
+	return play.Roughly(d.played, plan)
 }
 
 // fingerprintAt returns the fight's fingerprint at a value, or nil if the rules refuse that, as past the end of a table.

@@ -363,7 +363,7 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 
 // solvePoint is exact if it and the fight as it stands can be. Otherwise it reads what sample plays.
 func (s *scales) solvePoint(ctx context.Context, d *dial, value float64, o odds.Options, sample func(*compile.Plan) ([]ending, error)) (CurvePoint, error) {
-	plan, err := d.trial.prepareWith(d.restats(value)...)
+	plan, err := d.plan(value)
 	if err == nil {
 		plan, err = play.Like(ctx, s.played, plan, o)
 	}

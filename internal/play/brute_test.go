@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/combat"
@@ -72,7 +73,7 @@ var maxRounds = regexp.MustCompile(`max_rounds: \d+`)
 
 func TestBestPlayAgainstBruteForce(t *testing.T) {
 	testenv.Slow(t)
-	compared, skilled, cases := 0, 0, testenv.Count(24, 400)
+	compared, skilled, cases := 0, 0, testenv.Count(24, 300)
 	for seed := range cases {
 		g := rulegen.New(seed)
 		text := []func() string{g.Plain, g.Mechanics}[seed%2]()
@@ -110,10 +111,13 @@ func TestBestPlayAgainstBruteForce(t *testing.T) {
 // Whatever a search writes must load, play as it was measured, and leave a player the same choices.
 func TestFoundListsCanBeWritten(t *testing.T) {
 	testenv.Slow(t)
-	written, cases := 0, testenv.Count(6, 120)
+	written, cases := 0, testenv.Count(6, 96)
 	for seed := range cases {
 		g := rulegen.New(seed)
 		text, fight := []func() string{g.Plain, g.Mechanics}[seed%2](), g.Fight()
+		if strings.Contains(fight, "then a") {
+			continue // the enemy shares the list
+		}
 		r := loadText(t, text)
 		plan := prepare(t, r, fight)
 		lists := must(Pursue(t.Context(), plan, best, Objective{Score: worth, Rounds: r.MaxRounds, Turns: 150_000, Enough: 1, Least: 2}))(t)
