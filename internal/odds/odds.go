@@ -89,6 +89,8 @@ var (
 
 	// solvedBudget is for best play, which has been paid for already.
 	solvedBudget = budget{paths: 12_000_000, flow: 1_000_000_000}
+	// randomBudget lets random play be exact where best play is, since the two are read side by side.
+	randomBudget = budget{paths: 1_500_000, flow: 150_000_000, caution: 4}
 )
 
 // Check returns an error if an option is out of its range.
@@ -127,12 +129,16 @@ func Solve(ctx context.Context, plan *compile.Plan, o Options) (*Result, error) 
 
 // solve solves a plan exactly or, if the method allows, samples another that has the same odds.
 func solve(ctx context.Context, plan, sampled *compile.Plan, o Options) (*Result, error) {
-	if o.Method != Exact && !plan.Play.Solved {
-		return solveAuto(ctx, plan, sampled, o)
-	}
-	limit := fullBudget
-	if plan.Play.Solved {
+	var limit budget
+	switch {
+	case plan.Play.Solved:
 		limit = solvedBudget
+	case o.Method == Exact:
+		limit = fullBudget
+	case plan.Play.Name == rules.PlayRandom && !o.Quick:
+		limit = randomBudget
+	default:
+		return solveAuto(ctx, plan, sampled, o)
 	}
 	result, err := solveRace(ctx, plan, o.Detail, limit, o.Rough)
 	if errors.Is(err, ErrTooLarge) && (plan.Play.Solved || mayFit(plan, limit)) {

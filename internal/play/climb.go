@@ -113,7 +113,7 @@ func (c *climber) score(fights int, candidates ...*candidate) []*candidate {
 		for i := j.from; i < min(fights, j.from+batch) && c.ctx.Err() == nil; i++ {
 			f.Seed(c.o.Seed, c.next+uint64(i))
 			score, rounds := c.Score(f)
-			j.scores[i], j.turns, j.failed = score, j.turns+(1+rounds)*len(f.Matchup().Actors), j.failed || f.Outcome == combat.Failed
+			j.scores[i], j.turns, j.failed = score, j.turns+(1+rounds)*turnsIn(f.Matchup()), j.failed || f.Outcome == combat.Failed
 		}
 		return nil
 	})
@@ -126,6 +126,14 @@ func (c *climber) score(fights int, candidates ...*candidate) []*candidate {
 		c.o.Progress(int64(min(c.spent, c.Turns)), int64(c.Turns))
 	}
 	return slices.DeleteFunc(candidates, func(one *candidate) bool { return one.plan == nil || err != nil })
+}
+
+// turnsIn returns what a round costs. A turn off the fast loop, with its reactions and hooks, counts for several.
+func turnsIn(m *compile.Matchup) int {
+	if m.Plain {
+		return len(m.Actors)
+	}
+	return 3 * len(m.Actors)
 }
 
 // climb keeps any edit that proves better, until the budget is spent or none has for a while.

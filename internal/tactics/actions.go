@@ -22,7 +22,7 @@ const (
 
 // measure solves a plan exactly, or samples it until isClear or for long enough to tell a point or so.
 func (s *study) measure(plan *compile.Plan, detail bool, isClear func(*odds.Result) bool) (*odds.Result, error) {
-	const fights = 40_000
+	const fights = 24_000
 	return odds.Solve(s.ctx, plan, odds.Options{Seed: s.o.Seed, Workers: s.o.Workers, Fights: fights, Quick: true, Detail: detail, Enough: isClear})
 }
 
