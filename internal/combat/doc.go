@@ -9,7 +9,7 @@
 // With [Fight.Save] and [Fight.Load], that is all a solver needs.
 //
 // turn.go is the turn. Who goes next is in order.go, declared.go and timeline.go; choosing in choose.go and aim.go;
-// resolving in use.go, land.go, status.go and presence.go; and the moments between them in answer.go.
+// resolving in use.go, cost.go, blow.go, strike.go, land.go, status.go and presence.go; and the moments between them in answer.go.
 //
 // A Fight is for one goroutine.
 package combat

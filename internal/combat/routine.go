@@ -3,24 +3,21 @@ package combat
 import (
 	"math/bits"
 
-	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// playRoutinely is [Fight.Step] in a loop, for a plain matchup that nobody records, up to the first turn that is not routine.
+// playRoutinely is [Fight.Step] in a loop, for a plain matchup that nobody records, up to the first turn or round that is not routine.
 // It makes the same draws and ends in the same state. It calls the turn function's own parts, less those that such a turn cannot need.
 func (f *Fight) playRoutinely() {
 	m := f.m
 	for turn := int(f.turn); ; turn++ {
 		if turn >= len(f.order) {
-			if m.Fixed[0] != nil && f.round < f.plan.Rules.MaxRounds && (f.round+1)%roundsBetweenStops != 0 {
-				f.round, turn = f.round+1, 0
-				f.env.Vars[f.plan.Round] = float64(f.round)
-			} else if f.nextRound(); f.Outcome == Ongoing {
-				turn = int(f.turn)
-			} else {
+			if m.Fixed[0] == nil || f.round >= f.plan.Rules.MaxRounds || (f.round+1)%roundsBetweenStops == 0 {
+				f.nextRound()
 				return
 			}
+			f.round, turn = f.round+1, 0
+			f.env.Vars[f.plan.Round] = float64(f.round)
 		}
 		index := f.order[turn]
 		if f.alive>>(index&63)&1 == 0 {
@@ -60,9 +57,13 @@ func (f *Fight) playRoutinely() {
 				break
 			}
 			random := f.env.Rand.Uint64()
-			if damage := t.Scratches.Draw(random); !f.scratch(l, damage) {
+			damage := t.Scratches.Draw(random)
+			if !f.isScratch(l, damage) {
 				f.landDrawn(a, l, t, random)
-			} else if f.afflicted&a.Bit == 0 {
+				break
+			}
+			f.scratch(l, damage)
+			if f.afflicted&a.Bit == 0 {
 				continue
 			}
 		case o.Move.Direct && o.Ladder == nil:
@@ -79,17 +80,4 @@ func (f *Fight) playRoutinely() {
 			return
 		}
 	}
-}
-
-// scratch lands an outcome whose only effect is damage that the target survives, and reports whether this is one.
-func (f *Fight) scratch(l *compile.Landing, damage int32) bool {
-	hp := &f.env.Vars[l.HP]
-	if damage < 0 || *hp <= float64(damage) || f.afflicted&l.Guarded != 0 {
-		return false
-	}
-	*hp -= float64(damage)
-	if l.Index < len(f.scratches) {
-		f.scratches[l.Index].add(damage)
-	}
-	return true
 }
