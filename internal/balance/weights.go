@@ -141,7 +141,7 @@ func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed
 	c, names := picked[0], w.Stats
 	if len(names) == 0 {
 		for _, stat := range c.Stats {
-			if isWeighable(c, stat) {
+			if isWeighable(c, stat) && c.Shows(stat.Name) {
 				names = append(names, stat.Name)
 			}
 		}

@@ -15,6 +15,8 @@ import (
 const (
 	// freePaths is what a job may spend on exact answers even where sampling is cheaper: too little to notice.
 	freePaths = 100_000
+	// Other ways to play are there to be set beside best play, which is exact at a greater cost.
+	playedFactor = 4
 	// A job of many fights shares that out, down to this. A race gets more, since it is seldom far from the cheaper.
 	fewestPaths, fewestRacePaths = 500, 20_000
 	mostAutoPaths                = 1_000_000
@@ -33,12 +35,16 @@ type series struct {
 	ctx                context.Context
 	plan               *compile.Plan
 	o                  Options
+	free               int // for a job of this one fight
 	raced, statesTried int // the largest budgets so far
 }
 
 func solveAuto(ctx context.Context, plan, toSample *compile.Plan, o Options) (*Result, error) {
 	s := &series{ctx: ctx, plan: plan, o: o}
-	free := max(fewestPaths, freePaths/max(1, o.Among))
+	if s.free = freePaths; plan.Play.Name != "" {
+		s.free *= playedFactor
+	}
+	free := max(fewestPaths, s.free/max(1, o.Among))
 	result, err := s.race(max(free, fewestRacePaths))
 	if !errors.Is(err, ErrTooLarge) {
 		return result, err
@@ -89,7 +95,7 @@ func (s *series) try(paths int) (*Result, error) {
 		return result, err
 	}
 	if s.o.Quick {
-		paths = min(paths, freePaths)
+		paths = min(paths, s.free)
 	}
 	if paths < 2*s.statesTried {
 		return nil, ErrTooLarge
