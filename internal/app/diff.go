@@ -82,6 +82,7 @@ type MeasureShift struct {
 // A FightShift is one fight under both versions.
 type FightShift struct {
 	Fight  string   `json:"fight"`
+	Title  string   `json:"title,omitempty" doc:"The fight with the names that its creatures and groups have, if those are not what was typed."`
 	Level  *float64 `json:"level,omitempty"`
 	Modes  []string `json:"modes"`
 	Method string   `json:"method" enum:"exact,sampled"`
@@ -133,6 +134,9 @@ func (s *Session) Diff(ctx context.Context, old *Session, request DiffRequest) (
 	}
 	result := newDiffResult(difference)
 	result.Caveats = s.caveats()
+	for i := range result.Fights {
+		result.Fights[i].Title = s.title(result.Fights[i].Fight)
+	}
 	return result, nil
 }
 
@@ -164,7 +168,7 @@ func newDiffResult(d *balance.Difference) *DiffResult {
 	for _, f := range d.Fights {
 		if result.Played = (Played{f.Play, result.AtLeast || f.AtLeast}); !f.Identical {
 			result.Fights = append(result.Fights, FightShift{
-				f.Name(), f.Level, append([]string{}, f.Modes...), f.Method, scoreOutlook(f.Old), scoreOutlook(f.New), scoreOutlook(f.Change), f.Moved, Played{f.Play, f.AtLeast},
+				f.Name(), "", f.Level, append([]string{}, f.Modes...), f.Method, scoreOutlook(f.Old), scoreOutlook(f.New), scoreOutlook(f.Change), f.Moved, Played{f.Play, f.AtLeast},
 			})
 		}
 	}

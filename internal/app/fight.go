@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"strconv"
+	"strings"
 
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/odds"
@@ -101,6 +102,14 @@ func (s *Session) namesOf(plan *compile.Plan, sides Sides) (Names, error) {
 		names.Right = append(names.Right, stage.Name)
 	}
 	return names, nil
+}
+
+// title returns a fight with the names of their own that its creatures and groups have, or "" if they have none.
+func (s *Session) title(text string) string {
+	if fight, err := ParseFight(text, ""); err == nil && s.Rules.Retell(fight) != strings.Join(strings.Fields(text), " ") {
+		return s.Rules.Retell(fight)
+	}
+	return ""
 }
 
 // sideNames names a side as it was typed, with levels filled in and repeats counted: ogre@10, 2 × spider@10.

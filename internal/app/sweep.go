@@ -31,6 +31,7 @@ type SweepRequest struct {
 // A SweepResult is a row for each point, and what stands out among them.
 type SweepResult struct {
 	Fight     string          `json:"fight"`
+	Title     string          `json:"title,omitempty" doc:"The fight with the names that its creatures and groups have, if those are not what was typed."`
 	Axes      []SweepAxis     `json:"axes"`
 	Rows      []SweepRow      `json:"rows" doc:"In the order of the axes, the last changing fastest."`
 	Features  []SweepFeature  `json:"features" doc:"Along the first axis that has several numbers."`
@@ -118,6 +119,7 @@ func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult
 	}
 	result := newSweepResult(survey, rows)
 	result.Caveats = s.caveats()
+	result.Title = s.title(request.Fight)
 	result.Fight, result.Partial = strings.Join(strings.Fields(request.Fight), " "), err != nil
 	if warning := cmp.Or(unpaid...); warning != nil {
 		result.Warnings = Problems(warning)

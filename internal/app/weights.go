@@ -23,6 +23,7 @@ type WeightsRequest struct {
 // A WeightsResult is a curve for each stat. All odds are the left side's, with the first strike shared unless ties says otherwise.
 type WeightsResult struct {
 	Fight    string       `json:"fight"`
+	Title    string       `json:"title,omitempty" doc:"The fight with the names that its creatures and groups have, if those are not what was typed."`
 	Creature string       `json:"creature" doc:"Whose stats these are."`
 	Side     string       `json:"side" enum:"left,right"`
 	Method   string       `json:"method" enum:"exact,sampled"`
@@ -95,7 +96,7 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 		return nil, err
 	}
 	result := &WeightsResult{
-		Fight: strings.Join(strings.Fields(request.Fight), " "), Creature: w.Subject, Side: "left",
+		Fight: strings.Join(strings.Fields(request.Fight), " "), Title: s.title(request.Fight), Creature: w.Subject, Side: "left",
 		Method: w.Method, Unseen: w.Unseen, Base: newOutlook(w.Base), Stats: []StatWeight{}, Caveats: s.caveats(),
 		Played: Played{w.Play, w.AtLeast},
 	}

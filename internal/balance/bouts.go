@@ -114,7 +114,7 @@ func newAgenda(ctx context.Context, base *versions, d DiffOptions, changes []Rul
 	a := &agenda{DiffOptions: d, setups: []*versions{base}}
 	empty := base.emptyModes()
 	for _, mode := range union(base.rules[0].Modes.Names(), base.rules[1].Modes.Names()) {
-		if !d.EveryMode || slices.Contains(empty, mode) {
+		if !d.EveryMode || slices.Contains(empty, mode) || isProjects(base.rules[1], mode) {
 			continue
 		}
 		if in, err := base.with([]string{mode}, nil); err == nil {
@@ -150,6 +150,12 @@ func newAgenda(ctx context.Context, base *versions, d DiffOptions, changes []Rul
 	}
 	a.add(base, inModes)
 	return a, a.trim()
+}
+
+// isProjects reports whether a mode comes with a game's project, and so is no way in which the game is played.
+func isProjects(r *rules.Ruleset, mode string) bool {
+	m, ok := r.Modes.Get(mode)
+	return ok && r.Project != nil && r.FileOf(m.Span).InProject
 }
 
 func goalBouts(v *versions, levels []float64) []Bout {

@@ -179,7 +179,8 @@ func isBuiltIn(c *rules.Creature, stat string) bool {
 func isWeighable(c *rules.Creature, stat rules.Stat) bool {
 	_, locked := c.Template.Locked[rules.BaseName(stat.Name)]
 	text := stat.Formula.String()
-	return !locked && !stat.Implicit && stat.Name != rules.Level && stat.Name != rules.Essential && text != "true" && text != "false" && (text != "0" || c.Resource(stat.Name) == nil)
+	twin := stat.Name == rules.HP && c.Stat(rules.MaxHP).Final != nil // it comes of another stat
+	return !locked && !twin && c.Shows(stat.Name) && !stat.Implicit && stat.Name != rules.Level && stat.Name != rules.Essential && text != "true" && text != "false" && (text != "0" || c.Resource(stat.Name) == nil)
 }
 
 // parseDial reads name or name=range.

@@ -266,7 +266,7 @@ func fightShiftPart(r *app.DiffResult, all bool) diffPart {
 		if f.Moved && math.Abs(f.Change.Win) >= 0.05 {
 			change.Tone = Warning
 		}
-		s.Add(Text(f.Fight), levelCell(f.Level), Text(mode), Figure(Percent(f.Old.Win)+" → "+Percent(f.New.Win)), change,
+		s.Add(Text(cmp.Or(f.Title, f.Fight)), levelCell(f.Level), Text(mode), Figure(Percent(f.Old.Win)+" → "+Percent(f.New.Win)), change,
 			Figure(Fixed(f.Old.Rounds, 1)+" → "+Fixed(f.New.Rounds, 1)))
 	}
 	part := diffPart{Sheet: s.WithoutEmptyColumns()}

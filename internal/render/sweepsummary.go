@@ -34,7 +34,7 @@ func (v sweepView) place(row app.SweepRow, without int) string {
 func (v sweepView) summary(p *Page) {
 	byWin := func(a, b app.SweepRow) int { return cmp.Compare(a.Win, b.Win) }
 	worst, best := slices.MinFunc(v.Rows, byWin), slices.MaxFunc(v.Rows, byWin)
-	fight := cmp.Or(v.Fight, "every creature")
+	fight := cmp.Or(v.Title, v.Fight, "every creature")
 	switch {
 	case len(v.Leads) > 0:
 		p.Lead("%s: %s.", fight, leadsText(v.Leads))

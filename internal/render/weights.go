@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func Weights(p *Page, r *app.WeightsResult, inFull bool) {
 	if r.Base.WinMargin > 0 && (r.Base.Win == 0 || r.Base.Win == 1) {
 		often = either(r.Base.Win == 0, "in no sample", "in every sample")
 	}
-	p.Line("As it stands, %s is won %s, in %s rounds.", r.Fight, often, Fixed(r.Base.Rounds, 1))
+	p.Line("As it stands, %s is won %s, in %s rounds.", cmp.Or(r.Title, r.Fight), often, Fixed(r.Base.Rounds, 1))
 	played(p, r.Played)
 	p.Gap()
 	s := &Sheet{Columns: []string{"stat", "now", "step", "win", "rounds", hpName(r), "win over the range", "room"}}

@@ -120,6 +120,9 @@ var stories = []struct {
 		"system": {"optSlipDeath": true}, "enemy1": harmless, "state2": {"traits": list(trait(22, 7, -0.5))}, "state3": {"traits": list(trait(14, 2, 0))},
 		"skill3": {"damage": damage(1, "a.addState(3); 10")}, "troop1": pages(page(onTurn(1, 1), 1, command(0, 313, 0, 0, 0, 2))),
 	}},
+	{name: "a formula sees its user's MP once the cost is paid", list: "skill3, skill1", win: 1, rounds: 6, edit: edit{ // 50 + 0 + 4 × 10, against 90
+		"enemy1": {"params": stats(90, 0)}, "skill3": {"mpCost": 10, "damage": damage(1, "a.mp * 5")},
+	}},
 	{name: "an extra action", rounds: 5, edit: edit{"enemy1": {"traits": list(sureToHit, trait(61, 0, 1))}}},
 	{name: "guarding halves damage", list: "skill2", rounds: 20, edit: edit{
 		"skill2": {"scope": 11, "effects": list(effect(21, 2, 1, 0))}, "state2": {"autoRemovalTiming": 2, "minTurns": 1, "maxTurns": 1, "traits": list(trait(62, 1, 0))},

@@ -410,10 +410,10 @@ func (t *translator) suppliedFormula(s *skill) *yamltree.Node {
 
 func (t *translator) writeFormula(b block, s *skill, target, user *outcome) {
 	script, lets := t.formulaOf(s), b.in("let")
-	text := script.number()
+	text := afterPaying(b, s, script.number())
 	lets.put("formula", t.once("formula "+text, func() *yamltree.Node { return lets.scalar(text) }))
 	for _, let := range script.lets {
-		lets.set(let[0], let[1])
+		lets.set(let[0], afterPaying(b, s, let[1]))
 	}
 	for _, change := range script.changes {
 		if change.who == "self" {
@@ -444,6 +444,20 @@ func (t *translator) writeFormula(b block, s *skill, target, user *outcome) {
 			t.params[variable] = true
 		}
 	}
+}
+
+// afterPaying has a formula see its user's MP and TP with the skill's cost taken off, as the engine's do.
+func afterPaying(b block, s *skill, text string) string {
+	for _, cost := range costsOf(s) {
+		held, left := "self."+cost[0], cost[0]+"_left"
+		if !strings.Contains(text, held) {
+			continue
+		}
+		if text = strings.ReplaceAll(text, held, left); b.in("once").Get(left) == nil {
+			b.in("once").set(left, call("max", "0", binary(held, "-", cost[1])))
+		}
+	}
+	return text
 }
 
 func (t *translator) addSideEffect(o *outcome, e sideEffect) {

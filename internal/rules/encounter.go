@@ -181,20 +181,6 @@ func (m *muster) stages(sides [][]Spec, casting Casting, between *Rest, depth in
 	return nil
 }
 
-// Called returns the name of its own that a creature or group has, or else the one that was typed.
-func (r *Ruleset) Called(typed string) string {
-	var d Definition
-	if g, ok := r.Groups.Get(typed); ok {
-		d = g.Definition
-	} else if t, ok := r.Creatures.Get(typed); ok {
-		d = t.Definition
-	}
-	if d.Name == d.Key {
-		return typed
-	}
-	return d.Name
-}
-
 const maxNamed = 20_000
 
 var nobody = []Lineup{{P: 1}}

@@ -161,7 +161,10 @@ func (l *loader) readTree(name string, at diag.Span) *yamltree.Node {
 		if base := l.readTree(parent, extends.Span); base != nil {
 			respell(base, tree)
 			l.checkDeletions(base, tree)
-			return yamltree.Merge(base.Without("name", "doc"), tree, mergeSection)
+			if !l.inProject(base.Span) { // an extension goes by the game's title
+				base = base.Without("name")
+			}
+			return yamltree.Merge(base.Without("doc"), tree, mergeSection)
 		}
 	}
 	return nil
