@@ -47,7 +47,7 @@ func troopTable(r *app.AuditResult) *Sheet {
 	rewards := rewardNames(troops)
 	sheet := &Sheet{Columns: slices.Concat([]string{"troop", "", "level", "win", "rounds"}, rewards, []string{""})}
 	for _, troop := range troops {
-		row := []Cell{Text(troop.ID).In(Faint), Text(shortened(either(troop.Name == troop.ID, "", troop.Name), 34))}
+		row := []Cell{Text(troop.ID).In(Faint), Text(shortened(either(troop.Name == troop.ID, "", strings.TrimSuffix(troop.Name, " ("+troop.ID+")")), 34))}
 		if troop.WinNote == "" {
 			row = append(row, winLevelCell(r.Against, troop.WinLevel), Chance(troop.Win), Figure(Fixed(troop.Rounds, 1)))
 			for _, reward := range rewards {

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/steelyard/steelyard/internal/app"
+	"github.com/steelyard/steelyard/internal/testenv"
 )
 
 const example = "../../examples/lantern"
@@ -137,10 +139,25 @@ func TestAuditOfAnUntidyDatabase(t *testing.T) {
 	}
 }
 
+// Definitions are read as they are first asked for, which jobs do side by side.
+func TestFightsSideBySideOnAFreshProject(t *testing.T) {
+	session := must(app.Open(app.Options{Rules: example}))(t)
+	var group sync.WaitGroup
+	for troop := 1; troop <= 7; troop++ {
+		group.Go(func() {
+			request := app.FightRequest{Solving: app.Solving{Fights: 20}, Sides: app.Sides{Fight: fmt.Sprint("party@30 vs troop", troop)}, Brief: true}
+			if result, err := session.Fight(t.Context(), request); err != nil || result.Win != 1 {
+				t.Errorf("troop %d: %v, %v", troop, result, err)
+			}
+		})
+	}
+	group.Wait()
+}
+
 // Whatever numbers a database holds, it opens and its fights run.
 func TestAnyNumbersOpen(t *testing.T) {
-	for _, story := range stories[:] {
-		for _, wild := range []string{"-7", "99999", "0"} {
+	for _, story := range stories {
+		for _, wild := range []string{"-7", "99999", "0"}[:testenv.Count(1, 3)] {
 			files := arena(story.edit)
 			for path, data := range files {
 				files[path] = []byte(strings.NewReplacer(`Id":2`, `Id":`+wild, `Id":3`, `Id":`+wild, `,0,`, ","+wild+",", `"value":1`, `"value":`+wild).Replace(string(data)))
