@@ -108,6 +108,14 @@ var stories = []struct {
 		"enemy1": {"params": stats(20, 0), "actions": list(uses(1, 5), uses(3, 3), uses(3, 2), uses(4, 9))}, "skill3": kills, "skill4": {"mpCost": 99},
 	}},
 	{name: "the charmed attack their own side", win: 1, rounds: 5, edit: edit{"state2": {"restriction": 3}, "troop1": pages(page(atStart, 0, command(0, 333, 0, 0, 2)))}},
+	{name: "an enemy whose confusion ends uses the skill that it chose", rounds: 1, edit: edit{
+		"enemy1": {"actions": list(uses(3, 5))}, "skill3": kills, "troop1": pages(page(atStart, 0, command(0, 333, 0, 0, 2))),
+		"state2": {"restriction": 3, "removeByDamage": true, "chanceByDamage": 100},
+	}},
+	{name: "and an actor attacks a foe", win: 1, rounds: 1, edit: edit{
+		"enemy1": {"params": list(10, 0, 10, 0, 0, 0, 999, 0)}, "troop1": pages(page(atStart, 0, command(0, 313, 0, 0, 0, 2))),
+		"state2": {"restriction": 3, "removeByDamage": true, "chanceByDamage": 100},
+	}},
 	{name: "becoming confused cancels the turn's action", list: "skill3", rounds: 2, edit: edit{
 		"enemy1": {"params": stats(100, 100)}, "state2": {"restriction": 1}, "skill3": {"effects": list(effect(21, 2, 1, 0))},
 	}},

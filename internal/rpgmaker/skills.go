@@ -194,7 +194,7 @@ func (t *translator) isAttack(s *skill) string {
 
 // writeOtherAttacks has those whose Attack is another skill counter with it, and use it when confused.
 func (t *translator) writeOtherAttacks(ids []int) {
-	counters, confusing := t.traits.in("counters"), t.statuses.in("confusing")
+	counters, confusing := t.traits.in("counters"), t.statuses.in("compelled")
 	use := func(s *skill, counter, confused string) {
 		when := t.isAttack(s)
 		counters.push("hooks", t.root.another().set("on", "targeted").set("from", "anyone").set("when", when).set("use", counter).Node)

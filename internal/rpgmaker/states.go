@@ -46,8 +46,6 @@ func (t *translator) writeStates() {
 		}
 		if restriction >= cannotMove {
 			b.set("skip", yes)
-		} else if restriction > 0 {
-			b.words("like", "confusing")
 		}
 		writeChanges(b, changes)
 		t.writeImmunities(b, s)

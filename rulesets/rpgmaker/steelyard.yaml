@@ -158,6 +158,19 @@ traits:
       - on: turn_start
         when: time_progress
         use: regeneration
+      # A confused actor has Attack chosen for it. An enemy chooses as ever, and loses that only as it acts.
+      - name: confusion
+        on: round_start
+        when: enraged or confused or charmed or self.has.compelled
+        remove: compelled
+        apply:
+          compelled: is_actor and (enraged or confused or charmed)
+      - name: confusion
+        on: [turn_start, action_end]
+        when: (enraged or confused or charmed) != self.has.compelled
+        remove: compelled
+        apply:
+          compelled: enraged or confused or charmed
       - name: reflection
         on: targeted
         from: anyone
@@ -283,6 +296,7 @@ actions:
     target: [ally, enemy]
     target_count: null
     aim:
+      late: true
       weight: >-
         if(target.is_actor == self.is_actor,
            (self.charmed or self.confused) * target.tgr / max(sum(allies, member.tgr), 1e-6),
@@ -308,8 +322,8 @@ statuses:
     abstract: true
     tick: round_end
     expire: turn_end
-  confusing:
-    abstract: true
+  compelled:
+    name: out of control
     instead: [confused_attack]
 
   buff: {abstract: true, like: timed, max_stacks: 2}
