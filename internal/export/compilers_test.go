@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,7 +157,7 @@ func TestCHasNoAllocationOrGlobalState(t *testing.T) {
 	for line := range strings.Lines(must(t, folder, gcc+"-O2 -fno-pic -c corners_rules.c && nm -P corners_rules.o")) {
 		name, kind := strings.Fields(line)[0], strings.Fields(line)[1]
 		switch {
-		case kind == "U" && strings.Contains(" floor fmod sqrt memset memmove memcpy __stack_chk_fail ", " "+name+" "):
+		case kind == "U" && slices.Contains(strings.Fields("floor fmod sqrt memset memmove memcpy __stack_chk_fail"), name):
 		case kind == "T" && strings.HasPrefix(name, "corners_"), kind == "t", kind == "r":
 		default:
 			t.Errorf("the object file has %s", line)

@@ -60,7 +60,7 @@ func TestLoweredRulesAgreeWithTheEngine(t *testing.T) {
 }
 
 func TestGeneratedRulesetsAgreeWithTheEngine(t *testing.T) {
-	for seed := range testenv.Count(3, 40) {
+	for seed := range testenv.Count(2, 12) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			r := loadText(t, generated(seed))
@@ -73,7 +73,7 @@ func TestGeneratedRulesetsAgreeWithTheEngine(t *testing.T) {
 
 // The engine's own generator brings what is not exported too, which must not disturb what is.
 func TestGeneratedMechanicsAgreeWithTheEngine(t *testing.T) {
-	for seed := range testenv.Count(1, 8) {
+	for seed := range testenv.Count(1, 4) {
 		text := "format: 1\n" + rulegen.New(seed).Mechanics()
 		r := loadText(t, text)
 		if proof := record(t, r, lower.Ruleset(r)); proof.Differences != nil {

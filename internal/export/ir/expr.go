@@ -148,7 +148,7 @@ func Binary(x *Expr, operator string, y *Expr) *Expr {
 		kind = x.Type.Kind
 	}
 	e := &Expr{Op: OpBinary, Type: Type{Kind: Bool}, Text: operator, Args: []*Expr{x.As(kind), y.As(kind)}}
-	if strings.Contains("+-*/", operator) {
+	if strings.ContainsAny(operator, "+-*/") {
 		e.Type.Kind = kind
 	}
 	return e

@@ -118,9 +118,10 @@ func (c coder) mention(creature *ir.Expr, ref *formula.Expr) *ir.Expr {
 	name := ref.Path[1]
 	if len(ref.Path) == 2 {
 		if ref.Path[0] == "self" && len(ref.Args) == 0 {
-			if name == c.changed {
+			switch name {
+			case c.changed:
 				return c.names[name](c)
-			} else if name == c.hidden {
+			case c.hidden:
 				return c.param(name)
 			}
 		}
