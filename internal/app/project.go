@@ -71,7 +71,7 @@ func (s *Session) auditProject(ctx context.Context, request AuditRequest) (*Audi
 	if err != nil {
 		return nil, err
 	}
-	solving, err := request.Solving.Options()
+	solving, err := request.Options()
 	if err != nil {
 		return nil, err
 	}

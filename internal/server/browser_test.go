@@ -104,7 +104,7 @@ func evaluate[T any](p *tab, script string, args ...any) (result T) {
 	if len(args) > 0 {
 		script = fmt.Sprintf(script, args...)
 	}
-	value, err := p.window.evaluate(script)
+	value, err := p.evaluate(script)
 	must(p.t, err)
 	must(p.t, json.Unmarshal(value, &result))
 	return result
