@@ -186,6 +186,7 @@ func (c Case) measure(ctx context.Context, r *rules.Ruleset, casting rules.Casti
 }
 
 func (c *CaseResult) solve(ctx context.Context, trial Trial, o odds.Options, untilClear bool) error {
+	trial.Aftermath = slices.ContainsFunc(c.Readings, func(r Reading) bool { return r.Band.Measure == rules.MeasureFallsInRoundOne })
 	plan, err := trial.Prepare()
 	if err != nil {
 		return err

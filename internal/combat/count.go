@@ -127,7 +127,9 @@ func (c *Count) hit(amount, largest, weight float64) {
 func (c *Counts) Event(e *Event, weight, inRoundOne float64) {
 	switch e.Kind {
 	case Fell:
-		c.FellInRoundOne[e.Stage][e.Actor.Index] += inRoundOne
+		if !e.Again {
+			c.FellInRoundOne[e.Stage][e.Actor.Index] += inRoundOne
+		}
 	case Passed:
 		c.Causes[e.Cause.Index].Passed[e.Reason] += weight
 	case Used:

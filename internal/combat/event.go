@@ -69,8 +69,9 @@ func (r Reason) String() string {
 type Event struct {
 	Kind          EventKind
 	Reason        Reason
-	Stage, Round  int // Round is 0 before the first
-	Tick          int // on a timeline
+	Again         bool // it is known to have fallen before in this round
+	Stage, Round  int  // Round is 0 before the first
+	Tick          int  // on a timeline
 	Actor, Target *compile.Member
 	Cause, Named  *compile.Cause
 	Name          string

@@ -114,9 +114,13 @@ func (f *Fight) noteHealing(by, target *compile.Actor, cause *compile.Cause, gai
 }
 
 func (f *Fight) noteFall(a *compile.Actor) {
-	if f.counts != nil && f.round == 1 {
+	again := f.env.Vars[a.Fell] != 0
+	if a.Fell != compile.NoSlot {
+		f.env.Vars[a.Fell] = 1
+	}
+	if f.counts != nil && f.round == 1 && !again {
 		f.counts.FellInRoundOne[f.m.Stage][a.Member.Index]++
 	} else if f.recording {
-		f.record(Event{Kind: Fell, Actor: a.Member})
+		f.record(Event{Kind: Fell, Actor: a.Member, Again: again})
 	}
 }

@@ -58,6 +58,9 @@ func (f *Fight) nextRound() {
 		f.Outcome = OutOfRounds
 		return
 	}
+	for _, slot := range f.m.Falls {
+		f.env.Vars[slot] = 0
+	}
 	f.round++
 	f.env.Vars[f.plan.Round] = float64(f.round)
 	if f.round%roundsBetweenStops == 0 && f.mode.Stop != nil && f.mode.Stop.Load() {

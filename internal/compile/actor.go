@@ -48,6 +48,7 @@ type Actor struct {
 	Away         int // its whereabouts
 	Fresh        int // it has just arrived, and has no turn this round
 	Place        int // on its side, from 1, if that depends on when it is summoned or on who else is drawn
+	Fell         int // it has fallen in this round; only under [Options.Aftermath]
 	Form         int // an index of Forms
 	Wait         int // ticks until its next turn
 	Pending      int // how many actions it has declared

@@ -21,6 +21,14 @@ func (c *compiler) keepLastStatuses(m *Matchup) {
 	}
 }
 
+// keepFalls tells a creature's first fall of a round from its next, where it can get up in between.
+func (c *compiler) keepFalls(m *Matchup) {
+	for i := 0; (m.Revivals || m.Rising) && i < len(m.Actors); i++ {
+		slot := c.variable(&m.Marks, Variable{Name: "fell"})
+		m.Actors[i].Fell, m.Live, m.Falls = slot, append(m.Live, slot), append(m.Falls, slot)
+	}
+}
+
 // A Bounty is what one enemy pays for being beaten.
 type Bounty struct {
 	// Stakes are the slots that it hangs on: the enemy's form, and whatever was rolled that the fight's outcome hangs on too.

@@ -126,6 +126,7 @@ func (c *compiler) finish() {
 		c.analyse(m)
 		if c.options.Aftermath {
 			c.keepLastStatuses(m)
+			c.keepFalls(m)
 		}
 		most = max(most, len(m.Actors))
 	}

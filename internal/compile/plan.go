@@ -126,6 +126,7 @@ type Matchup struct {
 	Draws []rules.Draw // if the right side is a roster: who of it is there
 	Foes  int          // and then the slot of how many they are
 
+	Falls    []int     // each [Actor.Fell] that there is
 	Bounties []*Bounty // by actor, under [Options.Aftermath]; nil if every victory pays alike
 
 	Comings   bool   // somebody may enter, leave, be summoned or not be drawn
@@ -144,7 +145,7 @@ type Options struct {
 	Ties     string // rules.TiesLeft or rules.TiesRandom; "" for the ruleset's own
 	Playable bool   // also compile each creature's [Offer] list
 
-	// Aftermath keeps in a fight's state what its rewards hang on, and the statuses that each creature fell with.
+	// Aftermath keeps in a fight's state what its rewards hang on, and how each creature fell.
 	Aftermath bool
 	unstaked  bool // but no rolled stat is kept for a reward's sake
 

@@ -107,6 +107,24 @@ func TestTheStateThatAFightEndsIn(t *testing.T) {
 	}
 }
 
+func TestFallingTwiceInRoundOneCountsOnce(t *testing.T) {
+	const game = `
+max_rounds: 2
+creatures:
+  phoenix: {stats: {hp: 1}, reactions: [{use: rise, on: falling}]}
+  cat: {stats: {hp: 1}, actions: [swipe]}
+actions:
+  rise: {target: self, heal: 1}
+  swipe: {damage: chance(50%)}
+`
+	for method, tolerance := range map[string]float64{Exact: 1e-12, Sampled: 0.02} {
+		r := must(Solve(t.Context(), prepareWithAftermath(t, game, "phoenix vs cat cat"), Options{Method: method, Fights: 5000, Detail: true}))(t)
+		if got := r.Stages[0].Creatures[0].FallsInRoundOne; !near(got, 0.75, tolerance) {
+			t.Errorf("%s: it falls in round one with chance %v", method, got)
+		}
+	}
+}
+
 const rosters = `
 creatures:
   hero: {stats: {hp: 9}, actions: [hit]}

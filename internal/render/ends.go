@@ -36,6 +36,12 @@ func falls(p *Page, stage app.Stage, method string) {
 				leftovers(f, won), leftovers(f, lost), leftovers(f, either(stage.Draw >= notableDraws, f.End.Draw, nil)))
 		}
 	}
+	revives := func(f app.Fighter) bool {
+		return slices.ContainsFunc(f.Actions, func(a app.ActionUse) bool { return a.Revivals > 0 })
+	}
+	if slices.ContainsFunc(slices.Concat(stage.Left.Creatures, stage.Right.Creatures), revives) {
+		sheet.Columns[2], sheet.Columns[3] = "stays down", "falls in round one"
+	}
 	p.Heading("Who falls")
 	p.WrappedTable(sheet.WithoutEmptyColumns())
 	if len(stage.Left.Creatures) > 1 {
