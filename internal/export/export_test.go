@@ -144,3 +144,26 @@ func TestLineEndingsDoNotMakeAnExportStale(t *testing.T) {
 		t.Errorf("%v\n%s", err, text)
 	}
 }
+
+// A project's definitions are read only as they are needed, but an export needs them all.
+func TestAProjectIsReadWhole(t *testing.T) {
+	lantern, err := filepath.Abs("../../examples/lantern")
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole, err := load(t, lantern).ReloadWhole()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, a := range whole.Actions.All() {
+		for _, let := range a.Let {
+			if !slices.Contains(whole.Formulas, let.Formula) {
+				t.Fatalf("%s of %s is not among the formulas", let.Name, a.Name)
+			}
+		}
+	}
+	broken := loadText(t, fmt.Sprintf("format: 1\nextends: %q\nactions: {skill3: null}\n", lantern))
+	if _, err := Make(t.Context(), broken, Options{To: "c"}); err == nil || !strings.Contains(err.Error(), "skill3") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -23,7 +23,7 @@ func (l *loader) defers(s *section) bool {
 			return false
 		}
 	}
-	return l.Project != nil
+	return l.Project != nil && !l.options.whole
 }
 
 // readLater has a catalog read each item that waits when that is first asked for.

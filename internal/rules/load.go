@@ -23,6 +23,8 @@ type Options struct {
 	Read func(path string) ([]byte, error)
 	// Encoding is that of files which are neither UTF-8 nor marked with a BOM.
 	Encoding string
+
+	whole bool // no definition waits to be read
 }
 
 // A loader holds what is needed only while one ruleset is read.

@@ -58,7 +58,12 @@ func (r *Ruleset) fileAt(path string, builtin bool) *File {
 }
 
 // Reload loads the ruleset anew, with its own params, from its files as they were read and then rewritten.
-func (r *Ruleset) Reload(rewrites []Rewrite) (*Ruleset, error) {
+func (r *Ruleset) Reload(rewrites []Rewrite) (*Ruleset, error) { return r.reload(rewrites, false) }
+
+// ReloadWhole reads all of a project's definitions at once, so that Formulas has every one and any mistake shows.
+func (r *Ruleset) ReloadWhole() (*Ruleset, error) { return r.reload(nil, true) }
+
+func (r *Ruleset) reload(rewrites []Rewrite, whole bool) (*Ruleset, error) {
 	reader := func(builtin bool) func(path string) ([]byte, error) {
 		return func(path string) ([]byte, error) {
 			file := r.fileAt(path, builtin)
@@ -71,5 +76,5 @@ func (r *Ruleset) Reload(rewrites []Rewrite) (*Ruleset, error) {
 			return file.Data, nil
 		}
 	}
-	return load(r.loadedAs, Options{Read: reader(false), Encoding: r.encoding}, reader(true))
+	return load(r.loadedAs, Options{Read: reader(false), Encoding: r.encoding, whole: whole}, reader(true))
 }

@@ -16,7 +16,7 @@ import (
 // exportedPart returns a copy of a ruleset with only what is exported, so that the engine plays no reaction
 // or the like. It keeps what it knows and drops the rest, so a new key is left out here as it is there.
 func exportedPart(r *rules.Ruleset) (*rules.Ruleset, error) {
-	part, err := r.Reload(nil)
+	part, err := r.ReloadWhole()
 	if err != nil {
 		return nil, err
 	}
