@@ -86,6 +86,9 @@ func (t *translator) writePages(b block, troop *troop) {
 			watchful++
 		}
 	}
+	if forces && slices.ContainsFunc(b.Get("members").Items, func(member *yamltree.Node) bool { return member.Get("reserve") != nil }) {
+		b.leaveOut("any action that is forced on a member who is still hidden", "events")
+	}
 	if forces && !t.timeProgress() {
 		b.push("hooks", t.forgetForcing().set("on", "round_end").Node)
 	}
