@@ -41,6 +41,25 @@ func BenchmarkAuditAllDifferent(b *testing.B) {
 
 func BenchmarkAuditROM(b *testing.B) { benchmarkAudit(b, "rom", shared(b, "worlds/rom24"), 986) }
 
+func BenchmarkAuditForks(b *testing.B) {
+	for name, mobs := range map[string]int{"rot": 810, "dalila": 1565} {
+		b.Run(name, func(b *testing.B) {
+			benchmarkAudit(b, "../../examples/forks/"+name+".yaml", shared(b, "worlds/"+name), mobs)
+		})
+	}
+}
+
+// BenchmarkAuditGiants has mobs with thousands of hit points, whose fights last hundreds of rounds.
+func BenchmarkAuditGiants(b *testing.B) {
+	rng, mobs := rand.New(rand.NewPCG(1, 2)), make([]mob, 200)
+	for i := range mobs {
+		level := 10 + rng.IntN(90)
+		mobs[i] = mob{id: i + 1, stats: fmt.Sprintf("%d %d %d 1d%[1]d+%[4]d %dd%d+%d",
+			level, rng.IntN(21), rng.IntN(30)-19, level*(40+rng.IntN(80)), 1+rng.IntN(4), 3+rng.IntN(6), level/2)}
+	}
+	benchmarkAudit(b, "diku", folder(b, map[string]string{"1.mob": mobFile(mobs...)}), len(mobs))
+}
+
 // generateWorld writes mobs of all the standard's levels whose combat stats all differ. Each has from half
 // to twice the standard's hit points, and THAC0, AC and damage a few points either way.
 func generateWorld(b testing.TB, ruleset string, mobs int) string {
