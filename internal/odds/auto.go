@@ -45,7 +45,11 @@ func solveAuto(ctx context.Context, plan, toSample *compile.Plan, o Options) (*R
 		s.free *= playedFactor
 	}
 	free := max(fewestPaths, s.free/max(1, o.Among))
-	result, err := s.race(max(free, fewestRacePaths))
+	forRace := max(free, fewestRacePaths)
+	if o.Rough {
+		forRace = max(forRace, mostAutoPaths) // a race that is still long lasts many rounds, which are as costly to sample
+	}
+	result, err := s.race(forRace)
 	if !errors.Is(err, ErrTooLarge) {
 		return result, err
 	}
