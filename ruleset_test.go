@@ -16,7 +16,7 @@ import (
 )
 
 func TestLinksNoMoreThanAGameNeeds(t *testing.T) {
-	allowed := regexp.MustCompile(`^(github.com/steelyard/steelyard(/rulesets|/internal/(combat|compile|diag|dist|formula|odds|pool|project|rpgmaker|rules|table|textfile|yamltree))?$` +
+	allowed := regexp.MustCompile(`^(github.com/steelyard/steelyard(/rulesets|/internal/(combat|compile|diag|dist|formula|odds|play|pool|project|rpgmaker|rules|table|textfile|yamltree))?$` +
 		`|go.yaml.in/|golang.org/x/(text|sync|sys)/|gonum.org/|github.com/gofrs/flock$|github.com/tdewolff/parse/|github.com/natefinch/atomic$|github.com/rogpeppe/go-internal/diff$)`)
 	packages := strings.Fields(string(must(exec.Command("go", "list", "-deps", ".").Output())))
 	for _, name := range packages {

@@ -27,8 +27,8 @@ func TestGameCanBeWonAndLost(t *testing.T) {
 }
 
 func TestPlayerPicksTheTarget(t *testing.T) {
-	text, err := transcript("99\nwhat\n3\nq\n", 1)
-	if !errors.Is(err, errQuit) || !strings.Contains(text, "3) strike: spider C") ||
+	text, err := transcript("99\nwhat\n4\nq\n", 1)
+	if !errors.Is(err, errQuit) || !strings.Contains(text, "4) strike: spider C") ||
 		!strings.Contains(text, "knight hits spider C") && !strings.Contains(text, "knight misses spider C") {
 		t.Errorf("got %v after:\n%s", err, text)
 	}
