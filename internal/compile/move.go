@@ -123,7 +123,7 @@ func (m *Move) findShortCuts(a *Actor) {
 		return
 	}
 	m.Simple = !m.Many && len(m.Costs) == 0 && m.Cooling == NoSlot
-	m.Direct = m.Cooldown.Kind == Constant && !slices.ContainsFunc(m.Costs, func(c Cost) bool { return c.Amount.Kind != Constant }) &&
+	m.Direct = m.Cooldown.Kind == Constant && !m.LateCost && !slices.ContainsFunc(m.Costs, func(c Cost) bool { return c.Amount.Kind != Constant }) &&
 		!slices.ContainsFunc(m.Landings, func(l *Landing) bool { return l != nil && len(l.Roll.Program.Inputs) > 0 })
 	for _, l := range m.Landings {
 		if l != nil {

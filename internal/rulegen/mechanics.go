@@ -9,6 +9,7 @@ import (
 var (
 	deeds = []string{
 		"raise", "flee", "call", "shift", "trip", "haste", "volley", "flurry", "sweep", "combo", "confuse", "burn", "douse", "wither", "potion", "rally", "frenzy",
+		"mixed", "mixed",
 	}
 	conditions = []string{
 		"true", "true", "chance(50%)", "hp < max_hp", "fight.round > 1", "count(allies, member.hp < member.max_hp) > 0", "sum(enemies, member.hp) > 3", "self.place == 1",
@@ -76,6 +77,7 @@ func (g *Generator) Mechanics() string {
 	g.line(1, "beast: {stats: {hp: 3, power: 3, initiative: 2, delay: 80}, resources: {mana: 1}, actions: [flurry]}")
 	g.line(0, "actions:\n  strike:\n    aim: %s\n    damage: %s", g.any("random", "-target.hp"), g.any("1d2", "1d2 + 1", "if(chance(70%), self.power + 1, 0)"))
 	g.text.WriteString(actions)
+	g.mixed("burning")
 	g.line(0, "statuses:")
 	g.line(1, "hasted: {turns: 2, multiply: {delay: 0.5}, add: {initiative: 3}, stays: %s}", g.any("true", "false"))
 	g.line(1, "confused: {turns: 2, %s}", g.any("instead: [lash]", "skip: true, tick: round_end", "skip: chance(50%), ends_on: damage_taken"))

@@ -71,10 +71,26 @@ func (g *Generator) Race() string {
 	return g.text.String()
 }
 
+// mixed writes an action of keys that are drawn one by one, since a fast path's mistakes lie where two of them meet.
+func (g *Generator) mixed(status string) {
+	g.line(1, "mixed:\n    once: {price: %s}", g.any("1", "2", "2", "1d2"))
+	g.line(2, "%s", g.any("damage: 1d2", "damage: 2", "damage: price", "damage: target.hp / 2", "heal: 1", "damage: self.mana"))
+	for _, keys := range [][]string{
+		{"target: enemies", "target: everyone", "target: ally", "target: self"},
+		{"cost: {mana: 1}", "cost: {mana: price}", "cost: {mana: price}", "cost: {hp: 2}", "cost: {hp: price}", "cost: {mana: 1d2}", "cost: {mana: self.power}"},
+		{"cooldown: 1", "cooldown: price"},
+		{"aim: random", "aim: -target.hp", "repeat: 2", "repeat: price - 1", "drain: 50%", "self: {damage: 1}"},
+		{"when: chance(50%)", "when: target.hp > 2", "requires: self.mana > 0"},
+		{"apply: " + status, "remove: " + status, "change: {mana: 1}", "change: {mana: -1}"},
+	} {
+		g.maybe(2, 2, g.any(keys...))
+	}
+}
+
 // Plain writes a ruleset of turns by initiative, with statuses, resources, ladders and simple reactions.
 func (g *Generator) Plain() string {
 	g.line(0, "max_rounds: %s\nties: %s\nkinds: {element: [fire]}\ncreatures:", g.any("3", "6", "25"), g.any("left", "random"))
-	specials := []string{"blast", "mend", "hex", "ward", "leech", "spark"}
+	specials := []string{"blast", "mend", "hex", "ward", "leech", "spark", "mixed", "mixed", "mixed"}
 	for _, name := range []string{"a", "b", "c"} {
 		g.creature(name)
 		g.line(2, "resources:\n      mana: {max: 2, gain: %s}", g.any("0", "1", "0.5"))
@@ -92,6 +108,7 @@ func (g *Generator) Plain() string {
 	g.line(1, "ward:\n    target: self\n    cooldown: 2\n    apply: warded")
 	g.line(1, "leech:\n    damage: %s\n    drain: 50%%\n    change: {mana: -1}", g.any("1d3", "target.hp / 2 + 1d2 - 1"))
 	g.line(1, "spark:\n    damage: 1\n    self: {damage: 1d2 - 1}")
+	g.mixed("hexed")
 	g.line(0, "ladders:\n  sparks:\n    tier: 1d2\n    abilities: {spark: any}\n    pools:\n      any: {1: [spark], 2: [blast, strike]}")
 	g.line(0, "statuses:\n  hexed:\n    turns: 2\n    max_stacks: %s", g.any("1", "2"))
 	g.line(2, "%s", g.any("damage: stacks", "damage: source.power", "skip: chance(50%)", "add: {power: -1}", "multiply: {damage_taken: 2}", "set: {initiative: -1}"))
