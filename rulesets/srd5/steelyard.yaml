@@ -170,11 +170,13 @@ creatures:
       spell: {max: 1, gain: 1} # a turn with a bonus-action spell has room for only a cantrip besides
     actions:
       - use: heal
+        requires: level >= 11
         when: target.hp < target.max_hp / 3
       # While anyone is down it keeps to its cantrip, so that Healing Word can follow.
       - use: bless
         when: not count(fallen_allies) and fight.allies > 1 and sum(enemies, member.hp) > thrift * level
       - use: flame_strike
+        requires: level >= 9
         when: not count(fallen_allies) and fight.enemies > 1 and sum(enemies, member.hp) > thrift * level
       - use: guiding_bolt
         when: not count(fallen_allies) and self.has.armed and highest_slot > 1 and sum(enemies, member.hp) > thrift * level
@@ -199,12 +201,15 @@ creatures:
       arcane_recovery: 1
     actions:
       - use: hold_monster
+        requires: level >= 9
         when: fight.enemies == 1 and fight.allies > 1 and target.hp > 2 * thrift * level
       - use: fireball
+        requires: level >= 5
         when: fight.enemies > 1 and sum(enemies, member.hp) > thrift * level
       - use: burning_hands
         when: fight.enemies > 1 and level < 5 and sum(enemies, member.hp) > thrift * level
       - use: scorching_ray
+        requires: level >= 3
         when: sum(enemies, member.hp) > thrift * level
       - fire_bolt
     reactions:
