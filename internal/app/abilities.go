@@ -12,7 +12,7 @@ import (
 
 // A Line is a place in a creature's lists of actions.
 type Line struct {
-	List string `json:"list" enum:"actions,bonus_actions,reactions"`
+	List string `json:"list" enum:"actions,bonus_actions,reactions,hooks"`
 	Line int    `json:"line" doc:"Counted from 1. The chances within one line add up to 1."`
 }
 
@@ -25,7 +25,7 @@ type LineShare struct {
 // A ListedAction is one mention of an action in a creature's lists.
 type ListedAction struct {
 	LineShare
-	On   string `json:"on,omitempty" doc:"What a reaction answers."`
+	On   string `json:"on,omitempty" doc:"What a reaction or a hook answers."`
 	When string `json:"when,omitempty" doc:"The conditions that the list adds to the action's own."`
 	Swaps
 }
@@ -83,7 +83,7 @@ func (b *StatBlock) listActions(r *rules.Ruleset, sheet *compile.Sheet) error {
 	if err != nil {
 		return err
 	}
-	for _, entry := range sheet.Creature.Entries() {
+	for _, entry := range append(sheet.Creature.Entries(), sheet.Creature.Hooks...) {
 		var abilities, classes []Share
 		var line Line
 		for _, option := range entry.Options {
@@ -93,7 +93,7 @@ func (b *StatBlock) listActions(r *rules.Ruleset, sheet *compile.Sheet) error {
 				LineShare: LineShare{Share{slot.Action.Name, slot.Share}, line},
 				When:      conditionsOf(entry.When, option.When, option.Requires), Swaps: swapsOf(slot.Action, slot.Ladder, slot.Swaps),
 			}
-			if slot.List == "reactions" {
+			if slot.List == "reactions" || slot.List == "hooks" {
 				action.On = entry.On.String()
 			}
 			b.Actions = append(b.Actions, action)

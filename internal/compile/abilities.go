@@ -7,7 +7,7 @@ import (
 
 // A Slot is one mention of an action in a creature's lists, and what its ladder makes of it.
 type Slot struct {
-	List   string // "actions", "bonus_actions" or "reactions"
+	List   string // "actions", "bonus_actions", "reactions" or "hooks"
 	Entry  int    // its line in that list
 	Action *rules.Action
 	Share  float64       // its chance within the line, by weight, when all the options are usable
@@ -19,7 +19,7 @@ type Slot struct {
 func (s *Sheet) Slots(r *rules.Ruleset) ([]Slot, error) {
 	var slots []Slot
 	c := s.Creature
-	for i, list := range [][]rules.Entry{c.Actions, c.BonusActions, c.Reactions} {
+	for i, list := range [][]rules.Entry{c.Actions, c.BonusActions, c.Reactions, c.Hooks} {
 		for line, entry := range list {
 			first, total := len(slots), 0.0
 			for _, option := range entry.Options {
@@ -27,7 +27,7 @@ func (s *Sheet) Slots(r *rules.Ruleset) ([]Slot, error) {
 				if err != nil {
 					return nil, err
 				}
-				slot.List, slot.Entry = []string{"actions", "bonus_actions", "reactions"}[i], line
+				slot.List, slot.Entry = []string{"actions", "bonus_actions", "reactions", "hooks"}[i], line
 				slots, total = append(slots, slot), total+slot.Share
 			}
 			if entry.Within != nil {

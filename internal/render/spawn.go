@@ -101,6 +101,7 @@ var listHeadings = map[string]string{
 	"actions":       "Actions (the first that is usable)",
 	"bonus_actions": "Bonus actions (all that are usable)",
 	"reactions":     "Reactions",
+	"hooks":         "Hooks",
 }
 
 func listedActions(p *Page, actions []app.ListedAction) {
