@@ -67,7 +67,7 @@ func (s *Session) Eval(request EvalRequest) (*EvalResult, error) {
 	if err := needsCreatures(r, e, request); err != nil {
 		return nil, err
 	}
-	d, err := compile.Evaluate(r, e, creatures[0], creatures[1])
+	d, err := compile.Evaluate(r, r.WithPlainNames(e), creatures[0], creatures[1])
 	if err != nil {
 		return nil, err
 	}

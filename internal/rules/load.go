@@ -36,8 +36,7 @@ type loader struct {
 
 	stats        formula.Names // of every creature, resources included
 	resources    formula.Names
-	numbered     map[string]int // how many there are of resources such as slots_1, by the name before the number
-	tags, rolled formula.Names  // of every action: its tags, and its names under once and let
+	tags, rolled formula.Names // of every action: its tags, and its names under once and let
 	implicit     []implicitStat
 	chances      formula.Names            // stats that look like chances; nil until needed
 	abstract     map[string]formula.Names // by section, to explain why they cannot be named

@@ -49,17 +49,25 @@ func entriesOf(n *yamltree.Node) []yamltree.Entry {
 	return n.Entries[:len(n.Entries):len(n.Entries)]
 }
 
+// WithPlainNames writes out each mention of a numbered resource in a formula.
+func (r *Ruleset) WithPlainNames(e *formula.Expr) *formula.Expr {
+	if len(r.numbered) == 0 {
+		return e
+	}
+	return e.Replace(r.numberedMention)
+}
+
 // numberedMention writes out self.slots[n] or self.max_slots[n]. It returns nil for any other reference.
-func (l *loader) numberedMention(ref *formula.Expr) *formula.Expr {
+func (r *Ruleset) numberedMention(ref *formula.Expr) *formula.Expr {
 	name := ref.Path[len(ref.Path)-1]
-	options := make([]*formula.Expr, l.numbered[strings.TrimPrefix(name, MaxOf(""))])
-	if len(options) == 0 || len(ref.Args) != 1 || len(ref.Path) > 1 && l.Globals.Tables[ref.Path[0]] != nil || ref.Path[0] == "record" {
+	options := make([]*formula.Expr, r.numbered[strings.TrimPrefix(name, MaxOf(""))])
+	if len(options) == 0 || len(ref.Args) != 1 || len(ref.Path) > 1 && r.Globals.Tables[ref.Path[0]] != nil || ref.Path[0] == "record" {
 		return nil
 	}
 	for i := range options {
 		options[i] = ref.Renamed(numberedName(name, i+1))
 	}
-	return formula.Numbered(name, ref.Args[0].Replace(l.numberedMention), options, ref.Span)
+	return formula.Numbered(name, ref.Args[0].Replace(r.numberedMention), options, ref.Span)
 }
 
 // numberedAmounts writes out an entry of a cost or a change as one for each resource that it may mean.

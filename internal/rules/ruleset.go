@@ -115,8 +115,9 @@ type Ruleset struct {
 	loadedAs, encoding string
 	deferred           *deferred // of a project, once it is loaded
 	groupResources     formula.Names
-	conditional        bool // something in it has requires or hooks
-	leavesOut          bool // something in it has a left_out
+	numbered           map[string]int // how many there are of resources such as slots_1, by the name before the number
+	conditional        bool           // something in it has requires or hooks
+	leavesOut          bool           // something in it has a left_out
 }
 
 // A File is one file of a ruleset, as it was when it was read.

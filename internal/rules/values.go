@@ -251,9 +251,7 @@ func (l *loader) admit(e *formula.Expr, c context) *formula.Expr {
 	if l.row != nil {
 		e = e.Replace(l.cellFormula)
 	}
-	if len(l.numbered) > 0 {
-		e = e.Replace(l.numberedMention)
-	}
+	e = l.WithPlainNames(e)
 	l.Formulas = append(l.Formulas, e)
 	l.later = append(l.later, func() { l.errs.Add(l.Globals.Check(e, l.vocabulary(c))) })
 	return e
