@@ -60,7 +60,7 @@ type StatWeight struct {
 	TriedTo       float64         `json:"tried_to" doc:"The best value that was tried, and so how far capped_at and idle were seen to hold."`
 	Best          *WeightPoint    `json:"best,omitempty" doc:"The value ahead that gains most for each step, where that is over twice what the next step gains."`
 	Features      []WeightFeature `json:"features" doc:"From the worst of the stat to the best."`
-	CappedAt      *float64        `json:"capped_at,omitempty" doc:"From this value to tried_to, more changed nothing."`
+	CappedAt      *float64        `json:"capped_at,omitempty" doc:"From this value to tried_to, more changed nothing. It is tried_to itself if the rules refuse more."`
 	WonAt         *float64        `json:"won_at,omitempty" doc:"From this point of the curve on, the creature's side wins at least 99.5% of the time."`
 	Curve         []WeightPoint   `json:"curve" doc:"By rising value, closest together near the stat's own."`
 }

@@ -41,6 +41,14 @@ func (p *CurvePoint) isLike(other *CurvePoint) bool {
 	return slices.EqualFunc(p.early, other.early, func(a, b ending) bool { return a.won == b.won && a.rounds == b.rounds })
 }
 
+// mayEqual is isLike, but where only one of the points is exact, it allows for the other's noise.
+func (p *CurvePoint) mayEqual(other *CurvePoint) bool {
+	if (p.fights == 0) == (other.fights == 0) {
+		return p.isLike(other)
+	}
+	return math.Abs(p.Win-other.Win) <= winNoise(&p.Score, &other.Score)
+}
+
 // gain is how much more often the subject's side wins at one point than at another, and how much of that could be luck.
 func (s *scales) gain(from, to *CurvePoint) (gain, noise float64) {
 	gain, noise = to.Win-from.Win, winNoise(&from.Score, &to.Score)
@@ -168,8 +176,10 @@ func (s *scales) stretches(d *dial) (found []Stretch) {
 			kind = Dip
 		case gain >= max(leastTurn, noise) && slices.Contains(d.leaps, leap{curve[from].Value, curve[to].Value}):
 			kind = Breakpoint
+		case isSettled(&curve[from].Score) && (curve[from].Win > 0.5) == (s.Side == compile.Left) && (curve[from].Value-d.Value)*d.Step > 0:
+			// The fight is won by then.
 		case curve[from].isLike(&curve[to]) && to < len(curve)-1 && (curve[to].Value-curve[from].Value)/d.Step > 1-1e-9:
-			kind = Plateau // one that runs to the end is a cap, or a fight that is won
+			kind = Plateau // one that runs to the end is a cap
 		}
 		if kind != "" {
 			found = append(found, Stretch{kind, curve[from], curve[to]})

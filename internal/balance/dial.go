@@ -30,7 +30,8 @@ type dial struct {
 	shifts  bool // it is added to rather than set, so that dice and differences between namesakes stay
 	given   bool // the range is the user's, so a value that fails is an error
 	values  []float64
-	beyond  float64 // the furthest value at which the cap was seen to hold
+	pastCap []float64 // the values at which the cap was seen to hold, the furthest last
+	refused bool      // the rules allow no better value than the best of values
 	leaps   []leap
 
 	prints map[float64]*fingerprint // nil where the rules refuse the value
@@ -129,9 +130,9 @@ func (d *dial) survey(ctx context.Context, scale float64) {
 		d.Step = -d.Step
 	}
 	if !d.given {
-		d.reach(ctx, 1, slices.Concat(nearSteps, farSteps))
+		d.refused = !d.reach(ctx, 1, slices.Concat(nearSteps, farSteps))
 	}
-	if d.LowerIsBetter {
+	if d.add(d.Value); d.LowerIsBetter {
 		slices.Reverse(d.values)
 	}
 	d.findCap(ctx)
@@ -141,8 +142,8 @@ func (d *dial) survey(ctx context.Context, scale float64) {
 	}
 }
 
-func (d *dial) add(value float64) {
-	d.values = append(d.values, value)
+func (d *dial) add(values ...float64) {
+	d.values = append(d.values, values...)
 	slices.Sort(d.values)
 	d.values = slices.Compact(d.values)
 }
@@ -188,8 +189,8 @@ func (d *dial) unit() float64 {
 	return unit
 }
 
-// reach adds the values some steps away, as far as the rules allow. A stat that helps stops at 0.
-func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
+// reach adds the values some steps away, as far as the rules allow, and reports whether they allow all. A stat that helps stops at 0.
+func (d *dial) reach(ctx context.Context, direction float64, steps []float64) bool {
 	var values []float64
 	for _, count := range steps {
 		value := formula.Tidy(d.Value + float64(direction*count*d.Step))
@@ -206,11 +207,30 @@ func (d *dial) reach(ctx context.Context, direction float64, steps []float64) {
 	}
 	values = slices.Compact(values)
 	d.takeFingerprints(ctx, values...)
+	allowed := d.Value
 	for _, value := range values {
 		if d.prints[value] == nil {
-			return
+			d.add(d.edge(allowed, value, func(middle float64) bool { return d.fingerprintAt(ctx, middle) != nil }))
+			return false
 		}
 		d.add(value)
+		allowed = value
+	}
+	return true
+}
+
+// edge halves its way to the last value at which something holds, from one where it does toward one where it does not.
+func (d *dial) edge(inside, outside float64, holds func(float64) bool) float64 {
+	for {
+		middle, ok := d.between(inside, outside)
+		switch {
+		case !ok:
+			return inside
+		case holds(middle):
+			inside = middle
+		default:
+			outside = middle
+		}
 	}
 }
 
@@ -241,27 +261,16 @@ func (d *dial) findCap(ctx context.Context) {
 		first--
 	}
 	if first == 0 {
-		d.Idle = last > 0 && d.alike(ctx, d.Value, d.values[0])
+		d.Idle = last > 0
 	}
 	// Two neighbours can be alike by rounding, so the cap must hold well beyond them too.
 	beyond := formula.Tidy(d.values[last] + 20*d.Step)
 	if first == 0 || first == last || d.fingerprintAt(ctx, beyond) != nil && !d.alike(ctx, d.values[last], beyond) {
 		return
 	}
-	short, capped := d.values[first-1], d.values[first]
-	for {
-		middle, ok := d.between(short, capped)
-		if !ok {
-			break
-		}
-		if d.alike(ctx, middle, capped) {
-			capped = middle
-		} else {
-			short = middle
-		}
-	}
-	if d.beyond = beyond; d.fingerprintAt(ctx, beyond) == nil {
-		d.beyond = d.values[last]
+	capped := d.edge(d.values[first], d.values[first-1], func(middle float64) bool { return d.alike(ctx, middle, d.values[last]) })
+	if d.pastCap = slices.Clone(d.values[first:]); d.fingerprintAt(ctx, beyond) != nil {
+		d.pastCap = append(d.pastCap, beyond)
 	}
 	if d.CappedAt = &capped; !d.given {
 		d.values = append(d.values[:min(last, first+1)+1], capped)

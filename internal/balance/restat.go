@@ -1,6 +1,7 @@
 package balance
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,51 +46,107 @@ func lineupsOf(e *rules.Encounter) [2][]rules.Lineup {
 	return sides
 }
 
-// pick returns a side, or the creatures of one name on the first side that has any.
-func pick(e *rules.Encounter, who string, at diag.Span) (side int, picked []*rules.Creature, err error) {
-	words, names := []string{leftSide, rightSide}, []string{}
+// A roster is the creatures on each side.
+type roster [2][]*rules.Creature
+
+// startersOf returns those in the line-ups.
+func startersOf(e *rules.Encounter) (starters roster) {
 	for side, lineups := range lineupsOf(e) {
 		for _, lineup := range lineups {
-			for _, c := range lineup.Creatures {
-				named := rules.LooseName(c.Name) == rules.LooseName(who) || c.Record != nil && c.Record.ID == who
-				if (named || strings.EqualFold(who, words[side])) && !slices.Contains(picked, c) {
-					picked = append(picked, c)
-				}
-				if !slices.Contains(names, c.Name) {
-					names = append(names, c.Name)
-				}
+			starters[side] = append(starters[side], lineup.Creatures...)
+		}
+	}
+	return starters
+}
+
+// everyoneIn adds those who may be summoned, and the forms that any may take. Only compiling finds them.
+func (t Trial) everyoneIn(e *rules.Encounter) roster {
+	everyone, watched := startersOf(e), *e
+	watched.Arrive = func(c *rules.Creature, side int) *rules.Creature {
+		everyone[side] = append(everyone[side], c)
+		return c
+	}
+	_, _ = t.prepare(&watched) // whoever plays the fight reports the error
+	return everyone
+}
+
+func isCalled(c *rules.Creature, who string) bool {
+	return rules.LooseName(c.Name) == rules.LooseName(who) || c.Record != nil && c.Record.ID == who
+}
+
+// pick returns a side, or the creatures of one name on the first side that has any.
+func (r roster) pick(who string, at diag.Span) (side int, picked []*rules.Creature, err error) {
+	words, names := []string{leftSide, rightSide}, []string{}
+	for side, creatures := range r {
+		for _, c := range union(nil, creatures) {
+			if names = append(names, c.Name); isCalled(c, who) || strings.EqualFold(who, words[side]) {
+				picked = append(picked, c)
 			}
 		}
 		if len(picked) > 0 {
 			return side, picked, nil
 		}
 	}
-	return 0, nil, at.Errorf("nobody in this fight is called %q%s", who, diag.Choices(who, append(names, words...)))
+	return 0, nil, at.Errorf("nobody in this fight is called %q%s", who, diag.Choices(who, union(words, names)))
+}
+
+// pick looks among those who start the fight, and then among those who arrive.
+func (t Trial) pick(e *rules.Encounter, who string, at diag.Span) (side int, picked []*rules.Creature, err error) {
+	if side, picked, err = startersOf(e).pick(who, at); err != nil {
+		return t.everyoneIn(e).pick(who, at)
+	}
+	return side, picked, nil
+}
+
+// affected returns the creatures that a restat changes: those picked, and for a shared resource, all who draw on their pool.
+func (s restat) affected(e *rules.Encounter, side int, picked []*rules.Creature) (all roster) {
+	switch resource := picked[0].Resource(strings.TrimPrefix(s.override.Name, rules.MaxOf(""))); {
+	case resource == nil || resource.Shared == "":
+	case resource.Shared == rules.SharedBySide:
+		all[side] = startersOf(e)[side]
+	default:
+		all = startersOf(e)
+	}
+	all[side] = union(all[side], picked)
+	return all
 }
 
 // apply changes e in place. Of a whole side, those that lack the stat are left alone, unless all do.
-func (s restat) apply(r *rules.Ruleset, e *rules.Encounter) error {
-	side, picked, err := pick(e, s.who, s.override.Span)
+func (s restat) apply(t Trial, e *rules.Encounter) error {
+	side, picked, err := t.pick(e, s.who, s.override.Span)
 	if err != nil {
 		return err
 	}
-	changed := map[*rules.Creature]*rules.Creature{}
-	for _, c := range picked {
-		if other, failure := r.Overridden(c, s.override); failure == nil {
-			changed[c] = other
-		} else if err == nil {
-			err = failure
-		}
-	}
-	if len(changed) == 0 {
-		return err
-	}
-	for _, lineup := range lineupsOf(e)[side] {
-		for i, c := range lineup.Creatures {
-			if other, ok := changed[c]; ok {
-				lineup.Creatures[i] = other
+	changed := [2]map[*rules.Creature]*rules.Creature{{}, {}}
+	for on, creatures := range s.affected(e, side, picked) {
+		for _, c := range creatures {
+			if other, failure := t.Rules.Overridden(c, s.override); failure == nil {
+				changed[on][c] = other
+			} else if err == nil {
+				err = failure
 			}
 		}
+		for _, lineup := range lineupsOf(e)[on] {
+			for i, c := range lineup.Creatures {
+				lineup.Creatures[i] = cmp.Or(changed[on][c], c)
+			}
+		}
+	}
+	if len(changed[side]) == 0 {
+		return err
+	}
+	earlier := e.Arrive
+	e.Arrive = func(c *rules.Creature, on int) *rules.Creature {
+		if earlier != nil {
+			c = earlier(c, on)
+		}
+		if on != side || !isCalled(c, s.who) {
+			return c
+		}
+		if other, err := t.Rules.Overridden(c, s.override); err == nil {
+			return other
+		}
+		return c
 	}
 	return nil
 }
@@ -98,7 +155,7 @@ func (s restat) apply(r *rules.Ruleset, e *rules.Encounter) error {
 func (t Trial) encounterWith(restats ...restat) (*rules.Encounter, error) {
 	encounter, err := t.Rules.Encounter(t.Fight, t.Casting)
 	for i := 0; i < len(restats) && err == nil; i++ {
-		err = restats[i].apply(t.Rules, encounter)
+		err = restats[i].apply(t, encounter)
 	}
 	return encounter, err
 }
@@ -112,9 +169,12 @@ func (t Trial) prepareWith(restats ...restat) (*compile.Plan, error) {
 	return t.prepare(encounter)
 }
 
-// keepOnly drops the line-ups and stages of a creature's side that it is not in. It must be in e.
+// keepOnly drops the line-ups and stages of a creature's side that it is not in. For one that only arrives, all stay.
 func keepOnly(e *rules.Encounter, who string) {
-	side, picked, _ := pick(e, who, diag.Span{})
+	side, picked, err := startersOf(e).pick(who, diag.Span{})
+	if err != nil {
+		return
+	}
 	keep := func(lineups []rules.Lineup) []rules.Lineup {
 		total := 0.0
 		lineups = slices.DeleteFunc(slices.Clone(lineups), func(l rules.Lineup) bool {

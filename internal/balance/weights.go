@@ -57,7 +57,7 @@ type Weight struct {
 	// Where more stops mattering, for one of three reasons.
 	Idle     bool     // no value that was tried changes the fight
 	Unread   bool     // and none can, since nothing in the fight reads the stat
-	CappedAt *float64 // from here on, no value that was tried changes the fight
+	CappedAt *float64 // from here on, no value that was tried changes the fight; TriedTo itself if the rules refuse more
 	TriedTo  float64  // the best value that was tried
 	WonAt    *float64 // from here on, the creature's side all but always wins
 }
@@ -83,7 +83,10 @@ func Weights(ctx context.Context, t Trial, w WeightsOptions, o odds.Options) (*W
 	if err != nil {
 		return nil, err
 	}
-	s := &scales{Weighing: Weighing{Fights: pairs}}
+	s := &scales{Weighing: Weighing{Fights: pairs}, curveFights: pairs}
+	if len(w.Stats) == 0 && o.Margin == 0 {
+		s.curveFights = pairs / 4
+	}
 	if err := s.chooseDials(t, plan, w, o.Seed); err != nil {
 		return nil, err
 	}
@@ -124,6 +127,8 @@ type scales struct {
 	now   CurvePoint
 	twins []ending // the fight as it stands, if it is sampled
 
+	curveFights int // the most at a point that only gives a curve its shape
+
 	played   *compile.Plan // the fight as it stands
 	searched atomic.Bool   // best play at some point is only the best that was found
 }
@@ -134,14 +139,15 @@ func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed
 		return err
 	}
 	who := cmp.Or(w.Of, plan.Stages[0].Members[0].Sheet.Creature.Name)
-	side, picked, err := pick(encounter, who, diag.Span{})
+	side, picked, err := t.pick(encounter, who, diag.Span{})
 	if err != nil {
 		return err
 	}
+	namesakes := slices.ContainsFunc(t.everyoneIn(encounter)[side], func(c *rules.Creature) bool { return c != picked[0] && isCalled(c, who) })
 	c, names := picked[0], w.Stats
 	if len(names) == 0 {
 		for _, stat := range c.Stats {
-			if isWeighable(c, stat) && c.Shows(stat.Name) {
+			if isWeighable(c, stat) {
 				names = append(names, stat.Name)
 			}
 		}
@@ -160,7 +166,7 @@ func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed
 			if d.who, d.side, d.seed, d.events = who, side, seed, dialEvents; w.Brief {
 				d.events = briefDialEvents
 			}
-			d.shifts = d.rolled || len(picked) > 1
+			d.shifts = d.rolled || len(picked) > 1 || namesakes
 			d.Unread = !isBuiltIn(c, d.Stat) && !reach.Of(t.Rules).Reads(t.Fight, d.Stat)
 			s.dials = append(s.dials, d)
 		}
@@ -180,7 +186,19 @@ func isWeighable(c *rules.Creature, stat rules.Stat) bool {
 	_, locked := c.Template.Locked[rules.BaseName(stat.Name)]
 	text := stat.Formula.String()
 	twin := stat.Name == rules.HP && c.Stat(rules.MaxHP).Final != nil // it comes of another stat
-	return !locked && !twin && c.Shows(stat.Name) && !stat.Implicit && stat.Name != rules.Level && stat.Name != rules.Essential && text != "true" && text != "false" && (text != "0" || c.Resource(stat.Name) == nil)
+	if limit := startsAt(c, &stat); limit != nil {
+		twin = c.Stat(limit.Formula.String()) != nil
+	}
+	isAmount := stat.Name != rules.Level && stat.Name != rules.Essential && text != "true" && text != "false"
+	return isAmount && !locked && !twin && c.Shows(stat.Name) && !stat.Implicit && (text != "0" || c.Resource(stat.Name) == nil)
+}
+
+// startsAt returns the max of a resource that starts full, and otherwise nil. To have more of one is to raise its max.
+func startsAt(c *rules.Creature, stat *rules.Stat) *rules.Stat {
+	if c.Resource(stat.Name) == nil || stat.Override != nil || stat.Formula.String() != rules.MaxOf(stat.Name) {
+		return nil
+	}
+	return c.Stat(rules.MaxOf(stat.Name))
 }
 
 // parseDial reads name or name=range.
@@ -201,6 +219,9 @@ func parseDial(t Trial, c *rules.Creature, text string, asked bool) (*dial, erro
 	stat := &own.Stats[index]
 	if stat.Override = nil; c.Stat(stat.Name) != nil {
 		stat.Override = c.Stat(stat.Name).Override
+	}
+	if limit := startsAt(own, stat); limit != nil {
+		stat = limit
 	}
 	d, err := newDial(t, own, stat)
 	switch {
@@ -264,17 +285,27 @@ func (s *scales) weighCurves(ctx context.Context, o odds.Options) error {
 		case d.Idle && !d.Unread:
 			wanted[d] = []float64{d.values[0], d.values[len(d.values)-1]}
 		case d.CappedAt != nil:
-			wanted[d] = []float64{*d.CappedAt, d.beyond}
+			wanted[d] = []float64{*d.CappedAt, d.pastCap[len(d.pastCap)-1]}
 		}
 	}
 	if err := s.addPoints(ctx, wanted, o); err != nil {
 		return err
 	}
 	for _, d := range s.dials {
-		s.confirm(d)
+		d.Unread = d.Unread && d.Idle
+		d.Idle = d.Idle && !slices.ContainsFunc(d.Curve, func(p CurvePoint) bool { return !p.isLike(&s.now) })
+		if d.CappedAt != nil && len(d.Curve) == 2 && !d.Curve[0].mayEqual(&d.Curve[1]) {
+			d.add(d.pastCap...) // rare fights differ, so the cap is further on if there is one
+		}
 		wanted[d] = d.values
 	}
-	return s.addPoints(ctx, wanted, o)
+	if err := s.addPoints(ctx, wanted, o); err != nil {
+		return err
+	}
+	for _, d := range s.dials {
+		d.confirmCap()
+	}
+	return nil
 }
 
 // addTurns adds the points that show where each curve turns.
@@ -296,20 +327,16 @@ func (s *scales) addTurns(ctx context.Context, o odds.Options) error {
 	return s.addPoints(ctx, wanted, silent)
 }
 
-// confirm keeps the survey's finding that a stat is idle or capped only if the two points solved so far bear it out.
-func (s *scales) confirm(d *dial) {
-	d.TriedTo = d.values[len(d.values)-1]
-	if d.LowerIsBetter {
-		d.TriedTo = d.values[0]
+// confirmCap keeps the survey's cap only from where the whole fight's odds bear it out.
+func (d *dial) confirmCap() {
+	curve := d.worstFirst(slices.Clone(d.Curve))
+	last := len(curve) - 1
+	first := last
+	for first > 0 && d.isPastCap(curve[first-1].Value) && curve[first-1].mayEqual(&curve[last]) {
+		first--
 	}
-	d.Unread = d.Unread && d.Idle
-	d.Idle = d.Idle && !slices.ContainsFunc(d.Curve, func(p CurvePoint) bool { return !p.isLike(&s.now) })
-	if d.CappedAt == nil {
-		return
-	}
-	if d.TriedTo = d.beyond; len(d.Curve) == 2 && !d.Curve[0].isLike(&d.Curve[1]) {
-		d.CappedAt = nil
-		return
+	if d.TriedTo, d.CappedAt = curve[last].Value, nil; first < last || d.refused && !d.Idle {
+		d.CappedAt = &curve[first].Value
 	}
 	d.Curve = slices.DeleteFunc(d.Curve, func(p CurvePoint) bool { return !slices.Contains(d.values, p.Value) })
 }
@@ -358,7 +385,7 @@ func (s *scales) weighPoint(ctx context.Context, d *dial, value float64, o odds.
 		if o.Fights > 0 || d.Idle || d.isPastCap(value) || value == formula.Tidy(d.Value+d.Step) {
 			return playEndings(ctx, plan, o.Seed, s.Fights)
 		}
-		return playEnough(ctx, plan, o.Seed, s.Fights)
+		return playEnough(ctx, plan, o.Seed, s.curveFights)
 	})
 }
 

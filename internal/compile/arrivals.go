@@ -41,6 +41,14 @@ func (c *compiler) level(s *Sheet) float64 {
 	return formula.Floor(levels.Mean())
 }
 
+func (c *compiler) arriving(arrival *rules.Arrival, side int, level float64) (*rules.Creature, error) {
+	creature, err := c.plan.Rules.Arriving(arrival, level)
+	if replace := c.plan.Encounter.Arrive; err == nil && replace != nil {
+		return replace(creature, side), nil
+	}
+	return creature, err
+}
+
 // findForms adds all that a body may become.
 func (c *compiler) findForms(b *Body) {
 	pending := slices.Clone(c.imposed[b.Side])
@@ -58,7 +66,7 @@ func (c *compiler) findForms(b *Body) {
 		if _, known := b.formOf[arrival]; known {
 			continue
 		}
-		creature, err := c.plan.Rules.Arriving(arrival, c.level(b.Sheet))
+		creature, err := c.arriving(arrival, b.Side, c.level(b.Sheet))
 		var form *Sheet
 		if err == nil {
 			form, err = newSheet(c.b, creature)
@@ -98,7 +106,7 @@ func (c *compiler) withSummoned(bodies []*Body) []*Body {
 			if c.pools[key] != nil || generations >= pool.Limit {
 				continue
 			}
-			creature, err := c.plan.Rules.Arriving(arrival, key.level)
+			creature, err := c.arriving(arrival, key.side, key.level)
 			c.fail(err)
 			for n := 0; n < min(pool.Limit, MaxSummoned) && c.err == nil; n++ {
 				if len(bodies) == rules.MaxCreatures {

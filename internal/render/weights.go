@@ -157,17 +157,31 @@ func weightsLead(p *Page, r *app.WeightsResult, stats []app.StatWeight) {
 	default:
 		p.Lead("For %s, %s is worth most: %s.", r.Creature, step, worth)
 	}
-	var capped []string
+	weightCaps(p, stats)
+}
+
+func weightCaps(p *Page, stats []app.StatWeight) {
+	var capped, refused []string
 	for _, stat := range stats {
-		if stat.CappedAt != nil {
+		if isRefused(stat) {
+			refused = append(refused, stat.Name+" at "+statValue(stat, stat.TriedTo))
+		} else if stat.CappedAt != nil {
 			capped = append(capped, stat.Name+" at "+statValue(stat, *stat.CappedAt))
 		}
 	}
-	if len(capped) > 0 {
+	if capped != nil {
 		p.Line("More stops mattering for %s.", List(capped))
-	} else {
+	}
+	if refused != nil {
+		p.Line("The rules end for %s: a formula or a table fails past that.", List(refused))
+	}
+	if capped == nil && refused == nil {
 		p.Line("Nothing here runs out of room: more still changes the fight at the end of each range.")
 	}
+}
+
+func isRefused(stat app.StatWeight) bool {
+	return stat.CappedAt != nil && *stat.CappedAt == stat.TriedTo
 }
 
 func statValue(stat app.StatWeight, value float64) string {
@@ -231,6 +245,8 @@ func hpPlaces(r *app.WeightsResult) int {
 func room(stat app.StatWeight) Cell {
 	tried := "; tried to " + statValue(stat, stat.TriedTo)
 	switch {
+	case isRefused(stat):
+		return Text("the rules end at " + statValue(stat, stat.TriedTo)).In(Warning)
 	case stat.CappedAt != nil && (*stat.CappedAt-stat.Value)*stat.Step <= 0:
 		return Text("capped already" + tried).In(Warning)
 	case stat.CappedAt != nil:

@@ -14,6 +14,9 @@ import (
 type Encounter struct {
 	Left   []Lineup
 	Stages []Stage
+
+	// Arrive, if it is set, may replace each creature that is summoned to a side, or that one of the side becomes.
+	Arrive func(c *Creature, side int) *Creature
 }
 
 // A Stage is one fight of a run.
