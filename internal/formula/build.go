@@ -22,6 +22,8 @@ type Builder struct {
 	depth, averaging  int
 	built, builtAtTop int
 	averaged          uint64 // means that were rolled with a share of the samples
+	passing           *Expr  // the argument that is being built
+	passed            string // the param that it has turned out to be
 }
 
 // A Use is something that a formula drew on.
@@ -225,7 +227,7 @@ func (b *Builder) call(e *Expr, scope Scope) (*Node, error) {
 	case function == nil:
 		return b.operation(o, e, scope)
 	}
-	args, err := b.all(make([]*Node, 0, len(e.Args)), e.Args, scope)
+	args, err := b.arguments(e, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -236,17 +238,47 @@ func (b *Builder) call(e *Expr, scope Scope) (*Node, error) {
 	return n, err
 }
 
+// An argument is what a function is called with.
+type argument struct {
+	node  *Node
+	param string // if it is a param as it stands, which counts as read only once the body reads the argument
+}
+
+func (b *Builder) arguments(call *Expr, scope Scope) ([]argument, error) {
+	args := make([]argument, len(call.Args))
+	for i, e := range call.Args {
+		b.passing, b.passed = e, ""
+		n, err := b.Build(e, scope)
+		if err != nil {
+			return nil, err
+		}
+		args[i] = argument{n, b.passed}
+	}
+	b.passing, b.passed = nil, ""
+	return args, nil
+}
+
+// noteParam tells of a param that ref stands for, unless ref is only being passed to a function.
+func (b *Builder) noteParam(ref *Expr, name string) {
+	if ref == b.passing {
+		b.passed = name
+	} else if name != "" && b.Globals.OnParam != nil {
+		b.Globals.OnParam(name)
+	}
+}
+
 // inline fixes each argument from the given one on, and then builds the function's body.
-func (b *Builder) inline(f *Function, args []*Node, from int) (*Node, error) {
+func (b *Builder) inline(f *Function, args []argument, from int) (*Node, error) {
 	if from < len(args) {
-		return b.Let(args[from], func(fixed *Node) (*Node, error) {
-			args[from] = fixed
+		return b.Let(args[from].node, func(fixed *Node) (*Node, error) {
+			args[from].node = fixed
 			return b.inline(f, args, from+1)
 		})
 	}
 	return b.Build(f.Body, func(ref *Expr, keys []*Node) (*Node, error) {
 		if i := slices.Index(f.Args, ref.Path[0]); i >= 0 && len(ref.Path) == 1 {
-			return Unkeyed(args[i], ref, keys)
+			b.noteParam(ref, args[i].param)
+			return Unkeyed(args[i].node, ref, keys)
 		}
 		return nil, nil
 	})
@@ -293,9 +325,7 @@ func (b *Builder) reference(ref *Expr, scope Scope) (*Node, error) {
 	n := Const(value)
 	if _, isParam := g.Params[root]; isParam {
 		b.use(UseParam, root, n)
-		if g.OnParam != nil {
-			g.OnParam(root)
-		}
+		b.noteParam(ref, root)
 	}
 	return n, nil
 }

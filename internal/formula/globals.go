@@ -15,7 +15,7 @@ type Globals struct {
 	Functions map[string]*Function
 	Tables    map[string]*Table
 
-	// OnParam, if set, hears of each param that a formula is built with. It may be called from any goroutine.
+	// OnParam, if set, hears of each param that a formula is built with, in the branches that it can take. It may be called from any goroutine.
 	OnParam func(name string)
 }
 
