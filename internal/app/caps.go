@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/compile"
@@ -26,7 +27,7 @@ type CapsRequest struct {
 	Given    map[string]float64 `json:"given,omitempty" doc:"Arguments to take from here, and not from the creatures."`
 }
 
-// A CapsResult has a curve for the fight, and then for each further level at which its arguments differ.
+// A CapsResult has a curve for the fight, and then for each further level at which its other arguments differ.
 type CapsResult struct {
 	Creatures []string   `json:"creatures" doc:"The fight's, the left side's first."`
 	Self      int        `json:"self"`
@@ -72,7 +73,8 @@ func (s *Session) Caps(ctx context.Context, request CapsRequest) (*CapsResult, e
 		request.Level = &level
 		// A level that the creatures cannot have is only one curve fewer.
 		curve, err := s.capAt(r, f, request, &CapsResult{})
-		if err == nil && !slices.ContainsFunc(result.Curves, func(c CapCurve) bool { return slices.Equal(c.Arguments, curve.Arguments) }) {
+		alike := func(a, b CapArgument) bool { return a.Name == request.Vary || a.Value == b.Value }
+		if err == nil && !slices.ContainsFunc(result.Curves, func(c CapCurve) bool { return slices.EqualFunc(c.Arguments, curve.Arguments, alike) }) {
 			result.Curves = append(result.Curves, curve)
 		}
 	}
@@ -205,29 +207,50 @@ func (s *callSearch) formula(e *formula.Expr, bound map[string]*formula.Expr) {
 	})
 }
 
+// drawCaps leaves out the points at which the function has no value, such as those outside a table.
 func (s *Session) drawCaps(ctx context.Context, request CapsRequest, result *CapsResult) error {
-	end := request.To
-	for _, curve := range result.Curves {
-		for _, argument := range curve.Arguments {
-			if argument.Name == request.Vary && request.To == 0 {
-				end = max(end, 2*argument.Value)
-			}
-		}
-	}
-	for i := range capPoints + 1 {
-		result.Values = append(result.Values, cmp.Or(end, 100)*float64(i)/capPoints)
-	}
+	var against []map[string]float64
+	var own []float64
 	for i, curve := range result.Curves {
-		against := map[string]float64{}
+		arguments := map[string]float64{}
 		for _, argument := range curve.Arguments {
-			against[argument.Name] = argument.Value
+			arguments[argument.Name] = argument.Value
 		}
-		values := append([]float64{against[request.Vary]}, result.Values...)
-		drawn, err := s.Curve(ctx, CurveRequest{request.Setup, request.Function, request.Vary, values, []map[string]float64{against}})
+		against, own = append(against, arguments), append(own, arguments[request.Vary])
+		drawn, err := s.Curve(ctx, CurveRequest{request.Setup, request.Function, request.Vary, own[i:], against[i:]})
 		if err != nil {
 			return err
 		}
-		result.Curves[i].Mean, result.Curves[i].Means = drawn.Curves[0].Means[0], drawn.Curves[0].Means[1:]
+		result.Curves[i].Mean = drawn.Curves[0].Means[0]
 	}
-	return nil
+	var failure error
+	for _, x := range capValues(cmp.Or(request.To, 2*slices.Max(own), 100), own) {
+		drawn, err := s.Curve(ctx, CurveRequest{request.Setup, request.Function, request.Vary, []float64{x}, against})
+		if err != nil {
+			failure = err
+			continue
+		}
+		result.Values = append(result.Values, x)
+		for i, curve := range drawn.Curves {
+			result.Curves[i].Means = append(result.Curves[i].Means, curve.Means[0])
+		}
+	}
+	if len(result.Values) == 0 {
+		return failure
+	}
+	return ctx.Err()
+}
+
+// capValues go from 0 to end and through the creatures' own, by whole numbers unless the range is short.
+func capValues(end float64, own []float64) []float64 {
+	values := slices.DeleteFunc(slices.Clone(own), func(x float64) bool { return x < min(0, end) || x > max(0, end) })
+	for i := range capPoints + 1 {
+		x := end * float64(i) / capPoints
+		if math.Abs(end) >= 10 {
+			x = math.Trunc(x)
+		}
+		values = append(values, x)
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
 }

@@ -19,8 +19,8 @@ type Description struct {
 	Modes     []AboutMode     `json:"modes"`
 	Creatures []AboutCreature `json:"creatures"`
 	Traits    []About         `json:"traits"`
-	Groups    []About         `json:"groups"`
-	Runs      []About         `json:"runs"`
+	Groups    []AboutGroup    `json:"groups"`
+	Runs      []AboutGroup    `json:"runs"`
 	Rests     []About         `json:"rests"`
 	Statuses  []AboutStatus   `json:"statuses"`
 	Ladders   []AboutLadder   `json:"ladders"`
@@ -44,10 +44,10 @@ type AboutProject struct {
 	BeforeWriting string `json:"before_writing" doc:"What to know before its files are rewritten."`
 }
 
-// A LevelSpan is the levels from Low to High.
-type LevelSpan struct {
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
+// AboutGroup describes a group or a run.
+type AboutGroup struct {
+	About
+	Cast
 }
 
 // AboutParam describes a param.
@@ -70,6 +70,7 @@ type AboutMode struct {
 type AboutCreature struct {
 	About
 	Levels    LevelSpan `json:"levels" doc:"As it states them, or else those that the tables keyed by level share, or else 1 to 20."`
+	HasLevel  bool      `json:"has_level,omitempty" doc:"It says what its level is."`
 	Abilities []string  `json:"abilities" doc:"Those of its actions that a ladder can swap."`
 }
 
@@ -102,30 +103,31 @@ type AboutGoal struct {
 
 // AboutFight is a fight and the levels that it is meant for.
 type AboutFight struct {
-	Fight  string    `json:"fight"`
-	Rest   string    `json:"rest,omitempty"`
-	Ties   string    `json:"ties,omitempty"`
-	Play   string    `json:"play,omitempty"`
-	Levels LevelSpan `json:"levels"`
-	Goal   string    `json:"goal,omitempty" doc:"The first goal that has this fight."`
+	Fight    string    `json:"fight"`
+	Rest     string    `json:"rest,omitempty"`
+	Ties     string    `json:"ties,omitempty"`
+	Play     string    `json:"play,omitempty"`
+	Levels   LevelSpan `json:"levels"`
+	HasLevel bool      `json:"has_level,omitempty" doc:"It is meant to be fought at its creatures' own levels."`
+	Goal     string    `json:"goal,omitempty" doc:"The first goal that has this fight."`
 }
 
 // Describe lists what the session's ruleset defines.
 func (s *Session) Describe() *Description {
-	r := s.Rules
+	r, casts := s.Rules, newCaster(s.Rules)
 	d := &Description{
 		About:  About{Name: r.Name, Doc: r.Doc},
 		Params: describeEach(r.Params.All(), aboutParam),
 		Modes:  describeEach(r.Modes.All(), aboutMode),
 		Traits: describeEach(r.Traits.All(), func(t *rules.Trait) About { return about(t.Definition) }),
-		Groups: describeEach(r.Groups.All(), func(g *rules.Group) About { return about(g.Definition) }),
-		Runs:   describeEach(r.Runs.All(), func(r *rules.Run) About { return about(r.Definition) }),
+		Groups: describeEach(r.Groups.All(), func(g *rules.Group) AboutGroup { return AboutGroup{about(g.Definition), casts.ofGroup(g)} }),
+		Runs:   describeEach(r.Runs.All(), func(r *rules.Run) AboutGroup { return AboutGroup{about(r.Definition), casts.ofRun(r)} }),
 		Rests:  describeEach(r.Rests.All(), func(r *rules.Rest) About { return about(r.Definition) }),
 		Goals:  describeEach(r.Goals.All(), aboutGoal),
-		Levels: spanOf(r.Levels()),
+		Levels: casts.all,
 	}
 	d.Creatures = describeEach(r.Creatures.All(), func(t *rules.Template) AboutCreature {
-		return AboutCreature{about(t.Definition), spanOf(r.LevelsOf(t)), ladderAbilities(t)}
+		return AboutCreature{about(t.Definition), spanOf(r.LevelsOf(t).Values()), t.HasLevel, ladderAbilities(t)}
 	})
 	d.Statuses = describeEach(r.Statuses.All(), func(s *rules.Status) AboutStatus { return AboutStatus{about(s.Definition), s.Stays} })
 	d.Ladders = describeEach(r.Ladders.All(), func(l *rules.Ladder) AboutLadder {
@@ -139,7 +141,7 @@ func (s *Session) Describe() *Description {
 		return AboutFunction{f.Name, append([]string{}, f.Args...), f.Body.String()}
 	})
 	d.Columns = append([]string{}, tune.Choices(r)[len(d.Params):]...)
-	if d.Fights = suggestedFights(r, d); r.Project != nil {
+	if d.Fights = suggestedFights(r, casts); r.Project != nil {
 		d.Project = &AboutProject{r.Project.Party, r.Project.BeforeWriting}
 	}
 	return d
@@ -200,18 +202,6 @@ func ladderAbilities(t *rules.Template) []string {
 	return names
 }
 
-func levelSpan(stated *rules.Range, fallback LevelSpan) LevelSpan {
-	if stated == nil {
-		return fallback
-	}
-	return LevelSpan{stated.Low, stated.High}
-}
-
-func spanOf(levels rules.Ranges) LevelSpan {
-	low, high := levels.Ends()
-	return LevelSpan{low, high}
-}
-
 // dullness orders goals for a first look: best is a single, contested fight over several levels, in no special setup.
 func dullness(r *rules.Ruleset, g *rules.Goal) int {
 	dull := 0
@@ -227,7 +217,7 @@ func dullness(r *rules.Ruleset, g *rules.Goal) int {
 		}
 	}
 	for _, band := range g.Expect {
-		level := levelSpan(g.Levels, LevelSpan{1, 1}).High
+		level := cmp.Or(g.Levels, &rules.Range{High: 1}).High
 		if _, high, err := band.At(r, rules.Casting{}.AtLevel(level)); err == nil && band.Measure == "win" && high < 0.98 {
 			return dull
 		}
@@ -235,29 +225,48 @@ func dullness(r *rules.Ruleset, g *rules.Goal) int {
 	return dull + 2
 }
 
-func suggestedFights(r *rules.Ruleset, d *Description) []AboutFight {
+func suggestedFights(r *rules.Ruleset, casts *caster) []AboutFight {
 	fights := []AboutFight{}
 	byInterest := func(a, b *rules.Goal) int { return cmp.Compare(dullness(r, a), dullness(r, b)) }
 	for _, g := range slices.SortedStableFunc(slices.Values(r.Goals.All()), byInterest) {
 		text := aboutGoal(g).Fight
-		if text != "" && !slices.ContainsFunc(fights, func(f AboutFight) bool { return f.Fight == text }) {
-			fights = append(fights, AboutFight{text, g.Fight.Rest.Name, g.Ties, g.Play, levelSpan(g.Levels, d.Levels), g.Name})
+		if text == "" || slices.ContainsFunc(fights, func(f AboutFight) bool { return f.Fight == text }) {
+			continue
 		}
+		cast := casts.ofFight(g.Fight)
+		if g.Levels != nil {
+			cast = Cast{Levels: LevelSpan{Low: g.Levels.Low, High: g.Levels.High}}
+			if casts.all.Only != nil { // or else its step only saves time
+				cast.Levels = spanOf(g.Levels.Values())
+			}
+		}
+		fights = append(fights, AboutFight{text, g.Fight.Rest.Name, g.Ties, g.Play, cast.Levels, cast.HasLevel, g.Name})
 	}
-	if len(fights) > 0 || len(d.Creatures) == 0 {
+	if len(fights) > 0 || len(r.Creatures.All()) == 0 {
 		return fights
 	}
+	left, right := firstSides(r)
+	cast := casts.of([]rules.Spec{{Name: left}, {Name: right}})
+	if r.Project != nil {
+		const early = 5 // a project's first encounter is for its first few levels
+		levels := cast.Levels.values()
+		cast = Cast{Levels: spanOf(levels[:min(early, len(levels))])}
+	}
+	return append(fights, AboutFight{Fight: rules.JoinWords([]string{left, "vs", right}), Levels: cast.Levels, HasLevel: cast.HasLevel})
+}
+
+// firstSides guesses at a fight. Of single creatures, the one with most to choose from is likeliest the player.
+func firstSides(r *rules.Ruleset) (left, right string) {
 	if p := r.Project; p != nil && len(p.Encounters) > 0 {
-		const early = 4 // a project's first encounter is for its first few levels
-		levels := LevelSpan{d.Levels.Low, min(d.Levels.High, d.Levels.Low+early)}
-		return append(fights, AboutFight{Fight: rules.JoinWords([]string{p.Party, "vs", p.Encounters[0]}), Levels: levels})
+		return p.Party, p.Encounters[0]
 	}
-	first, last := d.Creatures[0], d.Creatures[len(d.Creatures)-1]
-	sides := []string{first.Name, "vs", last.Name}
-	if len(d.Groups) > 1 {
-		sides = []string{d.Groups[0].Name, "vs", d.Groups[1].Name}
+	if groups := r.Groups.All(); len(groups) > 1 {
+		return about(groups[0].Definition).Name, about(groups[1].Definition).Name
 	}
-	levels := LevelSpan{max(first.Levels.Low, last.Levels.Low), min(first.Levels.High, last.Levels.High)}
-	levels.High = max(levels.Low, levels.High)
-	return append(fights, AboutFight{Fight: rules.JoinWords(sides), Levels: levels})
+	all := r.Creatures.All()
+	player, foe := slices.MaxFunc(all, func(a, b *rules.Template) int { return len(a.Entries()) - len(b.Entries()) }), all[0]
+	if foe == player {
+		foe = all[len(all)-1]
+	}
+	return about(player.Definition).Name, about(foe.Definition).Name
 }

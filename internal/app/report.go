@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -77,7 +74,7 @@ func (s *Session) Report(ctx context.Context, request ReportRequest) (*ReportRes
 	if result.Check, err = s.Check(ctx, CheckRequest{Setup: request.Setup, Solving: judging}); err != nil {
 		return nil, err
 	}
-	for _, about := range reportedFights(result.Ruleset, request.Compare) {
+	for _, about := range s.reportedFights(result.Ruleset, request.Compare) {
 		fight, err := s.reportFight(ctx, request, about)
 		if err != nil && len(request.Compare) > 0 {
 			return nil, err
@@ -96,7 +93,7 @@ func (r *ReportResult) keeps(err error) bool {
 	return err == nil
 }
 
-func reportedFights(d *Description, named []string) []AboutFight {
+func (s *Session) reportedFights(d *Description, named []string) []AboutFight {
 	if len(named) == 0 {
 		return d.Fights[:min(len(d.Fights), reportFights)]
 	}
@@ -104,20 +101,22 @@ func reportedFights(d *Description, named []string) []AboutFight {
 		if i := slices.IndexFunc(d.Fights, func(f AboutFight) bool { return f.Fight == text }); i >= 0 {
 			return d.Fights[i]
 		}
-		shared := d.Levels
-		for _, c := range d.Creatures {
-			if slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" +:", r) }), c.Name) {
-				shared = LevelSpan{max(shared.Low, c.Levels.Low), min(shared.High, c.Levels.High)}
-			}
+		about := AboutFight{Fight: text, Levels: d.Levels}
+		if fight, err := ParseFight(text, ""); err == nil { // solving it reports the error
+			cast := newCaster(s.Rules).ofFight(fight)
+			about.Levels, about.HasLevel = cast.Levels, cast.HasLevel
 		}
-		return AboutFight{Fight: text, Levels: shared}
+		return about
 	})
 }
 
 func (s *Session) reportFight(ctx context.Context, request ReportRequest, about AboutFight) (fight ReportedFight, err error) {
 	solving := request.Solving
 	solving.Ties, solving.Play = cmp.Or(solving.Ties, about.Ties), cmp.Or(solving.Play, about.Play)
-	sides := Sides{Fight: about.Fight, Rest: about.Rest, Level: new(math.Floor((about.Levels.Low + about.Levels.High) / 2))}
+	sides := Sides{Fight: about.Fight, Rest: about.Rest}
+	if !about.HasLevel {
+		sides.Level = new(about.Levels.middle())
+	}
 	if fight.Fight, err = s.Fight(ctx, FightRequest{Setup: request.Setup, Solving: solving, Sides: sides}); err != nil {
 		return fight, err
 	}
@@ -148,24 +147,6 @@ func followsLevel(text string) bool {
 	})
 }
 
-// thinned lists at most about so many of the levels, at a round step and with both ends.
-func (l LevelSpan) thinned(most float64) string {
-	step := math.Ceil((l.High - l.Low + 1) / most)
-	if step > 3 {
-		step = 5 * math.Ceil(step/5)
-	}
-	levels := []string{formula.Format(l.Low)}
-	for level := step * (math.Floor(l.Low/step) + 1); level < l.High; level += step {
-		levels = append(levels, formula.Format(level))
-	}
-	return strings.Join(append(levels, formula.Format(l.High)), ",")
-}
-
-// stepped is the span as a range of at most so many levels.
-func (l LevelSpan) stepped(most float64) string {
-	return formula.Format(l.Low) + ".." + formula.Format(l.High) + ":" + strconv.Itoa(int(math.Ceil((l.High-l.Low+1)/most)))
-}
-
 func (s *Session) reportCreatures(ctx context.Context, setup Setup, result *ReportResult) {
 	var abilities []string
 	for i, c := range result.Ruleset.Creatures {
@@ -173,7 +154,7 @@ func (s *Session) reportCreatures(ctx context.Context, setup Setup, result *Repo
 		if i >= reportCreatures {
 			continue
 		}
-		table, err := s.Table(ctx, TableRequest{Setup: setup, Creature: rules.JoinWords([]string{c.Name}), Levels: c.Levels.stepped(reportLevels)})
+		table, err := s.Table(ctx, TableRequest{Setup: setup, Creature: rules.JoinWords([]string{c.Name}), Levels: c.Levels.thinned(reportLevels)})
 		if result.keeps(err) {
 			result.Tables = append(result.Tables, table)
 		}
@@ -182,7 +163,7 @@ func (s *Session) reportCreatures(ctx context.Context, setup Setup, result *Repo
 		if len(result.Abilities) == reportAbilities || slices.Contains(abilities[:i], ability) {
 			continue
 		}
-		scale, err := s.Scale(ctx, ScaleRequest{Setup: setup, Ability: ability, Levels: result.Ruleset.Levels.stepped(3 * reportLevels)})
+		scale, err := s.Scale(ctx, ScaleRequest{Setup: setup, Ability: ability, Levels: result.Ruleset.Levels.thinned(3 * reportLevels)})
 		if result.keeps(err) {
 			result.Abilities = append(result.Abilities, scale)
 		}

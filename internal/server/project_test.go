@@ -15,7 +15,7 @@ const lantern = "../../examples/lantern"
 func TestAProjectIsFollowedAndLeftToItsEditor(t *testing.T) {
 	s := serveCopy(t, lantern)
 	ruleset := ask[app.Description](s, "GET /api/ruleset", "")
-	if !slices.ContainsFunc(ruleset.Groups, func(g app.About) bool { return g.Name == "troop1" && g.Label == "Crabs" }) || ruleset.Fights[0].Fight != "party vs troop1" {
+	if !slices.ContainsFunc(ruleset.Groups, func(g app.AboutGroup) bool { return g.Name == "troop1" && g.Label == "Crabs" }) || ruleset.Fights[0].Fight != "party vs troop1" {
 		t.Errorf("the groups are %v, and the fights %v", ruleset.Groups, ruleset.Fights)
 	}
 	s.edit("data/Enemies.json", "Mud Crab", "Mud Lobster")

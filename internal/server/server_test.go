@@ -243,14 +243,22 @@ func TestBadRequestsSayWhere(t *testing.T) {
 }
 
 func TestAJobSaysWhichParamsItRead(t *testing.T) {
-	s := serve(t, workspace.Options{Rules: "collide"}, Options{})
-	for mode, want := range map[string]string{"element": "ability_factor,random_abilities,scale_abilities", "vanilla": "scale_abilities"} {
-		body := `{"ability": "fire", "level": 10, "modes": ["` + mode + `"]}`
-		response, err := http.Post(s.url+"/api/scale?params=true", "application/json", strings.NewReader(body))
+	collide, ranks := serve(t, workspace.Options{Rules: "collide"}, Options{}), serveCopy(t, ranks)
+	for _, test := range []struct {
+		site            *site
+		job, body, want string
+	}{
+		{collide, "scale", `{"ability": "fire", "level": 10, "modes": ["element"]}`, "ability_factor,random_abilities,scale_abilities"},
+		{collide, "scale", `{"ability": "fire", "level": 10, "modes": ["vanilla"]}`, "scale_abilities"},
+		{ranks, "fight", `{"fight": "hero@10 vs ogre"}`, "rank"},
+		{ranks, "eval", `{"formula": "accuracy_at(rank, spare)"}`, "rank"},
+		{ranks, "eval", `{"formula": "accuracy_at(10, rank) + spare"}`, "spare"},
+	} {
+		response, err := http.Post(test.site.url+"/api/"+test.job+"?params=true", "application/json", strings.NewReader(test.body))
 		must(t, err)
 		must(t, response.Body.Close())
-		if got := response.Header.Get("Steelyard-Params"); got != want {
-			t.Errorf("in mode %s it read %q, want %q", mode, got, want)
+		if got := response.Header.Get("Steelyard-Params"); got != test.want {
+			t.Errorf("%s read %q, want %q", test.body, got, test.want)
 		}
 	}
 }
@@ -265,7 +273,7 @@ func TestCapsAreTheFightsOwn(t *testing.T) {
 		for _, modes := range []string{`"modes": []`, `"modes": ["pvp"]`} {
 			caps := ask[app.CapsResult](s, "POST /api/caps", `{"fight": "storm vs mob@40", "level": 150, "vary": "crit", "function": "`+function+`", `+modes+`}`)
 			want := ask[app.EvalResult](s, "POST /api/eval", `{"self": "storm@150", "target": "mob@40", "formula": "`+call+`", `+modes+`}`).Mean
-			if got := caps.Curves[0]; math.Abs(got.Mean-want) > 1e-9 || math.Abs(got.Means[len(got.Means)/2]-want) > 1e-9 {
+			if got := caps.Curves[0]; math.Abs(got.Mean-want) > 1e-9 || !slices.Contains(got.Means, got.Mean) {
 				t.Errorf("%s with %s: got %+v, want %v", function, modes, got, want)
 			}
 		}

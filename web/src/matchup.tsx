@@ -1,46 +1,28 @@
 // The fight that the Fight, Levels, Tactics and Stats views are all about.
 import type { ComponentChildren } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import { update, useAddress, useNumber } from "./address.ts";
-import type { Schema } from "./api.ts";
-import { useBench, type Ruleset } from "./bench.ts";
-import { levelOffset, parseSides, sameName } from "./sides.ts";
+import { useBench } from "./bench.ts";
+import { castOf, levelsIn, middle, nearest } from "./cast.ts";
+import { parseSides, sameName } from "./sides.ts";
 import { Caption } from "./ui/chart.tsx";
-import { Select, Slider, Switch, TextInput } from "./ui/controls.tsx";
+import { Select, Slider, Switch, TextInput, Toggle } from "./ui/controls.tsx";
 import { Menu } from "./ui/menu.tsx";
 
-export type Span = Schema<"LevelSpan">;
-
-/** A range of at most about so many levels, as the server reads it. Both ends are always in it. */
-export function levelsText({ low, high }: Span, most: number): string {
-  const step = [1, 2, 3, 5, 10, 20, 50, 100].find((step) => (high - low) / step < most) ?? Math.ceil((high - low) / most);
-  const levels = [low];
-  for (let level = (Math.floor(low / step) + 1) * step; level < high; level += step) levels.push(level);
-  return [...new Set([...levels, high])].join(",");
-}
-
-/** The levels that suit every creature in a fight. One at +2 runs out of them two sooner. */
-function spanOf(ruleset: Ruleset, fight: string): Span {
-  const { left, stages } = parseSides(fight);
-  const spans = [left, ...stages].flat().flatMap(({ name, level }) => {
-    const { low, high } = ruleset.creatures.find((c) => c.name === name)?.levels ?? ruleset.levels;
-    const offset = levelOffset(level);
-    return offset === undefined ? [] : { low: low - offset, high: high - offset };
-  });
-  const low = Math.max(ruleset.levels.low, ...spans.map((span) => span.low));
-  return { low, high: Math.max(low, Math.min(ruleset.levels.high, ...spans.map((span) => span.high))) };
-}
+const OWN = "own";
 
 export function useMatchup() {
   const { ruleset } = useBench();
   const address = useAddress();
   const fight = address.fight ?? ruleset.fights[0]?.fight ?? "";
   const known = ruleset.fights.find((known) => known.fight === fight);
+  const sides = useMemo(() => parseSides(fight), [fight]);
+  const cast = useMemo(() => castOf(ruleset, [sides.left, ...sides.stages].flat()), [ruleset, sides]);
   // A goal whose creatures are above or below the level knows how far that can go.
-  const span = known && fight.includes("@(") ? known.levels : spanOf(ruleset, fight);
-  const middle = known?.levels ?? span;
-  const [level] = useNumber("level", Math.floor((middle.low + middle.high) / 2));
-  const sides = parseSides(fight);
+  const levels = known && fight.includes("@(") ? levelsIn(known.levels) : cast.levels;
+  const [wanted] = useNumber("level", middle(known ? levelsIn(known.levels) : levels));
+  const level = nearest(levels, wanted);
+  const wantsOwn = address.level === undefined ? !known || known.has_level : address.level === OWN;
   const isRun =
     sides.stages.length > 1 || sides.stages.flat().some(({ name }) => ruleset.runs.some((run) => sameName(run.name, name)));
   const ties = (["left", "random"] as const).find((ties) => ties === (address.ties ?? known?.ties));
@@ -49,12 +31,20 @@ export function useMatchup() {
   return {
     fight,
     sides,
-    span,
+    cast,
+    levels,
     isRun,
-    level: Math.min(span.high, Math.max(span.low, level)),
+    /** Where the level's slider stands. */
+    level,
     complete: sides.stages.length > 0 && [sides.left, ...sides.stages].every((side) => side.length > 0),
-    /** The part of a request that names the fight, without its level. */
-    request: { fight, rest: isRun ? rest : undefined, ties, play },
+    /** The part of a request that names the fight. It has no level while everyone is at their own. */
+    request: {
+      fight,
+      level: cast.hasLevel && (wantsOwn || !cast.followsLevel) ? undefined : level,
+      rest: isRun ? rest : undefined,
+      ties,
+      play,
+    },
   };
 }
 
@@ -100,11 +90,10 @@ export function PlaySwitch() {
 
 /** Names the fight in the charts that are saved from within. */
 export function OfMatchup({ atLevel, children }: { atLevel?: boolean; children: ComponentChildren }) {
-  const { request, level } = useMatchup();
-  const { fight, rest, ties, play } = request;
+  const { fight, level, rest, ties, play } = useMatchup().request;
   const parts = [
     fight,
-    atLevel && `level ${level}`,
+    atLevel && level !== undefined && `level ${level}`,
     rest && `rest ${rest}`,
     ties && `first strike: ${TIES[ties]}`,
     play && `${play} play`,
@@ -125,16 +114,36 @@ export function FightText() {
           label="Take a fight from the goals"
           text="From a goal ▾"
           sections={[{ title: "Goals", items }]}
-          onPick={(fight) => update({ fight, rest: undefined, ties: undefined, play: undefined })}
+          onPick={(fight) => update({ fight, level: undefined, rest: undefined, ties: undefined, play: undefined })}
         />
       )}
     </span>
   );
 }
 
-export function LevelSlider() {
-  const { level, span } = useMatchup();
+/** `always` is for a view that has a level whatever the fight is. */
+export function LevelSlider({ always }: { always?: boolean }) {
+  const { level, levels, cast, request } = useMatchup();
+  const isOwn = !always && request.level === undefined;
+  if (!always && !cast.followsLevel) return null;
   return (
-    <Slider label="Level" value={level} min={span.low} max={span.high} onChange={(level) => update({ level: String(level) })} />
+    <>
+      <Slider
+        label="Level"
+        value={levels.indexOf(level)}
+        min={0}
+        max={levels.length - 1}
+        text={isOwn ? "–" : String(level)}
+        onChange={(i) => update({ level: String(levels[i]) })}
+      />
+      {!always && cast.hasLevel && (
+        <Toggle
+          label="own levels"
+          hint="Everyone is at the level that the ruleset gives them, as in a command without --level."
+          value={isOwn}
+          onChange={(on) => update({ level: on ? OWN : String(level) })}
+        />
+      )}
+    </>
   );
 }

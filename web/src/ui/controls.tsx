@@ -30,7 +30,14 @@ export function Select({
   );
 }
 
-export function Slider({ label, value, onChange, min, max }: Input<number> & { min: number; max: number }) {
+export function Slider({
+  label,
+  value,
+  onChange,
+  min,
+  max,
+  text = String(value),
+}: Input<number> & { min: number; max: number; text?: string }) {
   return (
     <label class="field">
       <span>{label}</span>
@@ -40,9 +47,10 @@ export function Slider({ label, value, onChange, min, max }: Input<number> & { m
         min={min}
         max={max}
         value={value}
+        aria-valuetext={text}
         onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
       />
-      <output>{value}</output>
+      <output>{text}</output>
     </label>
   );
 }

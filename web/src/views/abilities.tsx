@@ -2,6 +2,7 @@ import { useMemo } from "preact/hooks";
 import { useChoice, useKey } from "../address.ts";
 import type { Schema } from "../api.ts";
 import { useBench } from "../bench.ts";
+import { levelsIn, levelsText } from "../cast.ts";
 import { amountBars, barsHeight } from "../charts/bars.ts";
 import { heat } from "../charts/heat.ts";
 import { colour, lines } from "../charts/lines.ts";
@@ -23,8 +24,7 @@ export function AbilitiesView() {
   const abilities = [...new Set(ruleset.ladders.flatMap((ladder) => ladder.abilities))];
   const [ability, setAbility] = useChoice("ability", abilities, ruleset.creatures.flatMap((creature) => creature.abilities)[0]);
   const [modifier, setModifier] = useKey("modifier", "");
-  const { low, high } = ruleset.levels;
-  const levels = `${low}..${high}:${Math.ceil((high - low + 1) / MOST_LEVELS)}`;
+  const levels = levelsText(levelsIn(ruleset.levels), MOST_LEVELS);
   const answer = useComparison(
     "scale",
     ability ? { ability, levels, level, modifier: modifier ? Number(modifier) : undefined } : undefined,
@@ -48,7 +48,7 @@ export function AbilitiesView() {
           value={modifier}
           onChange={setModifier}
         />
-        <LevelSlider />
+        <LevelSlider always />
       </div>
       <LadderChart ability={ability} answer={answer} />
       <TierChart answer={answer} />

@@ -9,8 +9,8 @@ import { Damage, Length, Odds, RunStages } from "./fight/odds.tsx";
 import { Replay } from "./fight/replay.tsx";
 
 export function FightView() {
-  const { request: sides, level, complete } = useMatchup();
-  const request = complete ? { ...sides, level } : undefined;
+  const { request: sides, complete } = useMatchup();
+  const request = complete ? sides : undefined;
   const answer = useComparison("fight", request, { rough: { fights: 1000 } });
   const stages = answer.data?.stages ?? [];
   const numbers = stages.map((_, i) => String(i + 1));

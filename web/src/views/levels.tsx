@@ -1,8 +1,9 @@
 import { update, useChoice, useKey } from "../address.ts";
 import { useBench } from "../bench.ts";
+import { castOf, levelsIn, levelsText } from "../cast.ts";
 import { list } from "../format.ts";
 import { useComparison, useJob } from "../job.ts";
-import { FightOptions, FightText, levelsText, OfMatchup, PlaySwitch, useMatchup } from "../matchup.tsx";
+import { FightOptions, FightText, OfMatchup, PlaySwitch, useMatchup } from "../matchup.tsx";
 import { formatSides, labelOf, quote, type Member } from "../sides.ts";
 import { Empty, together } from "../ui/card.tsx";
 import { Select, Toggles } from "../ui/controls.tsx";
@@ -17,23 +18,24 @@ const MOST_CREATURES = 4;
 const MOST_CHOICES = 24;
 
 export function LevelsView() {
-  const { request, span, complete, sides } = useMatchup();
-  const { onlyProject } = useBench(); // whose enemies have no levels
+  const { request, levels: asTyped, complete, sides } = useMatchup();
+  const { ruleset, onlyProject } = useBench(); // whose enemies have no levels
   const [most, mostInMatrix] =
     request.play === "best" ? [MOST_BEST_LEVELS, MOST_BEST_MATRIX_LEVELS] : [MOST_LEVELS, MOST_MATRIX_LEVELS];
   // Here the level is the axis, so a fixed one in the fight's text is dropped.
   const free = (side: Member[]) => side.map((member) => (/^[\d.]+$/.test(member.level) ? { ...member, level: "" } : member));
   const freed = { left: free(sides.left), stages: sides.stages.map(free) };
   const fight = formatSides(freed);
-  const sweep = complete ? { ...request, fight } : undefined;
+  const sweep = complete ? { ...request, fight, level: undefined } : undefined;
+  const levels = fight === formatSides(sides) ? asTyped : castOf(ruleset, [freed.left, ...freed.stages].flat()).levels;
 
-  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(span, most), margin: 0.01 }, {
-    rough: { fights: 200, levels: levelsText(span, MOST_MATRIX_LEVELS) },
+  const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(levels, most), margin: 0.01 }, {
+    rough: { fights: 200, levels: levelsText(levels, MOST_MATRIX_LEVELS) },
   });
   const bands = useJob("bands", sweep && { fight, play: request.play }).data?.bands;
   const matrix = useJob(
     "sweep",
-    sweep && !onlyProject ? { ...sweep, levels: levelsText(span, mostInMatrix), matrix: true, margin: 0.02 } : undefined,
+    sweep && !onlyProject ? { ...sweep, levels: levelsText(levels, mostInMatrix), matrix: true, margin: 0.02 } : undefined,
     {
       rough: { fights: 100 },
       after: curve,
@@ -64,16 +66,9 @@ export function LevelsView() {
 
 function Curves() {
   const { ruleset } = useBench();
-  const { sides } = useMatchup();
+  const fighting = useMatchup().cast.creatures;
   const names = ruleset.creatures.map(({ name }) => name);
-  const fighting = [sides.left, ...sides.stages]
-    .flat()
-    .map(({ name }) => name)
-    .filter((name) => names.includes(name));
-  const [chosenText] = useKey(
-    "creatures",
-    [...new Set(fighting.length > 1 ? fighting : names)].slice(0, MOST_CREATURES).join(","),
-  );
+  const [chosenText] = useKey("creatures", (fighting.length > 1 ? fighting : names).slice(0, MOST_CREATURES).join(","));
   const chosen = (list(chosenText) ?? []).filter((name) => names.includes(name)).slice(-MOST_CREATURES);
 
   const answers = [useTable(chosen[0]), useTable(chosen[1]), useTable(chosen[2]), useTable(chosen[3])];
@@ -106,6 +101,6 @@ function Curves() {
 
 function useTable(name?: string) {
   const span = useBench().ruleset.creatures.find((creature) => creature.name === name)?.levels;
-  const levels = span && `${span.low}..${span.high}:${Math.ceil((span.high - span.low + 1) / MOST_LEVELS)}`;
+  const levels = span && levelsText(levelsIn(span), MOST_LEVELS);
   return useComparison("table", name ? { creature: quote(name), levels } : undefined);
 }

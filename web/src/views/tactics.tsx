@@ -6,8 +6,8 @@ import { Skill } from "./tactics/skill.tsx";
 import { Suggested } from "./tactics/suggested.tsx";
 
 export function TacticsView() {
-  const { request, level, complete } = useMatchup();
-  const answer = useComparison("tactics", complete ? { ...request, level, play: undefined } : undefined);
+  const { request, complete } = useMatchup();
+  const answer = useComparison("tactics", complete ? { ...request, play: undefined } : undefined);
   const fight = answer.data?.fights[0];
   return (
     <>

@@ -1,6 +1,7 @@
 // Building the two sides by hand. It edits the fight's text, so the two never disagree.
 import { update } from "../../address.ts";
 import { useBench } from "../../bench.ts";
+import { castOf } from "../../cast.ts";
 import { FightOptions, FightText, LevelSlider, PlaySwitch, useMatchup } from "../../matchup.tsx";
 import { formatSides, labelOf, type Member, type Sides } from "../../sides.ts";
 import { TextInput } from "../../ui/controls.tsx";
@@ -73,7 +74,7 @@ function Side({ label, side, members, sections, onChange }: SideProps) {
 
 function Chip({ member, onChange }: { member: Member; onChange: (member?: Member) => void }) {
   const { ruleset } = useBench();
-  const { level } = useMatchup();
+  const { level } = useMatchup().request;
   const { name, traits } = member;
   const unworn = ruleset.traits.filter((trait) => !traits.includes(trait.name));
   return (
@@ -83,7 +84,7 @@ function Chip({ member, onChange }: { member: Member; onChange: (member?: Member
       <TextInput
         label={`Level of ${name}`}
         value={member.level}
-        placeholder={/^\d+$/.test(name) ? "own" : String(level)}
+        placeholder={level === undefined || !castOf(ruleset, [{ ...member, level: "" }]).followsLevel ? "own" : String(level)}
         onChange={(text) => onChange({ ...member, level: levelFormula(text) })}
       />
       {traits.map((trait) => (

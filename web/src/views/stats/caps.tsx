@@ -18,7 +18,7 @@ const isNumberOrBlank = (text: string) => !text.trim() || parseNumber(text) !== 
 
 export function SoftCaps() {
   const { ruleset } = useBench();
-  const { request, level, span, complete } = useMatchup();
+  const { request, levels: all, complete } = useMatchup();
   const address = useAddress();
   const functions = ruleset.functions.filter((f) => f.args.length > 0);
   const names = functions.map((f) => f.name);
@@ -29,8 +29,8 @@ export function SoftCaps() {
   const given = Object.fromEntries(
     args.flatMap((arg) => [typed(`arg.${arg}`) ?? []].flat().map((value) => [arg, value] as const)),
   );
-  const levels = [1 / 3, 2 / 3, 1].map((share) => Math.round(span.low + share * (span.high - span.low)));
-  const { fight, rest } = request;
+  const levels = [1 / 3, 2 / 3, 1].map((share) => all[Math.round(share * (all.length - 1))] ?? 1);
+  const { fight, level, rest } = request;
   const cast = { self: typed("acts"), target: typed("on") };
   const answer = useComparison(
     "caps",

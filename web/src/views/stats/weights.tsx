@@ -25,8 +25,8 @@ const MEASURES = {
 type Measure = keyof typeof MEASURES;
 
 export function Weights() {
-  const { request, level, complete } = useMatchup();
-  const sides = complete ? { ...request, level } : undefined;
+  const { request, complete } = useMatchup();
+  const sides = complete ? request : undefined;
   // One fight is enough to learn who is in it, groups included.
   const roll = useJob("fight", sides && { ...sides, fights: 1, play: undefined, set: {} });
   const first = roll.data?.stages[0];
