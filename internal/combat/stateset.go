@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"math"
+	"slices"
 )
 
 // A StateSet numbers distinct states. It packs them into one array of bytes, since nearly
@@ -36,13 +37,15 @@ func (s *StateSet) bytes(id int32) []byte {
 
 // Add returns a state's number, and whether it is new.
 func (s *StateSet) Add(state []float64) (id int32, added bool) {
-	start := len(s.packed)
-	s.packed = pack(s.packed, state)
-	id, hash, at := s.seek(s.packed[start:])
+	if most := 9 * len(state); cap(s.packed)-len(s.packed) < most {
+		s.packed = slices.Grow(s.packed, max(most, len(s.packed)))
+	}
+	key := pack(s.packed[len(s.packed):], state)
+	id, hash, at := s.seek(key)
 	if id >= 0 {
-		s.packed = s.packed[:start]
 		return id, false
 	}
+	s.packed = s.packed[:len(s.packed)+len(key)]
 	s.ends = append(s.ends, uint32(len(s.packed)))
 	s.buckets[at] = hash<<32 | uint64(len(s.ends))
 	if 2*len(s.ends) > len(s.buckets) {

@@ -32,37 +32,7 @@ type stateSolver struct {
 	witness    *combat.Fight // records events, for detail
 	unresolved float64
 	from, to   []float64 // states, unpacked
-}
-
-// A graph is one stage's states and the transitions between them, found as probability reaches them.
-type graph struct {
-	*combat.StateSet
-	nodes []node
-	edges []edge
-
-	// opens has, for each state from before the first turn, the chance that its step gives that turn to the left side.
-	opens map[int32]float64
-
-	// mass is the probability in each state: at 2*id for this round, and at 2*id+1 for the next.
-	mass   []float64
-	queues [2][]int32 // the states that hold some, likewise
-}
-
-func newGraph() *graph { return &graph{StateSet: combat.NewStateSet(), opens: map[int32]float64{}} }
-
-type node struct {
-	first, end int32 // its edges
-	expanded   bool
-	fled       bool
-	outcome    combat.Outcome
-	matchup    int32
-	visits     float64 // the expected number of times that the fight is in this state
-	inRoundOne float64
-}
-
-type edge struct {
-	to int32 // an index of graph.mass
-	p  float64
+	edges      []edge    // of the state that is being expanded
 }
 
 func solveStates(ctx context.Context, plan *compile.Plan, detail bool, limit budget) (*Result, error) {
@@ -108,17 +78,9 @@ func (s *stateSolver) reach(g *graph) (int32, error) {
 	}
 	id, added := g.Add(s.to)
 	if added {
-		g.nodes = append(g.nodes, node{outcome: f.Outcome, fled: f.Fled(), matchup: int32(f.Matchup().Index)})
-		g.mass = append(g.mass, 0, 0)
+		g.addNode(node{outcome: f.Outcome, fled: f.Fled(), matchup: int32(f.Matchup().Index)})
 	}
 	return id, nil
-}
-
-func (g *graph) give(to int32, mass float64) {
-	if g.mass[to] == 0 {
-		g.queues[to&1] = append(g.queues[to&1], to>>1)
-	}
-	g.mass[to] += mass
 }
 
 // open takes every branch of the start of a stage, which has the given chance.
@@ -133,7 +95,7 @@ func (s *stateSolver) open(g *graph, chance float64, start func(*combat.Fight)) 
 		p := chance * s.walk.P
 		s.tally.enter(s.fight.Matchup(), p, leftIsFirst(s.fight))
 		if s.fight.Outcome == combat.Ongoing {
-			g.give(2*id, p)
+			g.spread([]edge{{2 * id, 1}}, p)
 		} else {
 			s.finish(g, id, s.fight.Round(), p)
 		}
@@ -164,10 +126,7 @@ func (s *stateSolver) nextStage(g *graph) (*graph, error) {
 
 // expand finds where one step leads from a state.
 func (s *stateSolver) expand(g *graph, id int32) error {
-	f, first := s.fight, len(g.edges)
-	if cap(g.edges)-first < 256 {
-		g.edges = slices.Grow(g.edges, max(first, 1024)) // append alone grows a large slice in many small steps
-	}
+	f, edges := s.fight, s.edges[:0]
 	s.from = g.Get(id, s.from[:0])
 	for s.walk.Start(); s.walk.Next(); {
 		f.Load(s.from)
@@ -186,15 +145,15 @@ func (s *stateSolver) expand(g *graph, id int32) error {
 				to++
 			}
 			// Paths that end alike, such as all the blows that kill, are mostly neighbours.
-			if last := len(g.edges) - 1; last >= first && g.edges[last].to == to {
-				g.edges[last].p += s.walk.P
+			if last := len(edges) - 1; last >= 0 && edges[last].to == to {
+				edges[last].p += s.walk.P
 			} else {
-				g.edges = append(g.edges, edge{to, s.walk.P})
+				edges = append(edges, edge{to, s.walk.P})
 			}
 		}
 	}
-	n := &g.nodes[id]
-	n.first, n.end, n.expanded = int32(first), int32(len(g.edges)), true
+	s.edges = edges
+	g.setEdges(&g.nodes[id], edges)
 	if id%1024 == 0 {
 		return s.ctx.Err()
 	}
@@ -265,9 +224,7 @@ func (s *stateSolver) flow(g *graph, id int32, mass float64, round int) error {
 	if n.visits += mass; round == 1 {
 		n.inRoundOne += mass
 	}
-	for _, e := range g.edges[n.first:n.end] {
-		g.give(e.to, mass*e.p)
-	}
+	g.spread(g.pages[n.page][n.first:n.end], mass)
 	if s.left.flow -= int(n.end-n.first) + 4; s.left.flow < 0 {
 		return ErrTooLarge
 	}
