@@ -51,6 +51,8 @@ func onTurn(first, every int) fields {
 	return fields{"turnValid": true, "turnA": first, "turnB": every}
 }
 
+func onSwitch(id int) fields { return fields{"switchValid": true, "switchId": id} }
+
 func pages(all ...any) fields { return fields{"pages": all} }
 
 // stats are an enemy's, with 20 MP and a slow agility.

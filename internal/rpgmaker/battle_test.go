@@ -67,9 +67,25 @@ var stories = []struct {
 	{name: "MV 1.6 does not", rounds: 4, edit: forcedWhileStunned(mv)},
 	{name: "an aborted battle is not won", rounds: 3, edit: edit{"troop1": pages(page(onTurn(3, 0), 0, command(0, 340)))}},
 	{name: "a page sets off one before it", win: 1, rounds: 2, edit: edit{"troop1": pages(
-		page(fields{"switchValid": true, "switchId": 1}, 0, command(0, 331, -1, 1, 0, 999, true)),
+		page(onSwitch(1), 0, command(0, 331, -1, 1, 0, 999, true)),
 		page(fields{"turnEnding": true, "turnValid": true, "turnA": 2}, 0, command(0, 121, 1, 1, 0)),
 	)}},
+	{name: "and that one runs before those after it", rounds: 1, edit: edit{"troop1": pages(
+		page(onSwitch(1), 0, command(0, 311, 0, 0, 1, 0, 999, true), command(0, 121, 1, 1, 1)),
+		page(onTurn(1, 0), 0, command(0, 121, 1, 1, 0)),
+		page(onSwitch(1), 0, command(0, 331, -1, 1, 0, 999, true), command(0, 314, 0, 0)),
+	)}},
+	{name: "a chain of five pages runs upward at one check", win: 1, edit: edit{"troop1": pages(
+		page(onSwitch(4), 0, command(0, 331, -1, 1, 0, 999, true)), page(onSwitch(3), 0, command(0, 121, 4, 4, 0)),
+		page(onSwitch(2), 0, command(0, 121, 3, 3, 0)), page(onSwitch(1), 0, command(0, 121, 2, 2, 0)), page(atStart, 0, command(0, 121, 1, 1, 0)),
+	)}},
+	{name: "a forced action ends the turn of one with more actions", win: 1, rounds: 6, edit: edit{ // 10, then 20 a round
+		"actor1": {"traits": list(trait(61, 0, 1))}, "troop1": pages(page(fields{"enemyValid": true, "enemyHp": 90}, 0, command(0, 339, 0, 0, 1, -1))),
+	}},
+	{name: "and so does one that its own skill calls for", list: "skill3", win: 1, rounds: 10, edit: edit{
+		"actor1": {"traits": list(trait(61, 0, 1))}, "skill3": {"damage": damage(1, "10"), "effects": list(effect(44, 1, 0, 0))},
+		"enemy1": harmless, "event1": {"list": list(command(0, 339, 0, 0, 1, -1))},
+	}},
 	{name: "a page runs once a turn", win: 1, rounds: 5, edit: edit{
 		"troop1": pages(page(fields{"enemyValid": true, "enemyHp": 90}, 1, command(0, 331, 0, 1, 0, 10, true))),
 	}},

@@ -161,6 +161,7 @@ func (r *commandReader) command(c *command, following []command) []step {
 		}
 	}
 	if s := r.battleCommand(c); s.act != nil || s.note != "" {
+		s.wounds = r.wounds(c)
 		return []step{s}
 	}
 	return nil

@@ -20,6 +20,7 @@ type step struct {
 
 	formula string // or for an act, whatever switches and variables it reads
 	forces  bool   // it is Force Action
+	wounds  bool   // it can lower the share of their HP that some battlers have
 	note    string // what is left out of it, if it matters; alone, a command that is left out
 }
 
@@ -108,17 +109,11 @@ func (t *translator) readSkill(s *skill) {
 		return
 	}
 	script := t.formulaOf(s)
-	texts := []string{script.number()}
-	for _, let := range script.lets {
-		texts = append(texts, let[1])
-	}
-	for _, change := range script.changes {
-		texts = append(texts, change.when, change.args[0].orZero(), choose(decide(change.method == "setTp"), ".tp", ""))
-	}
-	for name, v := range script.locals {
+	texts := script.formulas()
+	t.enemiesUseTP = t.enemiesUseTP || slices.ContainsFunc(script.changes, func(e sideEffect) bool { return e.method == "setTp" })
+	for name := range script.locals {
 		if strings.HasPrefix(name, memoryMark) {
 			t.write(name)
-			texts = append(texts, v.orZero())
 		}
 	}
 	if supplied := t.suppliedFormula(s); supplied != nil {
@@ -167,6 +162,24 @@ func (t *translator) matters(steps []step) (any bool) {
 		}
 	}
 	return any
+}
+
+// anyStep reports whether a test holds for one of some steps, or of those that they branch to or call.
+func (t *translator) anyStep(steps []step, test func(step) bool) bool {
+	called := map[*commonEvent]bool{}
+	var holds func(s step) bool
+	holds = func(s step) bool {
+		if s.call != nil && !called[s.call] {
+			called[s.call] = true
+			return slices.ContainsFunc(t.common[s.call].steps, holds)
+		}
+		return test(s) || slices.ContainsFunc(s.then, holds) || slices.ContainsFunc(s.orElse, holds)
+	}
+	return slices.ContainsFunc(steps, holds)
+}
+
+func (t *translator) mayForce(steps []step) bool {
+	return t.forces && t.anyStep(steps, func(s step) bool { return s.forces })
 }
 
 // notesOf returns what is left out of some steps, and of the common events that they call.

@@ -95,6 +95,37 @@ func TestOnlyWhatBearsOnAFightIsLeftOut(t *testing.T) {
 	}
 }
 
+func TestWhatDiffersFromTheEngineIsNamed(t *testing.T) {
+	hurts, force := command(0, 331, 0, 1, 0, 1, false), command(0, 339, 0, 0, 1, -1)
+	wounded := fields{"enemyValid": true, "enemyHp": 50}
+	area := func(kind int, formula string) edit {
+		return edit{"skill1": {"scope": 2, "damage": damage(kind, formula)}}
+	}
+	for _, c := range []struct {
+		want string // nothing, for a near relative that is exact
+		edit edit
+	}{
+		{"span Moment", edit{"troop1": pages(page(wounded, 2, hurts))}},
+		{"", edit{"troop1": pages(page(onSwitch(1), 2, hurts, command(0, 121, 1, 1, 1)))}},
+		{"order of pages", edit{"troop1": pages(slices.Repeat(list(page(wounded, 0, hurts)), 9)...)}},
+		{"", edit{"troop1": pages(slices.Repeat(list(page(wounded, 0, command(0, 332, 0, 0, 0, 1))), 9)...)}},
+		{"action end that MV skips", edit{"system": mv, "troop1": pages(page(wounded, 0, force))}},
+		{"has fled", edit{"troop1": pages(page(wounded, 0, force)), "skill1": {"effects": list(effect(41, 0, 0, 0))}}},
+		{"formula on the next", area(5, "a.hp / 9")},
+		{"formula on the next", area(1, "v[1] = $gameVariables.value(1) + 1")},
+		{"", area(1, "a.hp / 9")},
+		{"same hit knocks out", edit{"skill1": {"effects": list(effect(11, 0, 0, 1))}}},
+		{"what it gains", edit{"actor1": {"traits": list(trait(21, 2, 2))}, "skill1": {"effects": list(effect(42, 2, 1, 0))}}},
+		{"doubled gold", edit{"actor1": {"traits": list(trait(64, 4, 1))}}},
+		{"auto-battle", edit{"actor1": {"traits": list(trait(62, 0, 1))}}},
+	} {
+		got := fight(t, must(open(arena(c.edit), ""))(t), "actor1 vs troop1", 1, app.Setup{}).Omissions()
+		if (c.want == "") != (len(got) == 0) || !strings.Contains(fmt.Sprint(got), c.want) {
+			t.Errorf("%v leaves out %v, want %q", c.edit, got, c.want)
+		}
+	}
+}
+
 func TestWhatIsShownIsTheSameRuleset(t *testing.T) {
 	project := must(app.Open(app.Options{Rules: example}))(t)
 	text := must(project.Show(nil))(t).YAML

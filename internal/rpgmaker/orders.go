@@ -109,6 +109,22 @@ func (r *commandReader) battleCommand(c *command) step {
 	return step{}
 }
 
+// wounds reports whether a command can take hit points, or change their maximum.
+func (r *commandReader) wounds(c *command) bool {
+	const maxHP = 0
+	_, i := whom(c)
+	switch c.Code.int() {
+	case actorHP, enemyHP:
+		return amountOf(c, i).low < 0
+	case actorState, enemyState:
+		s := r.states.get(c.int(i + 1))
+		return s != nil && (s.id == death || hasTrait(s.Traits, paramRate, maxHP))
+	case actorParam, enemyTransform:
+		return true
+	}
+	return false
+}
+
 func (r *commandReader) changeState(c *command, who string, adds bool, id int) step {
 	switch {
 	case mustExist(r.translator, r.states, "state", id, r.of, c.Code, "a command") == nil:
@@ -174,6 +190,9 @@ func (r *commandReader) force(c *command) step {
 		default:
 			use.set("aim", "target.place == "+choose(decide(index == lastTarget), "self.last_target", named("", index+1)))
 		}
+		if r.interrupts() {
+			b.push("then", b.another().set("target", "everyone").set("when", "target.has.acted").set("apply", "lost_turn").Node)
+		}
 		b.push("then", use.Node)
 		o.add.append("lost_turn", yes)
 		o.change.append("forced", "1")
@@ -233,10 +252,18 @@ func (t *translator) writeForcing(b block) {
 	}
 	b.in("resources").in("forced").set("start", "0").set("max", "1").set("shared", "fight")
 	b.push("hooks", t.forgetForcing().set("on", "round_start").Node)
+	if t.interrupts() {
+		acted := t.statuses.in("acted").set("doc", "It has acted this turn, so a forced action ends its further ones.")
+		acted.push("hooks", b.another().set("on", "round_start").set("remove", "acted").Node)
+		b.push("hooks", b.another().set("name", "acted").set("on", "action_end").set("when", "self.extra_actions").set("apply", "acted").Node)
+	}
 	if t.forcingHoldsCounters {
 		b.push("hooks", b.another().set("name", "forced turn").set("on", "round_end").set("when", "self.forced").put("apply", t.counters("+ 1", "0")).Node)
 	}
 }
+
+// interrupts reports whether an action can be forced between two of one battler's.
+func (t *translator) interrupts() bool { return len(t.given[extraAction]) > 0 && !t.timeProgress() }
 
 func (t *translator) forgetForcing() block {
 	hook := t.root.another().set("name", "forced turn").set("target", "self").set("when", "self.forced")

@@ -69,17 +69,27 @@ func (db *database) translateScript(source string, use scriptUse) *script {
 	if s.statements(program.List, true); s.result.object != "" {
 		s.result = undefined
 	}
+	if slices.ContainsFunc(s.formulas(), tooIntricate) {
+		return s.abandon("it is too intricate")
+	}
+	return s
+}
+
+// formulas returns all that the script was translated into.
+func (s *script) formulas() []string {
 	texts := []string{s.number()}
 	for _, let := range s.lets {
 		texts = append(texts, let[1])
 	}
 	for _, change := range s.changes {
-		texts = append(texts, change.when)
+		texts = append(texts, change.when, change.args[0].orZero())
 	}
-	if slices.ContainsFunc(texts, tooIntricate) {
-		return s.abandon("it is too intricate")
+	for name, v := range s.locals {
+		if strings.HasPrefix(name, memoryMark) {
+			texts = append(texts, v.orZero())
+		}
 	}
-	return s
+	return texts
 }
 
 func tooIntricate(text string) bool {

@@ -45,6 +45,10 @@ func (t *translator) scope(s *skill) int {
 
 func isRandom(scope int) bool { return scope >= oneRandomFoe && scope <= fourRandomFoes }
 
+func isArea(scope int) bool {
+	return slices.Contains([]int{allFoes, allAllies, allFallen, everyAlly, everybody}, scope)
+}
+
 func reachesFallen(scope int) bool {
 	return scope == oneFallen || scope == allFallen || scope == anyAlly || scope == everyAlly
 }
@@ -273,6 +277,9 @@ func (t *translator) writeHit(b block, s *skill) {
 	for _, status := range target.add.names {
 		target.exclude(b, status, removedFirst[status], t.mz)
 	}
+	if len(target.loss) > 0 && len(target.gain)+len(target.raise) > 0 {
+		b.leaveOut("the recovery of a target that the same hit knocks out", yes)
+	}
 	if reachesFallen(t.scope(s)) {
 		target.writeRevival(b)
 	}
@@ -427,6 +434,9 @@ func (t *translator) writeFormula(b block, s *skill, target, user *outcome) {
 			t.store(user, name, v.orZero(), and("lands", not(script.thrown)))
 		}
 	}
+	if isArea(t.scope(s)) && t.feedsBack(s) {
+		b.leaveOut("what its hit on one target changes for its formula on the next", yes)
+	}
 	if t.suppliedFormula(s) != nil {
 		return
 	}
@@ -444,6 +454,22 @@ func (t *translator) writeFormula(b block, s *skill, target, user *outcome) {
 			t.params[variable] = true
 		}
 	}
+}
+
+// feedsBack reports whether one hit of a skill can change what its formula gives on another target.
+func (t *translator) feedsBack(s *skill) bool {
+	script := t.formulaOf(s)
+	text := strings.Join(script.formulas(), " ")
+	reads := func(name string) bool { return strings.Contains(text, name) }
+	for name := range script.locals {
+		if strings.HasPrefix(name, memoryMark) && reads(name) {
+			return true
+		}
+	}
+	kind := s.Damage.Type.int()
+	return slices.ContainsFunc(script.changes, func(e sideEffect) bool { return e.who == "self" }) ||
+		reads("member.") && s.harms() || reads("self.tp") && s.TpGain.value > 0 ||
+		reads("self.life") && (kind == hpDrain || t.scope(s) != allFoes) || reads("self.mp") && (kind == mpDrain || t.scope(s) != allFoes)
 }
 
 // afterPaying has a formula see its user's MP and TP with the skill's cost taken off, as the engine's do.
@@ -485,6 +511,9 @@ func (t *translator) addSideEffect(o *outcome, e sideEffect) {
 // writeCalls has a skill run its common events, if the battle goes on. MV keeps only the last.
 func (t *translator) writeCalls(b block, s *skill) {
 	for _, event := range t.eventsCalledBy(s) {
+		if t.interrupts() && t.mayForce(t.common[event].steps) {
+			b.push("then", b.another().set("target", "self").set("apply", "acted").Node)
+		}
 		if key := t.eventAction(event); key != "" {
 			b.push("then", b.another().set("when", "fight.allies > 0 and fight.enemies > 0").words("then", key).Node)
 		}

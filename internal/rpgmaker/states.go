@@ -108,7 +108,11 @@ func (t *translator) writeImmunities(b block, s *state) {
 func (t *translator) growth(stat string) string {
 	key := stat + "_growth"
 	if t.statuses.Get(key) == nil {
-		t.statuses.in(key).set("stays", yes).set("lasting", yes).in(add).set(stat, "stacks")
+		b := t.statuses.in(key).set("stays", yes).set("lasting", yes)
+		b.in(add).set(stat, "stacks")
+		if t.given[paramRate][slices.Index(params[:], stat)] {
+			b.leaveOut("the rates that a battler's own traits and gear put on what it gains", yes)
+		}
 	}
 	return key
 }

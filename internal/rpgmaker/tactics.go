@@ -244,7 +244,7 @@ func (t *translator) autoBattle(c *class) string {
 		if scope == theUser {
 			args = append(args, "member.place == self.place")
 		}
-		over := choose(decide(slices.Contains([]int{allFoes, allAllies, allFallen, everyAlly, everybody}, scope)), "sum", "highest")
+		over := choose(decide(isArea(scope)), "sum", "highest")
 		option := b.another().set("use", k.key).unless(yes, "when", k.when)
 		option.set("weight", call("eager", product(call(over, args...), call("floor", t.repeats(k.skill)))))
 		if slices.Contains([]int{oneFoe, oneAlly, oneFallen, anyAlly}, scope) {

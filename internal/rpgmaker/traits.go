@@ -170,6 +170,7 @@ func (t *translator) changesOf(e *entry, traits []trait) (changes []change) {
 // writeChanges gives a trait or a status its set, add and multiply.
 func writeChanges(b block, changes []change) {
 	changes = slices.DeleteFunc(changes, func(c change) bool { return c.how == add && c.by.value == 0 || c.how == multiply && c.by.value == 1 })
+	noteInexact(b, changes)
 	for _, how := range []string{set, add, multiply} {
 		for _, same := range byStat(changes, how) {
 			writeTotal(b.in(how), same, "")
@@ -179,6 +180,7 @@ func writeChanges(b block, changes []change) {
 
 // writeOwnTraits folds a creature's traits into its stats. Rates of the eight params apply after gear, so they become a trait.
 func (t *translator) writeOwnTraits(b block, changes []change) {
+	noteInexact(b, changes)
 	var rates, own []change
 	for _, c := range changes {
 		if slices.Contains(params[:], c.stat) {
@@ -200,6 +202,21 @@ func (t *translator) writeOwnTraits(b block, changes []change) {
 		key, trait, _ := t.derive(t.traits, b.of, "rates", "rates")
 		writeChanges(trait, rates)
 		b.in("with").set(key, yes)
+	}
+}
+
+// inexact is what is left out of the traits that are not followed in full, by the stat that they set.
+var inexact = map[string]string{
+	"auto_battle":   "auto-battle's one roll for both skill and target: here each has its own",
+	"doubles_gold":  "doubled gold, unless the first actor has it from the start",
+	"doubles_drops": "doubled drops, unless the first actor has it from the start",
+}
+
+func noteInexact(b block, changes []change) {
+	for _, c := range changes {
+		if note := inexact[c.stat]; note != "" {
+			b.leaveOut(note, yes)
+		}
 	}
 }
 
