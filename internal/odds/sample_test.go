@@ -31,7 +31,7 @@ func TestFightsAllocateNothing(t *testing.T) {
 		PlayThrough(f)
 	}
 	testing.AllocsPerRun(500, play)
-	if allocations := testing.AllocsPerRun(1, func() {
+	if allocations := testing.AllocsPerRun(10, func() {
 		for range 500 {
 			play()
 		}

@@ -174,10 +174,7 @@ func ofFight(self *compile.Sheet, allies, enemies view, isRun bool) []family {
 	}
 	for _, resource := range self.Creature.Resources {
 		if d, err := self.Dist(self.Creature.Stat(statOr(self.Creature, rules.MaxOf(resource.Name), resource.Name))); err == nil && d.Max() > 1 {
-			var steps []float64
-			for _, share := range shares {
-				steps = append(steps, math.Ceil(rounded(share/100*d.Max(), 2)))
-			}
+			steps := partsOf(d.Max())
 			all = append(all, familyOf("self."+resource.Name+" >= %s", slices.Clone(steps)...), familyOf("self."+resource.Name+" < %s", steps...))
 		}
 	}
@@ -185,6 +182,14 @@ func ofFight(self *compile.Sheet, allies, enemies view, isRun bool) []family {
 		all = append(all, lacks("self", status), family{"self.has." + status})
 	}
 	return all
+}
+
+// partsOf returns the usual shares of an amount, as plain whole numbers.
+func partsOf(amount float64) (steps []float64) {
+	for _, share := range shares {
+		steps = append(steps, math.Ceil(rounded(share/100*amount, 2)))
+	}
+	return steps
 }
 
 // statOr returns a stat's name if the creature has it, and otherwise another's.

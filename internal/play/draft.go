@@ -41,6 +41,7 @@ func (d draft) with(owner int, lines []line) draft {
 type repertoire struct {
 	owners []owner
 	sides  [2]view
+	signs  []family
 }
 
 type owner struct {
@@ -68,13 +69,14 @@ func bare(o rules.Option) rules.Option {
 }
 
 func newRepertoire(playable *compile.Plan) *repertoire {
-	r := &repertoire{sides: [2]view{viewOf(playable, compile.Left), viewOf(playable, compile.Right)}}
+	r := &repertoire{sides: [2]view{viewOf(playable, compile.Left), viewOf(playable, compile.Right)}, signs: signsOf(playable)}
 	for _, m := range playable.Matchups {
 		for _, a := range m.Actors[:len(m.Party.Bodies)] {
 			for _, part := range parts(a.Creature) {
 				i := slices.IndexFunc(r.owners, func(o owner) bool { return o.Owner == part.Owner })
 				if i < 0 {
-					i, r.owners = len(r.owners), append(r.owners, owner{List: part, ofFight: ofFight(a.Sheet, r.sides[0], r.sides[1], len(playable.Stages) > 1)})
+					conditions := append(ofFight(a.Sheet, r.sides[0], r.sides[1], len(playable.Stages) > 1), r.signs...)
+					i, r.owners = len(r.owners), append(r.owners, owner{List: part, ofFight: conditions})
 				}
 				r.addSkills(&r.owners[i], a)
 			}

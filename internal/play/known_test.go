@@ -188,3 +188,37 @@ func TestListsReadBackAsTheyWereWritten(t *testing.T) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 }
+
+// The ogre's smash kills unless it is guarded, and it gives each one away. So a list with the right condition always wins.
+func TestSearchReadsTheEnemysSigns(t *testing.T) {
+	const game = `
+order: declared
+creatures:
+  hero: {stats: {hp: 10}, actions: [stab, guard]}
+  ogre:
+    stats: {hp: 12}
+    resources: {rage: {start: 0, max: 4}}
+    actions: [LIST]
+actions:
+  stab: {damage: 1}
+  guard: {target: self, initiative: 9, apply: guarding}
+  smash: {damage: 10, self: {remove: wound_up}}
+  wind_up: {target: self, apply: wound_up}
+  seethe: {target: self, change: {rage: 1d2}}
+  rampage: {cost: {rage: 4}, damage: 10}
+statuses:
+  guarding: {turns: 1, tick: round_end, set: {damage_taken: 0}}
+  wound_up: {}
+`
+	for _, list := range []string{
+		"{use: smash, when: self.has.wound_up}, {use: wind_up, when: chance(40%)}",
+		"{use: smash, when: 'mod(fight.round, 3) == 0'}",
+		"rampage, seethe",
+	} {
+		plan := prepare(t, loadText(t, strings.Replace(game, "LIST", list, 1)), "hero vs ogre")
+		lists := must(Pursue(t.Context(), plan, odds.Options{}, Objective{Score: worth, Rounds: 100, Turns: 2_000_000, Enough: 0.9}))(t)
+		if r := must(odds.Solve(t.Context(), must(WithLists(plan, lists))(t), odds.Options{}))(t); r.Win < 1-1e-9 {
+			t.Errorf("against %s it wins %v with\n%s", list, r.Win, YAML(lists))
+		}
+	}
+}
