@@ -2,6 +2,7 @@ package app
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/steelyard/steelyard/internal/compile"
@@ -83,6 +84,8 @@ func needsCreatures(r *rules.Ruleset, e *formula.Expr, request EvalRequest) erro
 		case !ref.IsRef() || r.Globals.Tables[ref.Path[0]] != nil:
 		case len(ref.Path) > 1 && (ref.Path[0] == "self" && request.Self == "" || ref.Path[0] == "target" && request.Target == ""):
 			errs.Add(ref.Span.Errorf("there is no %s here: name a creature with --%[1]s", ref.Path[0]))
+		case len(ref.Path) > 1 && slices.Contains([]string{"fight", "action", "trigger"}, ref.Path[0]):
+			errs.Add(ref.Span.Errorf("only a fight knows this, and there is no fight here"))
 		case ref.Name() == rules.Level && request.Self == "" && !levelIsParam:
 			errs.Add(ref.Span.Errorf("there is no level here: give one with --level"))
 		}

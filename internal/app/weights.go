@@ -26,6 +26,7 @@ type WeightsResult struct {
 	Title    string       `json:"title,omitempty" doc:"The fight with the names that its creatures and groups have, if those are not what was typed."`
 	Creature string       `json:"creature" doc:"Whose stats these are."`
 	Side     string       `json:"side" enum:"left,right"`
+	Ties     string       `json:"ties" enum:"left,random" doc:"Who strikes first between equal initiatives."`
 	Method   string       `json:"method" enum:"exact,sampled"`
 	Fights   int          `json:"fights,omitempty" doc:"Sampled only: the most that were played at a point, on the same seeds."`
 	Unseen   float64      `json:"unseen,omitempty" doc:"Sampled only: an effect on this share of fights could be missed, at 95%."`
@@ -97,7 +98,7 @@ func (s *Session) Weights(ctx context.Context, request WeightsRequest) (*Weights
 	}
 	result := &WeightsResult{
 		Fight: strings.Join(strings.Fields(request.Fight), " "), Title: s.title(request.Fight), Creature: w.Subject, Side: "left",
-		Method: w.Method, Unseen: w.Unseen, Base: newOutlook(w.Base), Stats: []StatWeight{}, Caveats: s.caveats(),
+		Ties: w.Ties, Method: w.Method, Unseen: w.Unseen, Base: newOutlook(w.Base), Stats: []StatWeight{}, Caveats: s.caveats(),
 		Played: Played{w.Play, w.AtLeast},
 	}
 	if w.Side == compile.Right {

@@ -34,6 +34,7 @@ type Weighing struct {
 	AtLeast bool
 	Subject string
 	Side    int
+	Ties    string
 	Method  string
 	Fights  int     // at each point, if sampled; lopsided ones take fewer unless a count was asked for
 	Unseen  float64 // if sampled, an effect on this share of fights could be missed, at 95%
@@ -83,7 +84,7 @@ func Weights(ctx context.Context, t Trial, w WeightsOptions, o odds.Options) (*W
 	if err != nil {
 		return nil, err
 	}
-	s := &scales{Weighing: Weighing{Fights: pairs}, curveFights: pairs}
+	s := &scales{Weighing: Weighing{Ties: t.Ties, Fights: pairs}, curveFights: pairs}
 	if len(w.Stats) == 0 && o.Margin == 0 {
 		s.curveFights = pairs / 4
 	}

@@ -25,7 +25,7 @@ the proof that there is none, and exits with status 1.
 A NAME is one of:
   boss_hp                   a param; with --mode, the value that the mode gives it
   pvp.crit_bonus            a param's value in one mode
-  ogre.hp                   a plain number of a creature or a trait: in RPG Maker, enemy3.mhp
+  ogre.hp                   a plain number of a creature, trait or group: in RPG Maker, enemy3.mhp
   chart.hp                  a table's column, solved row by row and kept smooth and monotone
   chart.hp_min+hp_max       columns scaled by one factor a row, as any two of one table are
   chart.hp[5..30]           only some rows

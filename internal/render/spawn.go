@@ -113,6 +113,9 @@ func listedActions(p *Page, actions []app.ListedAction) {
 		alone := starts && (i+1 == len(actions) || a.Line != actions[i+1].Line)
 		text := a.Name
 		trigger := either(a.On != "", "if "+a.On+": ", "")
+		if alone && a.Name == a.On { // a hook without a name goes by its moment
+			text = "its own effects"
+		}
 		if a.When != "" {
 			text += ", when " + a.When
 		}

@@ -44,7 +44,8 @@ func Weights(p *Page, r *app.WeightsResult, inFull bool) {
 		}
 	}
 	p.Gap()
-	p.Say(Faint, "Changes are to the left side's odds; win is in percentage points. %s", weightsMethod(r))
+	p.Say(Faint, "Changes are to the left side's odds; win is in percentage points. %s %s", weightsMethod(r),
+		either(r.Ties == "left", "Equal initiatives go to the left side.", "Equal initiatives go by a coin."))
 	if slices.ContainsFunc(stats, func(s app.StatWeight) bool { return s.Samples > 0 }) {
 		p.Say(Faint, "~ is a sampled mean, of a stat with too many outcomes to list.")
 	}

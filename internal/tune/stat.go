@@ -13,7 +13,7 @@ import (
 	"github.com/steelyard/steelyard/internal/yamltree"
 )
 
-// A statPlace is a plain number in a definition: a creature's stat, or what a trait does to one.
+// A statPlace is a plain number in a definition: a stat, a resource, or what a trait does to a stat.
 type statPlace struct {
 	paramPlace
 	owner reach.Part
@@ -21,20 +21,23 @@ type statPlace struct {
 
 func (p *statPlace) parts() []reach.Part { return []reach.Part{p.owner} }
 
-// statOwner returns the creature or trait of some name, and the maps that hold its own numbers.
+// statOwner returns the creature, trait or group of some name, and the maps that hold its own numbers.
 func statOwner(r *rules.Ruleset, name string) (owner reach.Part, numbers []*yamltree.Node) {
 	if c, ok := r.Creatures.Get(name); ok {
 		n := r.Tree.Get("creatures").Get(c.Key)
-		return reach.Part{Kind: reach.Creature, Name: c.Key}, []*yamltree.Node{n.Get("stats"), n.Get("rolls")}
+		return reach.Part{Kind: reach.Creature, Name: c.Key}, []*yamltree.Node{n.Get("stats"), n.Get("rolls"), n.Get("resources")}
 	}
 	if t, ok := r.Traits.Get(name); ok {
 		n := r.Tree.Get("traits").Get(t.Key)
-		return reach.Part{Kind: reach.Trait, Name: t.Key}, []*yamltree.Node{n.Get(rules.Set), n.Get(rules.Add), n.Get(rules.Multiply)}
+		return reach.Part{Kind: reach.Trait, Name: t.Key}, []*yamltree.Node{n.Get(rules.Set), n.Get(rules.Add), n.Get(rules.Multiply), n.Get("resources")}
+	}
+	if g, ok := r.Groups.Get(name); ok {
+		return reach.Part{Kind: reach.Group, Name: g.Key}, []*yamltree.Node{r.Tree.Get("groups").Get(g.Key).Get("resources")}
 	}
 	return owner, nil
 }
 
-// namesStat reports whether a name is creature.stat or trait.stat. A mode's param goes first, as it did before there were these.
+// namesStat reports whether a name is owner.stat. A mode's param goes first, as it did before there were these.
 func namesStat(r *rules.Ruleset, name diag.Span) bool {
 	owner, stat := cutLast(name)
 	_, numbers := statOwner(r, owner.Text())
@@ -48,7 +51,7 @@ func cutLast(name diag.Span) (owner, stat diag.Span) {
 	return name.Source.Span(name.Start, max(name.Start, dot)), name.Source.Span(dot+1, name.End)
 }
 
-// addStat reads creature.stat or trait.stat.
+// addStat reads owner.stat.
 func (s *search) addStat(name diag.Span, low, high float64) error {
 	who, stat := cutLast(name)
 	owner, maps := statOwner(s.Rules, who.Text())
