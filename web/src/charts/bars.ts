@@ -107,7 +107,7 @@ export function amountBars({ name, measure, amounts, kinds, show = number }: Amo
         Plot.barX(bars, { x: "value", y: "y", fill: (bar) => kinds[bar.kind]?.colour, rx: 2 }),
         Plot.tickX(bars, { x: "saved", y: "y", stroke: SAVED_TICK.colour, strokeWidth: 2, inset: -2 }),
         Plot.text(bars, {
-          x: (bar) => Math.max(0, bar.value),
+          x: (bar) => Math.max(0, bar.value, bar.saved ?? 0),
           y: "y",
           text: (bar) => show(bar.value),
           textAnchor: "start",

@@ -87,7 +87,7 @@ export function GoalList({ answer, chosen, onChoose }: ListProps) {
                   <span class="badge faint">{mode}</span>
                 ))}
               </td>
-              <td class={goal.ok ? undefined : "bad"}>
+              <td class={goal.ok ? "readings" : "readings bad"}>
                 {goal.bands
                   .filter((band) => goal.ok || band.verdict === "missed")
                   .map(summary)

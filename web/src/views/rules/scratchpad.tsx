@@ -38,7 +38,7 @@ export function Scratchpad() {
           ))}
         </datalist>
       </div>
-      <LevelSlider />
+      <LevelSlider always />
     </div>
   );
   return (
