@@ -17,7 +17,7 @@ type WeightsRequest struct {
 	Sides
 	Of    string   `json:"of,omitempty" doc:"The name of the creature whose stats are weighed. The default is the first on the left."`
 	Stats []string `json:"stats,omitempty" doc:"Each is a stat's name, or name=lo..hi[:step]. The default is all that the ruleset gives the creature."`
-	Brief bool     `json:"brief,omitempty" doc:"Do not look between a curve's points for breakpoints and dips, which is faster."`
+	Brief bool     `json:"brief,omitempty" doc:"Take fewer points, and do not look between them for breakpoints and dips, which is faster."`
 }
 
 // A WeightsResult is a curve for each stat. All odds are the left side's, with the first strike shared unless ties says otherwise.

@@ -25,7 +25,7 @@ type dial struct {
 	at      diag.Span
 	seed    uint64
 	workers int
-	events  int // in a fingerprint
+	effort  effort
 	rolled  bool
 	shifts  bool // it is added to rather than set, so that dice and differences between namesakes stay
 	given   bool // the range is the user's, so a value that fails is an error
@@ -37,16 +37,16 @@ type dial struct {
 	prints map[float64]*fingerprint // nil where the rules refuse the value
 }
 
-// A curve is dense near the stat's value and reaches far in the direction that helps. These are in steps.
-var (
-	nearSteps = []float64{1, 2, 4, 7, 10}
-	farSteps  = []float64{15, 22, 30, 45, 70}
-)
+// An effort is how closely a stat's range is looked at.
+type effort struct {
+	near, far []float64 // in steps: a curve is dense near the stat's value, and reaches far in the direction that helps
+	events    int       // in a fingerprint
+	fights    int       // to tell which direction that is
+}
 
-const (
-	dialEvents      = 20_000
-	briefDialEvents = 2_000
-	directionFights = 400
+var (
+	fullEffort  = effort{[]float64{1, 2, 4, 7, 10}, []float64{15, 22, 30, 45, 70}, 20_000, 400}
+	briefEffort = effort{[]float64{1, 4, 10}, []float64{22, 70}, 2_000, 100}
 )
 
 func (d *dial) restats(value float64) []restat {
@@ -90,7 +90,7 @@ func (d *dial) takeFingerprints(ctx context.Context, values ...float64) {
 	// Only ctx can end this early, which the weighing itself reports.
 	_ = Each(ctx, len(values), odds.Options{Workers: d.workers}, func(i int, _ odds.Options) error {
 		if plan, err := d.closeUp(values[i]); err == nil {
-			if taken, err := takeFingerprint(ctx, plan, d.seed, d.events); err == nil {
+			if taken, err := takeFingerprint(ctx, plan, d.seed, d.effort.events); err == nil {
 				prints[i] = &taken
 			}
 		}
@@ -123,14 +123,14 @@ func (d *dial) survey(ctx context.Context, scale float64) {
 	if !d.given {
 		d.chooseStep(ctx, scale)
 		d.values = []float64{d.Value}
-		d.reach(ctx, 1, nearSteps)
-		d.reach(ctx, -1, nearSteps)
+		d.reach(ctx, 1, d.effort.near)
+		d.reach(ctx, -1, d.effort.near)
 	}
 	if d.LowerIsBetter = d.lowerIsBetter(ctx); d.LowerIsBetter {
 		d.Step = -d.Step
 	}
 	if !d.given {
-		d.refused = !d.reach(ctx, 1, slices.Concat(nearSteps, farSteps))
+		d.refused = !d.reach(ctx, 1, slices.Concat(d.effort.near, d.effort.far))
 	}
 	if d.add(d.Value); d.LowerIsBetter {
 		slices.Reverse(d.values)
@@ -240,7 +240,7 @@ func (d *dial) lowerIsBetter(ctx context.Context) bool {
 	for i, value := range []float64{d.values[0], d.values[len(d.values)-1]} {
 		plan, err := d.closeUp(value)
 		if err == nil {
-			ends[i], err = playEndings(ctx, plan, d.seed, directionFights)
+			ends[i], err = playEndings(ctx, plan, d.seed, d.effort.fights)
 		}
 		if err != nil {
 			return false

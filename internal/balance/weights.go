@@ -164,8 +164,8 @@ func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed
 			return err
 		}
 		if d != nil && !slices.ContainsFunc(s.dials, func(other *dial) bool { return other.Stat == d.Stat }) {
-			if d.who, d.side, d.seed, d.events = who, side, seed, dialEvents; w.Brief {
-				d.events = briefDialEvents
+			if d.who, d.side, d.seed, d.effort = who, side, seed, fullEffort; w.Brief {
+				d.effort = briefEffort
 			}
 			d.shifts = d.rolled || len(picked) > 1 || namesakes
 			d.Unread = !isBuiltIn(c, d.Stat) && !reach.Of(t.Rules).Reads(t.Fight, d.Stat)
