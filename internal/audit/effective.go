@@ -60,7 +60,7 @@ func (r *ring) fight(left, right *rules.Creature) (edge, error) {
 	if cmp.Or(o.Method, odds.Auto) == odds.Auto && !plan.Matchups[0].Stateless {
 		o.Method = odds.Sampled // thousands of tries at the states solver would take minutes
 	}
-	result, err := odds.Solve(r.ctx, plan, o)
+	result, err := r.solve(plan, o)
 	if err != nil {
 		return edge{}, err
 	}
@@ -78,6 +78,19 @@ func (r *ring) fight(left, right *rules.Creature) (edge, error) {
 	e.z = max(-sureEdge, min(sureEdge, math.Sqrt2*math.Erfinv(2*share-1)))
 	e.even = math.Abs(share-0.5) <= max(1e-9, 2*result.Margin)
 	return e, nil
+}
+
+// solve stops at a few fights if it has to sample and they all go one way, as they do for a giant.
+func (r *ring) solve(plan *compile.Plan, o odds.Options) (*odds.Result, error) {
+	if o.Fights == 0 && cmp.Or(o.Method, odds.Auto) == odds.Auto {
+		brief := o
+		brief.Fights, brief.Margin = 128, 0
+		result, err := odds.Solve(r.ctx, plan, brief)
+		if err != nil || result.Method != odds.Sampled || max(result.Win, result.Loss) == 1 {
+			return result, err
+		}
+	}
+	return odds.Solve(r.ctx, plan, o)
 }
 
 // step returns the edge that the standard gains from one of its levels to the next.
@@ -157,7 +170,7 @@ func (r *ring) guess(s *scale, from int, z float64, beaten, unbeaten int) int {
 	}
 	left, rung := math.Abs(z), from
 	if left == sureEdge {
-		left *= 1.5 // it is at least that far, and overshooting closes the bracket
+		left *= 3 // it is at least that far, and overshooting closes the bracket
 	}
 	for beaten < rung+direction && rung+direction < unbeaten {
 		step := r.step(s, min(rung, rung+direction))

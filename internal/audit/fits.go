@@ -1,7 +1,9 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
+	"io/fs"
 	"slices"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
@@ -21,6 +23,10 @@ type Fit struct {
 func Fits(records []*bestiary.Record) []Fit {
 	var fits []Fit
 	for _, name := range rulesets.Names() {
+		text, _ := fs.ReadFile(rulesets.FS(), name+"/"+rulesets.Main)
+		if !bytes.Contains(text, []byte("\nbestiary:")) {
+			continue // loading it would take as long as a small audit
+		}
 		r, err := rules.Load(name, rules.Options{})
 		if err != nil {
 			continue

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/bestiary"
+	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
 	"github.com/steelyard/steelyard/internal/rules"
@@ -225,14 +226,13 @@ func (y *yardstick) derive(record *bestiary.Record, values map[string]value) err
 			creature.Stat(stat.Name).Formula = stat.Formula
 		}
 	}
-	var errs []error
+	sheet, err := compile.NewSheet(y.rules, creature)
 	for _, field := range y.Fields {
-		if field.Derive != nil {
-			values[field.Name], err = evaluate(y.rules, field.Derive, creature)
-			errs = append(errs, err)
+		if field.Derive != nil && err == nil {
+			values[field.Name], err = evaluate(field.Derive, sheet)
 		}
 	}
-	if err := cmp.Or(errs...); err != nil {
+	if err != nil {
 		return diag.Note(err, "while deriving the fields of %s", record.Name)
 	}
 	return nil

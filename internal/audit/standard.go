@@ -243,7 +243,7 @@ func (s *scale) newStandard(level float64) (*standard, error) {
 	made := &standard{creature: creature}
 	for i := range s.Fields {
 		if s.Fields[i].Standard != nil {
-			t, err := s.targetOf(&s.Fields[i], creature)
+			t, err := s.targetOf(&s.Fields[i], sheet)
 			if err != nil {
 				return nil, err
 			}
@@ -253,7 +253,7 @@ func (s *scale) newStandard(level float64) (*standard, error) {
 	if t := made.target(s.Reward); t != nil {
 		made.reward = t.mean
 	} else if field := s.Field(s.Reward); field != nil && field.Derive != nil {
-		derived, err := evaluate(s.rules, field.Derive, creature)
+		derived, err := evaluate(field.Derive, sheet)
 		made.reward = derived.mean
 		return made, err
 	}

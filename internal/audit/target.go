@@ -18,15 +18,15 @@ type target struct {
 	low, high float64 // of its average
 }
 
-func (y *yardstick) targetOf(field *rules.StandardField, creature *rules.Creature) (t target, err error) {
+func (y *yardstick) targetOf(field *rules.StandardField, sheet *compile.Sheet) (t target, err error) {
 	t.StandardField = field
-	if t.value, err = evaluate(y.rules, field.Standard, creature); err != nil {
+	if t.value, err = evaluate(field.Standard, sheet); err != nil {
 		return t, err
 	}
 	ends := [2]float64{t.mean, t.mean}
 	for i, e := range [...]*formula.Expr{field.Min, field.Max} {
 		if e != nil {
-			d, err := compile.Evaluate(y.rules, e, creature, nil)
+			d, err := sheet.Evaluate(e)
 			if err != nil {
 				return t, err
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/dist"
 	"github.com/steelyard/steelyard/internal/formula"
-	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // A value is what a field can hold: a number or dice.
@@ -69,19 +68,19 @@ func fieldValue(field *bestiary.Field) (value, error) {
 }
 
 // evaluate works out a formula on a creature. Dice that are spelt out keep their spelling, even 1d1+50.
-func evaluate(r *rules.Ruleset, e *formula.Expr, creature *rules.Creature) (value, error) {
-	whole, err := compile.Evaluate(r, e, creature, nil)
+func evaluate(e *formula.Expr, sheet *compile.Sheet) (value, error) {
+	whole, err := sheet.Evaluate(e)
 	if err != nil {
 		return value{}, err
 	}
-	if stat := creature.Stat(e.Name()); e.IsRef() && stat != nil && stat.Changes == nil {
+	if stat := sheet.Creature.Stat(e.Name()); e.IsRef() && stat != nil && stat.Changes == nil {
 		e = stat.Formula
 	}
 	count, sides, bonus, spelt := e.AsDice()
 	var parts [3]int64
 	for i, part := range [...]*formula.Expr{count, sides, bonus} {
 		if part != nil {
-			d, err := compile.Evaluate(r, part, creature, nil)
+			d, err := sheet.Evaluate(part)
 			parts[i], spelt = int64(formula.Floor(d.Min())), spelt && err == nil && len(d) == 1
 		}
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -35,6 +36,8 @@ each troop, and lists what is wrong with the database. There, ids are troops and
   steelyard -r rom audit area --allow allow.csv --fail-on warning -o audit.xlsx`,
 		Args: p.worldArguments(),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			// An audit makes much garbage and keeps little. Room that is never touched has the collector run less often.
+			defer runtime.KeepAlive(make([]byte, 32<<20))
 			session, err := p.openWorld(world, args)
 			if err != nil {
 				return err

@@ -354,6 +354,15 @@ func Evaluate(r *rules.Ruleset, e *formula.Expr, self, target *rules.Creature) (
 	return (&Sheet{b: b}).distribution(n, e.Span)
 }
 
+// Evaluate is [Evaluate] with the sheet's creature as self, and no target.
+func (s *Sheet) Evaluate(e *formula.Expr) (dist.Dist, error) {
+	n, err := s.b.Build(e, atSpawn(map[string]*Sheet{"self": s}))
+	if err != nil {
+		return nil, err
+	}
+	return s.distribution(n, e.Span)
+}
+
 // unchecked returns a sheet that works out only the stats that are read, for a creature that is known to be sound.
 func unchecked(b *formula.Builder, c *rules.Creature) *Sheet {
 	return &Sheet{Creature: c, b: b, stats: map[string]*formula.Node{}}

@@ -48,6 +48,7 @@ var parts = []string{PartTimes, PartToHit, PartThreat, PartMultiplier, PartBonus
 // fieldsOf returns what replaces record.x in a formula. A field that is missing
 // or unreadable becomes an error only where a formula comes to use it.
 func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr {
+	values := map[string]*formula.Expr{} // a ruleset may mention one field dozens of times
 	return func(ref *formula.Expr) *formula.Expr {
 		if ref.Path[0] != "record" || len(ref.Path) < 2 {
 			return nil
@@ -69,12 +70,17 @@ func (r *Ruleset) fieldsOf(record *Record) func(ref *formula.Expr) *formula.Expr
 			return formula.Quote(r.partOf(record, name, part, ref), ref.Name(), ref.Span)
 		case !ok:
 			return formula.Quote(r.Bestiary.Defaults[name], ref.Name(), ref.Span)
+		case len(ref.Args) == 0:
+			if values[name] == nil {
+				values[name] = r.valueOf(record, name, text, at, true)
+			}
+			return formula.Quote(values[name], ref.Name(), ref.Span)
 		case typed && record.fault(name) == nil:
 			if text = r.termsOfType(record, name, text, ref.Args[0].Name()); text == "" {
 				return formula.Number(0, ref.Span)
 			}
 		}
-		return formula.Quote(r.valueOf(record, name, text, at, len(ref.Args) == 0), ref.Name(), ref.Span)
+		return formula.Quote(r.valueOf(record, name, text, at, false), ref.Name(), ref.Span)
 	}
 }
 
