@@ -64,7 +64,7 @@ func (s *Session) challenger(r *rules.Ruleset, c Challenge, ties string, solving
 
 // showings are a side's fights with an audit's creatures. Without a side, there are none.
 type showings struct {
-	of     map[*audit.Measure]*audit.Showing
+	of     map[*audit.Creature]*audit.Showing
 	climbs bool // the side can change level
 }
 
@@ -94,7 +94,7 @@ func levelIfAny(level float64) *float64 {
 }
 
 func (s showings) creature(c *audit.Creature) (made Showing) {
-	showing := s.of[c.Measure]
+	showing := s.of[c]
 	if showing == nil {
 		return made
 	}
@@ -111,7 +111,7 @@ func (s showings) creature(c *audit.Creature) (made Showing) {
 func (s showings) zone(creatures []*audit.Creature) (made ZoneShowing) {
 	var wins, levels []float64
 	for _, c := range creatures {
-		showing := s.of[c.Measure]
+		showing := s.of[c]
 		if showing == nil || c.Allowed != "" {
 			continue
 		}

@@ -183,29 +183,35 @@ type Showing struct {
 	Err   error
 }
 
-// Face sets the side against each creature. Those with the same numbers share their fights.
+// Face sets the side against each creature. Those that fight alike share their fights.
 // It fails only if no fight at all can be held.
-func (c *Challenger) Face(ctx context.Context, creatures []*Creature) (map[*Measure]*Showing, error) {
-	showings := map[*Measure]*Showing{}
+func (c *Challenger) Face(ctx context.Context, creatures []*Creature) (map[*Creature]*Showing, error) {
+	type likeness struct {
+		measure *Measure
+		ignored string
+	}
+	showings, shared := map[*Creature]*Showing{}, map[likeness]*Showing{}
 	var distinct []*Creature
 	for _, creature := range creatures {
-		if showings[creature.Measure] == nil {
-			showings[creature.Measure], distinct = &Showing{Level: math.Inf(1)}, append(distinct, creature)
+		key := likeness{creature.Measure, creature.ignored}
+		if shared[key] == nil {
+			shared[key], distinct = &Showing{Level: math.Inf(1)}, append(distinct, creature)
 		}
+		showings[creature] = shared[key]
 	}
 	single := *c
 	single.Solving.Workers, single.Solving.Progress = 1, nil
 	finished := pool.Counter(len(distinct), c.Solving.Progress)
 	err := pool.Each(ctx, c.Solving.Workers, len(distinct), func(_, i int) error {
-		showing := showings[distinct[i].Measure]
+		showing := showings[distinct[i]]
 		showing.Err = single.face(ctx, distinct[i], showing)
 		finished()
 		return nil
 	})
 	if err == nil && len(distinct) > 0 && !slices.ContainsFunc(distinct, func(c *Creature) bool {
-		return showings[c.Measure].Odds != nil || !math.IsInf(showings[c.Measure].Level, 1)
+		return showings[c].Odds != nil || !math.IsInf(showings[c].Level, 1)
 	}) {
-		err = showings[distinct[0].Measure].Err
+		err = showings[distinct[0]].Err
 	}
 	return showings, err
 }

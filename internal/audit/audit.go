@@ -49,6 +49,8 @@ type Creature struct {
 	Unpriced []string
 	Findings []Finding // worst first
 	Allowed  string    // the allow list's reason, if it is on it
+
+	ignored string // the traits that it wears and was measured without
 }
 
 // A Measure is what follows from a record's numbers alone. Records with the same numbers share one.
@@ -219,6 +221,11 @@ func (y *yardstick) measure(ring *ring, record *bestiary.Record) (*Measure, erro
 // complete adds what is the record's own, rather than its stat line's.
 func (y *yardstick) complete(c *Creature) error {
 	c.Findings = slices.Concat(c.findings, outsideZone(c), variedGear(c))
+	for _, trait := range y.Ignored {
+		if y.wears(c.Record, trait) {
+			c.ignored += trait.Name + " "
+		}
+	}
 	for _, gap := range y.LeftOut {
 		holds, err := y.holds(gap.When, c.Record)
 		if err != nil {

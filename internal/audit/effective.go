@@ -86,7 +86,7 @@ func (r *ring) solve(plan *compile.Plan, o odds.Options) (*odds.Result, error) {
 		brief := o
 		brief.Fights, brief.Margin = 128, 0
 		result, err := odds.Solve(r.ctx, plan, brief)
-		if err != nil || result.Method != odds.Sampled || max(result.Win, result.Loss) == 1 {
+		if err != nil || result.Method != odds.Sampled || max(result.Win, result.Loss, result.OutOfRounds) == 1 {
 			return result, err
 		}
 	}

@@ -40,8 +40,8 @@ const (
 )
 
 var (
-	// What a header may have round the usual word, as in stats_hp and xp_reward.
-	affixes  = regexp.MustCompile(`^((base|stats?|attributes?|monster|enemy|mob|avg|average)_)+|(_1)?_(value|average|avg|reward|given|drop|base|stat)$`)
+	// What a header may have round the usual word, as in stats_hp, baseHp and xp_reward.
+	affixes  = regexp.MustCompile(`^((base|stats?|attributes?|monster|enemy|mob|avg|average)_?)+|(_1)?_?(value|average|avg|reward|given|drop|base|stat)$`)
 	ofAttack = regexp.MustCompile(`^(action|attack|weapon)s?(_1)?_`)
 	lowMark  = regexp.MustCompile(`^(min|minimum|low)_?|_?(min|minimum|low)$`)
 	highMark = regexp.MustCompile(`^(max|maximum|high)_?|_?(max|maximum|high)$`)

@@ -66,7 +66,9 @@ func usualWidth(rows []Row) (usual int) {
 // noHeader says what the likeliest header lacks.
 func noHeader(whole diag.Span, grid []Row, want []string) error {
 	at := findHeader(grid, nil)
-	if at < 0 {
+	if at < 0 && len(want) == 0 {
+		return whole.Errorf("this table is empty; it needs a header row")
+	} else if at < 0 {
 		return whole.Errorf("this table is empty; it needs a header row, such as %s", strings.Join(append(slices.Clip(want), "…"), ","))
 	}
 	for i, row := range grid[:min(len(grid), headerRows)] {
