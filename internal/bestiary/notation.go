@@ -51,7 +51,7 @@ func columnOf(t *table.Table, index int, isLevel bool) *column {
 	}
 	c := &column{
 		table: t, name: name, criticals: hasWord("crit", "crits", "critical", "threat") && !hasWord("damage", "dmg", "level"),
-		counts: strings.Contains(name, "attacks") || hasWord("att", "atks"), hitDice: hasWord("hd", "hitdice") || strings.HasPrefix(name, "hit_dice"),
+		counts: strings.Contains(name, "attacks") || name == "at" || hasWord("att", "atks"), hitDice: hasWord("hd", "hitdice") || strings.HasPrefix(name, "hit_dice"),
 		datable: isLevel || hasWord("cr", "challenge"),
 	}
 	large, threats, ranges := false, 0, 0

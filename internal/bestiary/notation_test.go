@@ -98,6 +98,7 @@ x | 19-20 | 18-20 | !threat range
 x | x3 | !threat range
 attacks | 2 claws, 1 bite | 3
 attacks | 2 claws/1 bite | 3
+#AT | 2 claws/1 bite | 3
 attacks | 3/2 | 3/2
 attacks | 1 bite or 1 breath | 1 | !must be a number
 hd | 4+1 | 4

@@ -23,7 +23,7 @@ var roleAliases = map[string]string{"cr": "level", "attack": "damage", "defense"
 
 // The usual headers, the likeliest first, in lower case and without spaces.
 const (
-	nameHeaders  = "name monster creature enemy mob npc namestr title nom nombre nome 名前 名称 이름 имя"
+	nameHeaders  = "name monster creature enemy mob npc displayname namestr title nom nombre nome 名前 名称 이름 имя"
 	levelHeaders = "cr challenge challengerating level lvl lv lev niveau nivel livello stufe レベル 等级 레벨 уровень hd hitdice difficulty diff threatlevel " +
 		"dungeonlevel dlvl depth mindepth minlevel levelmin floor tier rank"
 	hpHeaders      = "hp hitpoints maxhp hpmax mhp maxhitpoints health maxhealth life maxlife hitpoint hits pv lp vida 生命 生命值 体力 체력 здоровье"
@@ -31,10 +31,10 @@ const (
 	damageHeaders  = "fullattack damage dmg dam damagedice damageroll damageperattack damageattack attackdamage weapondamage weapondmg meleedamage maxhit degats dégâts daño schaden"
 	roundHeaders   = "dpr damageperround damageperturn dps"
 	attackHeaders  = "melee attack atk att attackpower patk physicalattack power offense offence attaque ataque angriff 攻撃 攻撃力 攻击 攻击力 공격력 атака"
-	attacksHeaders = "attacks numberofattacks noofattacks numattacks noattacks attacksperround attacksperturn attackcount multiattack"
+	attacksHeaders = "attacks numberofattacks noofattacks numattacks noattacks attacksperround attacksperturn attackcount multiattack at"
 	toHitHeaders   = "tohit attackbonus hitbonus tohitbonus atkbonus attackmod attackmodifier hitroll ab bab attacks1bonus attacksbonus"
 	acHeaders      = "ac armorclass armourclass aac"
-	defenceHeaders = "defense defence def pdef physicaldefense physicaldefence armor armour dr damagereduction défense defensa verteidigung 防御 防御力 守備力 방어력 защита"
+	defenceHeaders = "defense defence def pdef defensepower defencepower physicaldefense physicaldefence armor armour dr damagereduction défense defensa verteidigung 防御 防御力 守備力 방어력 защита"
 	speedHeaders   = "speed spd spe agility agi agl"
 	rewardHeaders  = "xp exp experience experiencepoints gold money coins gil cash reward 経験値 经验 경험치 опыт"
 )
@@ -219,9 +219,12 @@ func namesOf(columns []*column) (names []string) {
 	return names
 }
 
+// hasWord passes a column with one of some words in its header. A long word may end another, as in spawnLevel.
 func hasWord(words string, fits func(*column) bool) func(*column) bool {
 	return func(c *column) bool {
-		return fits(c) && slices.ContainsFunc(strings.Split(c.name, "_"), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
+		return fits(c) && slices.ContainsFunc(strings.Fields(words), func(word string) bool {
+			return strings.Contains("_"+c.name+"_", "_"+word+"_") || len(word) > 4 && strings.HasSuffix(c.name, word)
+		})
 	}
 }
 
@@ -229,6 +232,9 @@ func hasWord(words string, fits func(*column) bool) func(*column) bool {
 func (s *sheet) findRoles() error {
 	isNumbers := func(c *column) bool { return c.isValued() && c.runs == 0 }
 	s.find("name", nameHeaders, func(c *column) bool { return c.isText() && 2*c.filled > len(s.Records) })
+	if found := s.free(s.namesRecords); len(found) > 0 && s.column("id") == nil {
+		s.take("name", found[0], "it is the first column of text")
+	}
 	s.findID()
 	s.find("level", levelHeaders, (*column).isFlat)
 	s.find("level", "level lvl lv levels", isNumbers)
@@ -238,12 +244,15 @@ func (s *sheet) findRoles() error {
 	if level := s.roles["level"]; level != nil && isHitDice(level) {
 		s.take("hp", level, "each hit die is a d8")
 	}
-	for _, needed := range [][3]string{{"level", "level lvl cr", "levels or challenge ratings"}, {"hp", "hp health", "hit points"}} {
-		if err := s.findOnly(needed[0], "by a word of its header", hasWord(needed[1], isNumbers)); err != nil {
+	for _, needed := range []struct{ role, words, headers, what string }{
+		{"level", "level lvl cr", levelHeaders, "levels or challenge ratings"}, {"hp", "hp health", hpHeaders, "hit points"},
+	} {
+		if err := s.findOnly(needed.role, "by a word of its header", hasWord(needed.words, isNumbers)); err != nil {
 			return err
 		}
-		if s.roles[needed[0]] == nil {
-			return fmt.Errorf("no column plainly holds %s: name one with --column %s=COLUMN%s", needed[2], needed[0], diag.Choices("", namesOf(s.free(isNumbers))))
+		if s.roles[needed.role] == nil {
+			return fmt.Errorf("no column plainly holds %s%s: name one with --column %s=COLUMN%s",
+				needed.what, s.unreadable(needed.headers), needed.role, diag.Choices("", namesOf(s.free(isNumbers))))
 		}
 	}
 	s.findDefences()
@@ -258,6 +267,18 @@ func (s *sheet) findRoles() error {
 		s.take("rank", rank, "by its header and its few values, each of which gets a curve")
 	}
 	return nil
+}
+
+// unreadable quotes a cell that keeps a column with one of some headers from holding numbers, or returns "".
+func (s *sheet) unreadable(headers string) string {
+	for _, c := range s.free(func(c *column) bool { return c.isText() && c.isNamed(headers) }) {
+		for _, record := range s.Records {
+			if field := record.Field(c.name); field != nil && field.Attacks() == nil {
+				return fmt.Sprintf(" (%s has %.40q on line %d, which is not a number)", c.name, field.Written(), field.Span.Position().Line)
+			}
+		}
+	}
+	return ""
 }
 
 // findID looks for a column that tells apart creatures of the same name.

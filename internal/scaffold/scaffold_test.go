@@ -72,6 +72,9 @@ func TestEachGenreFindsTheGiant(t *testing.T) {
 		{"table.csv", "name,level,hp_num,hp_sides,hp_bonus,melee_dice,melee_dice_sides", "hp=hp damage=melee", func(name string, level, n int) string {
 			return fmt.Sprintf("%s,%d,%d,8,%d,%[3]d,4", name, level, n, 10*n)
 		}},
+		{"camel.csv", "name,spawnLevel,baseHp,attackPower,defensePower,expReward", "level=spawnlevel hp=basehp defence=defensepower reward=expreward", func(name string, level, n int) string {
+			return fmt.Sprintf("%s,%d,%d,%d,%d,%d", name, level, 40*n, 10+6*n, 2*n, 10*n)
+		}},
 		{"lists.jsonl", "", "damage=actions_damage to_hit=actions_attack_bonus", func(name string, level, n int) string {
 			first := strings.Repeat(`{"name": "Roar"}, `, n%2)
 			return fmt.Sprintf(`{"name": %q, "level": %d, "hp": %d, "ac": 13, "actions": [%s{"attack_bonus": 4, "damage": "%dd6"}]}`, name, level, 20*n, first, n)
@@ -103,6 +106,13 @@ func TestOnlyCreaturesWithAPowerHaveItLeftOut(t *testing.T) {
 		if (c.Unpriced != nil) != (c.Record.ID == "wight") {
 			t.Errorf("%s leaves out %v", c.Record.ID, c.Unpriced)
 		}
+	}
+}
+
+func TestAColumnThatCannotBeReadIsQuoted(t *testing.T) {
+	_, err := From(saved(t, "m.csv", "name,level,hp\nRat,1,1.2k\nOx,2,3k\n"), Options{})
+	if err == nil || !strings.Contains(err.Error(), `hp has "1.2k" on line 2`) {
+		t.Errorf("got %v", err)
 	}
 }
 

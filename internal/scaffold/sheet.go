@@ -100,7 +100,7 @@ func (s *sheet) listUnused() {
 	for _, c := range s.columns {
 		why := "no role is known"
 		switch {
-		case c.parts != nil || slices.Contains(read, c) || s.roles["name"] == nil && c.isText() && s.namesRecords(c):
+		case c.parts != nil || slices.Contains(read, c) || s.roles["name"] == nil && s.namesRecords(c):
 			continue
 		case c.used:
 			why = "not used by the model"
@@ -116,7 +116,7 @@ func (s *sheet) listUnused() {
 
 func (s *sheet) namesRecords(c *column) bool {
 	field := s.Records[0].Field(c.name)
-	return field != nil && field.Text == s.Records[0].Name
+	return c.isText() && field != nil && field.Text == s.Records[0].Name
 }
 
 // Headers of columns that would bear on a fight, if the ruleset read them.
