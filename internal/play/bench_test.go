@@ -2,11 +2,13 @@ package play
 
 import (
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/steelyard/steelyard/internal/baseline"
 	"github.com/steelyard/steelyard/internal/odds"
+	"github.com/steelyard/steelyard/internal/rulegen"
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
@@ -42,4 +44,29 @@ func BenchmarkSearch(b *testing.B) {
 	}
 	b.ReportMetric(100*total/float64(b.N), "%won")
 	baseline.Party.Compare(b, 1_000_000)
+}
+
+// Of what exact best play gains over the lists in generated fights, how much the search finds.
+func BenchmarkSearchAgainstExact(b *testing.B) {
+	const wanted, worthSeeking = 40, 0.05
+	for b.Loop() {
+		var gains []float64
+		for seed := 0; len(gains) < wanted; seed++ {
+			g := rulegen.New(seed)
+			text := []func() string{g.Plain, g.Mechanics}[seed%2]()
+			plan := must(playable(prepare(b, loadText(b, text), g.Fight())))(b)
+			if _, err := explore(b.Context(), plan, nil, 100_000); err != nil {
+				continue
+			}
+			list, exact := must(Solve(b.Context(), plan, odds.Options{}))(b).Win, must(Solve(b.Context(), plan, best))(b).Win
+			if exact > list+worthSeeking {
+				found := must(odds.Solve(b.Context(), must(searchBest(b.Context(), plan, best))(b), odds.Options{}))(b).Win
+				gains = append(gains, (found-list)/(exact-list))
+			}
+		}
+		slices.Sort(gains)
+		b.ReportMetric(100*meanOf(gains), "%mean")
+		b.ReportMetric(100*gains[wanted/2], "%median")
+		b.ReportMetric(100*gains[wanted/10], "%tenth")
+	}
 }

@@ -18,41 +18,6 @@ const (
 	mostClauses = 2 // in a line
 )
 
-// openers are the edits that most often pay: putting an action first, having everyone aim alike, and bracing for what the enemy gives away.
-func (r *repertoire) openers() (edits []edit) {
-	for i := range r.owners {
-		for _, s := range r.owners[i].skills {
-			if len(s.apt) > 0 {
-				edits = append(edits, r.insert(i, 0, s.line(likeliest(s.apt[0]))))
-			}
-			edits = append(edits, r.insert(i, 0, s.line()), r.drop(i, s.Action))
-		}
-	}
-	for _, aim := range r.sides[compile.Right].aims() {
-		edits = append(edits, r.focus(aim))
-	}
-	return append(edits, r.braces()...)
-}
-
-// braces put first each action that leaves a status, such as a guard or a stun, for when there is a sign.
-func (r *repertoire) braces() (edits []edit) {
-	const most = 64
-	for _, side := range []int{compile.Left, compile.Right} {
-		for _, sign := range r.signs {
-			for i := range r.owners {
-				for _, s := range r.owners[i].skills {
-					for step := 0; step < len(sign) && sideOf(s.Action) == side && len(s.Action.Apply)+len(s.Action.Self.Apply) > 0; step++ {
-						edits = append(edits, r.insert(i, 0, s.line(clause{sign, step})))
-					}
-				}
-			}
-		}
-	}
-	return edits[:min(most, len(edits))]
-}
-
-func likeliest(f family) clause { return clause{f, (len(f) - 1) / 2} }
-
 // change makes an edit of a function that may write on one owner's lines.
 func (r *repertoire) change(owner int, change func(lines []line) []line) edit {
 	return func(d draft) draft { return d.with(owner, r.owners[owner].reached(change(slices.Clone(d[owner])))) }

@@ -222,3 +222,22 @@ statuses:
 		}
 	}
 }
+
+// Stabs take 12 turns and the ogre 7. Oil and a spark take 4, and neither does anything alone.
+func TestSearchFindsACombo(t *testing.T) {
+	plan := prepare(t, loadText(t, `
+creatures:
+  hero: {stats: {hp: 7}, actions: [stab, oil, spark]}
+  ogre: {stats: {hp: 12}, actions: [stab]}
+actions:
+  stab: {damage: 1}
+  oil: {apply: oiled}
+  spark: {damage: 6 * target.has.oiled, remove: oiled}
+statuses:
+  oiled: {}
+`), "hero vs ogre")
+	lists := must(Pursue(t.Context(), plan, odds.Options{}, Objective{Score: worth, Rounds: 100, Turns: 1, Enough: 0.9}))(t)
+	if r := must(odds.Solve(t.Context(), must(WithLists(plan, lists))(t), odds.Options{}))(t); r.Win != 1 || r.Rounds != 4 {
+		t.Errorf("it wins %v in %v rounds with\n%s", r.Win, r.Rounds, YAML(lists))
+	}
+}

@@ -24,7 +24,7 @@ func playText(how app.Played) string {
 
 // bestChance is [winChance], marked if it is only a lower bound.
 func bestChance(o app.Odds) string {
-	return either(o.AtLeast && o.Win < 1, "at least ", "") + winChance(o)
+	return either(o.AtLeast && o.Win < 1, "at least "+strings.TrimPrefix(winChance(o), ">"), winChance(o))
 }
 
 func withPlay(sentences []string, how app.Played) []string {
