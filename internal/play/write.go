@@ -69,7 +69,11 @@ func setList(source *diag.Source, n *yamltree.Node, path []string, l List) (text
 	if text[value.Span.Start] == '[' {
 		end = flowEnd(text, value)
 	}
-	return textfile.Edit{Span: source.Span(key.Start, end), Text: blockAt(path, l, strings.Repeat(" ", columnOf(text, key.Start)))}, nil
+	block := blockAt(path, l, strings.Repeat(" ", columnOf(text, key.Start)))
+	if lineEnd := strings.IndexAny(text[key.Start:value.Span.Start], "\r\n"); lineEnd >= 0 { // the key's line may have a comment
+		return textfile.Edit{Span: source.Span(key.Start+lineEnd, end), Text: strings.TrimPrefix(block, path[0]+":")}, nil
+	}
+	return textfile.Edit{Span: source.Span(key.Start, end), Text: block}, nil
 }
 
 func blockAt(path []string, l List, indent string) string {

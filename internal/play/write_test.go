@@ -20,6 +20,10 @@ func TestWriteChangesOnlyTheList(t *testing.T) {
 			"creatures:\n  c:\n    stats: {hp: 5}\n    actions:\n    - a\n\n    - use: b\n      aim: random\n\n  # kept\n  d: {like: c}",
 			"creatures:\n  c:\n    stats: {hp: 5}\n" + block + "\n\n  # kept\n  d: {like: c}",
 		},
+		"a comment beside the key": {
+			"creatures:\n  c:\n    stats: {hp: 5}\n    actions: # kept\n      - a\n      - b\n",
+			"creatures:\n  c:\n    stats: {hp: 5}\n" + strings.Replace(block, "actions:", "actions: # kept", 1) + "\n",
+		},
 		"an inherited list": {
 			"creatures:\n  d: {stats: {hp: 5}, actions: [a, b]}\n  c:\n    like: d",
 			"creatures:\n  d: {stats: {hp: 5}, actions: [a, b]}\n  c:\n    like: d\n" + block,
