@@ -218,7 +218,7 @@ func dullness(r *rules.Ruleset, g *rules.Goal) int {
 	}
 	for _, band := range g.Expect {
 		level := cmp.Or(g.Levels, &rules.Range{High: 1}).High
-		if _, high, err := band.At(r, rules.Casting{}.AtLevel(level)); err == nil && band.Measure == "win" && high < 0.98 {
+		if low, high, err := band.At(r, rules.Casting{}.AtLevel(level)); err == nil && band.Measure == "win" && low < 0.9 && high < 1 {
 			return dull
 		}
 	}

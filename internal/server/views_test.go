@@ -106,6 +106,7 @@ func TestTheLayoutFitsAndHoldsStill(t *testing.T) {
 		p.press("nav", view)
 		p.shows("nav [aria-current]", view)
 		p.eventually(`"too wide: [" + [...document.querySelectorAll("html, nav, main, .card")].filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.ariaLabel ?? e.localName) + "]"`, "[]")
+		p.eventually(`"squeezed: [" + [...document.querySelectorAll("main :is(th, .readings)")].filter((e) => e.offsetWidth < 40).map((e) => e.innerText) + "]"`, "[]")
 	}
 }
 

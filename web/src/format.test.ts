@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { csv } from "./download.ts";
-import { chance, parseNumber, percent } from "./format.ts";
+import { chance, parseNumber, percent, winChance } from "./format.ts";
 import { sliderRange, snap } from "./shell/params.ts";
 import { formatSides, parseSides } from "./sides.ts";
 
@@ -18,6 +18,11 @@ test("a rare chance is not shown as none", () => {
     ["0.3%", "99.7%", "<0.1%", "31%", "0%"],
   );
   assert.deepEqual([chance(0, 0.0185, 0), chance(1, 0.0019), chance(0, undefined, 0)], ["<2%", ">99.8%", "0%"]);
+});
+
+test("a lower bound has one sign", () => {
+  const shown = [0, 0.5, 0.9999].map((win) => winChance({ win, margin: 0.001, at_least: true }));
+  assert.deepEqual(shown, ["≥ 0.0%", "≥ 50.0%", "≥ 99.9%"]);
 });
 
 test("numbers are read as people type them, or not at all", () => {

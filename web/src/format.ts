@@ -20,7 +20,8 @@ export function chance(p: number, margin: number | undefined, digits = 1): strin
 
 /** A chance to win, which is only a lower bound if it is of the best play that a search found. */
 export function winChance({ win, margin, at_least }: { win: number; margin?: number; at_least?: boolean }): string {
-  return (at_least && win < 1 ? "≥ " : "") + chance(win, margin);
+  if (!at_least || win >= 1) return chance(win, margin);
+  return `≥ ${Math.min(99.9, 100 * win).toFixed(1)}%`;
 }
 
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });

@@ -25,6 +25,7 @@ export function Odds({ answer }: { answer: Comparison<Fight> }) {
   const { data: fight, saved } = answer;
   const isRun = (fight?.stages.length ?? 0) > 1;
   const last = fight?.stages.at(-1)?.left;
+  const usual = fight?.rounds.percentiles;
   return (
     <Card
       wide
@@ -44,7 +45,7 @@ export function Odds({ answer }: { answer: Comparison<Fight> }) {
             <Figure name="Rounds" value={fight.rounds.mean.toFixed(1)}>
               {saved
                 ? `${saved.rounds.mean.toFixed(1)} saved`
-                : fight.rounds.percentiles && `mostly ${fight.rounds.percentiles.p5} to ${fight.rounds.percentiles.p95}`}
+                : usual && `mostly ${[...new Set([usual.p5, usual.p95])].join(" to ")}`}
             </Figure>
             {last?.hp_left && (
               <Figure name="Hit points left" value={number(last.hp_left.mean)}>

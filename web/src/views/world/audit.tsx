@@ -76,7 +76,7 @@ function World({ answer, source, fightLink }: Props) {
       )}
       <Detail against={data.against} progress={following(answer)} mob={chosen} link={chosen && fightLink?.(chosen)} />
       <Zones result={data} chosen={zone} onChoose={setZone} progress={following(answer)} />
-      <MobTable against={data.against} progress={following(answer)} mobs={mobs} chosen={chosen} onChoose={choose}>
+      <MobTable result={data} progress={following(answer)} mobs={mobs} chosen={chosen} onChoose={choose}>
         <input
           type="search"
           aria-label="Find a creature"

@@ -9,6 +9,8 @@ import { CSVButton } from "../../ui/table.tsx";
 
 export type Mob = Schema<"AuditedCreature">;
 
+type Result = Schema<"AuditResult">;
+
 export type Against = Schema<"AuditAgainst">;
 
 export const openFindings = ({ findings }: Pick<Mob, "findings">) =>
@@ -29,7 +31,7 @@ interface Column {
 }
 
 const COLUMNS: Column[] = [
-  { key: "id", width: 110, value: (mob) => mob.id },
+  { key: "id", width: 80, value: (mob) => mob.id },
   { key: "name", value: (mob) => mob.name },
   { key: "zone", width: 70, numeric: true, value: (mob) => mob.zone ?? "" },
   { key: "level", width: 70, numeric: true, value: (mob) => mob.level },
@@ -49,8 +51,11 @@ export function winLevel({ max_level }: Against, level?: number): string {
   return String(level ?? (max_level === undefined ? "" : `not by ${max_level}`));
 }
 
-function columnsFor(against?: Against): Column[] {
-  if (!against) return COLUMNS;
+function columnsFor({ against, creatures, zones }: Result): Column[] {
+  // A sheet has no zones, and its names may be its ids.
+  const lacking = [zones.length === 0 && "zone", creatures.every(({ id, name }) => id === name) && "id"];
+  const columns = COLUMNS.filter(({ key }) => !lacking.includes(key));
+  if (!against) return columns;
   const own: Column[] = [
     {
       key: "win",
@@ -67,7 +72,7 @@ function columnsFor(against?: Against): Column[] {
       cell: (mob) => !mob.win_note && winLevel(against, mob.win_level),
     },
   ];
-  return COLUMNS.flatMap((column) => (column.key === "gap" ? own : column));
+  return columns.flatMap((column) => (column.key === "gap" ? own : column));
 }
 
 /** How many creatures the command lists. */
@@ -77,7 +82,7 @@ const TOP = 5;
  * The order of the audit command. Against a side, the hardest come first. Otherwise the worst do, except for those
  * that outclass the whole chart: most of them, like shopkeepers, are meant to.
  */
-export function inAuditOrder({ creatures, against, max_level }: Schema<"AuditResult">): Mob[] {
+export function inAuditOrder({ creatures, against, max_level }: Result): Mob[] {
   if (against) return creatures.toSorted((a, b) => (a.win ?? 2) - (b.win ?? 2) || a.level - b.level);
   const rank = ({ findings, beyond, level }: Mob) => {
     if (!findings.some(({ allowed, problem, severity }) => !allowed && !problem && severity !== "note")) return 2;
@@ -88,6 +93,8 @@ export function inAuditOrder({ creatures, against, max_level }: Schema<"AuditRes
 
 const ROW = 30;
 const HEIGHT = 14 * ROW;
+/** Of a column that takes what the others leave. */
+const LEAST_WIDTH = 160;
 const SPARE_ROWS = 10;
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -108,17 +115,17 @@ function sorted(mobs: Mob[], columns: Column[], sort: string): Mob[] {
 }
 
 interface Props {
+  result: Result;
   mobs: Mob[];
-  against?: Against;
   chosen?: Mob;
   progress: Progress;
   onChoose: (mob: Mob) => void;
   children: ComponentChildren;
 }
 
-export function MobTable({ mobs, against, chosen, progress, onChoose, children }: Props) {
+export function MobTable({ result, mobs, chosen, progress, onChoose, children }: Props) {
   const [sort, setSort] = useKey("sort", "");
-  const columns = useMemo(() => columnsFor(against), [against]);
+  const columns = useMemo(() => columnsFor(result), [result]);
   const rows = useMemo(() => sorted(mobs, columns, sort), [mobs, columns, sort]);
   const scroller = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
@@ -140,7 +147,7 @@ export function MobTable({ mobs, against, chosen, progress, onChoose, children }
       wide
       title="Creatures"
       progress={progress}
-      note={`${count(rows.length, "creature")}${sort ? "" : against ? ", hardest first" : ", worst first"}.`}
+      note={`${count(rows.length, "creature")}${sort ? "" : result.against ? ", hardest first" : ", worst first"}.`}
       tools={<CSVButton title="Creatures" rows={values} />}
     >
       <div class="toolbar">{children}</div>
@@ -154,7 +161,10 @@ export function MobTable({ mobs, against, chosen, progress, onChoose, children }
         onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / ROW))}
         onKeyDown={onKeyDown}
       >
-        <table aria-rowcount={rows.length + 1}>
+        <table
+          aria-rowcount={rows.length + 1}
+          style={{ minWidth: `${columns.reduce((sum, { width = LEAST_WIDTH }) => sum + width, 0)}px` }}
+        >
           <thead>
             <tr>
               {columns.map(({ key, width, numeric }) => (
