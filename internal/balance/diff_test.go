@@ -187,3 +187,17 @@ func TestDiffFindsTheOneFoeAndTheOneLevelThatMatter(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 }
+
+// There are too many for each to try every foe, and only those listed beside the one that burns meet it by themselves.
+func TestDiffFightsEveryCreatureHoweverMany(t *testing.T) {
+	const count = 200
+	var game strings.Builder
+	game.WriteString("format: 1\nparams: {weakness: 1}\nkinds: {element: [fire]}\nactions:\n  hit: {damage: 1d6}\n  burn: {damage: 1d6, type: fire}\ncreatures:\n")
+	for i := range count {
+		fmt.Fprintf(&game, "  c%d: {stats: {hp: 9, damage_taken: {fire: weakness}}, actions: [%s]}\n", i, map[bool]string{false: "hit", true: "burn"}[i == 70])
+	}
+	d := diffOf(t, game.String(), DiffOptions{}, odds.Options{}, "weakness: 1", "weakness: 3")
+	if len(d.Omitted) > 0 || d.Modes[0].Compared != count || d.Modes[0].Moved != count {
+		t.Errorf("got %+v, without %v", d.Modes, d.Omitted)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 
@@ -64,6 +65,13 @@ func (a *agenda) findBouts(ctx context.Context, changes []RuleChange, o odds.Opt
 		searches[i] = a.newSearch(cast, a.reached[i])
 		return searches[i].run(ctx, max(leastProbes, allProbes/len(searches)))
 	})
+	// The rare foe that brought the change out for one may do so for the rest.
+	if telling := tellingFoes(searches); err == nil {
+		err = Each(ctx, len(searches), o, func(i int, _ odds.Options) error {
+			searches[i].retry(ctx, telling)
+			return ctx.Err()
+		})
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +84,18 @@ func (a *agenda) findBouts(ctx context.Context, changes []RuleChange, o odds.Opt
 		}
 	}
 	return bouts, nil
+}
+
+// tellingFoes returns the few foes against which the change showed most often.
+func tellingFoes(searches []*search) []string {
+	counts := map[string]int{}
+	for _, s := range searches {
+		if s != nil && s.shows {
+			counts[s.chosen.foe]++
+		}
+	}
+	foes := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return foes[:min(len(foes), leastProbes)]
 }
 
 // A cast is the names that both rulesets have.
@@ -111,9 +131,9 @@ type search struct {
 	levels  []float64 // that it is meant for; none if it has a level of its own, or no use for one
 
 	best     Bout
-	shows    bool    // some fight of best ended otherwise under the new rules
-	lopsided float64 // how far best's chance to win is from a half
-	foe      string  // best's
+	shows    bool      // some fight of best ended otherwise under the new rules
+	lopsided float64   // how far best's chance to win is from a half
+	chosen   candidate // best's
 	probes   int
 	failure  error // of the first candidate that could not be fought
 }
@@ -170,6 +190,16 @@ func (s *search) run(ctx context.Context, mostProbes int) error {
 	return ctx.Err()
 }
 
+// retry sets the best candidate against other foes, if the change has not shown.
+func (s *search) retry(ctx context.Context, foes []string) {
+	c := s.chosen
+	for _, c.foe = range foes {
+		if s.best.Fight != nil && !s.shows {
+			s.probe(ctx, c)
+		}
+	}
+}
+
 // A candidate is a way to fight the subject. ours is who takes its part if it cannot fight by itself.
 type candidate struct {
 	ours, foe          string
@@ -200,7 +230,7 @@ func (s *search) candidates() iter.Seq[candidate] {
 					return
 				}
 			}
-			pending, usual.foe = pending[:0], cmp.Or(s.foe, foes[0])
+			pending, usual.foe = pending[:0], cmp.Or(s.chosen.foe, foes[0])
 			vary := func(change func(c *candidate)) {
 				pending = append(pending, usual)
 				change(&pending[len(pending)-1])
@@ -290,7 +320,7 @@ func (s *search) probe(ctx context.Context, c candidate) {
 			lopsided = 1
 		}
 		if shows && !s.shows || shows == s.shows && lopsided < s.lopsided {
-			s.best, s.foe, s.shows, s.lopsided = b, c.foe, shows, lopsided
+			s.best, s.chosen, s.shows, s.lopsided = b, c, shows, lopsided
 		}
 		if shows {
 			return
