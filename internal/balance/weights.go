@@ -325,7 +325,33 @@ func (s *scales) addTurns(ctx context.Context, o odds.Options) error {
 	for i, d := range s.dials {
 		wanted[d] = turns[i]
 	}
-	return s.addPoints(ctx, wanted, silent)
+	for {
+		if err := s.addPoints(ctx, wanted, silent); err != nil {
+			return err
+		}
+		// A few fights are often alike by luck, so a plateau stands only on all of them.
+		if wanted = s.takeThinPlateaus(); len(wanted) == 0 {
+			return nil
+		}
+		silent.Fights = int64(s.Fights)
+	}
+}
+
+// takeThinPlateaus removes from each curve the points of its plateaus that have fewer fights than they might, and returns their values.
+func (s *scales) takeThinPlateaus() map[*dial][]float64 {
+	taken := map[*dial][]float64{}
+	for _, d := range s.dials {
+		for _, stretch := range s.stretches(d) {
+			d.Curve = slices.DeleteFunc(d.Curve, func(p CurvePoint) bool {
+				isThin := stretch.Kind == Plateau && (p.Value-stretch.From.Value)*(p.Value-stretch.To.Value) <= 0 && p.fights > 0 && p.fights < s.Fights
+				if isThin {
+					taken[d] = append(taken[d], p.Value)
+				}
+				return isThin
+			})
+		}
+	}
+	return taken
 }
 
 // confirmCap keeps the survey's cap only from where the whole fight's odds bear it out.
@@ -415,10 +441,15 @@ func (s *scales) solvePoint(ctx context.Context, d *dial, value float64, o odds.
 		return CurvePoint{}, err
 	}
 	point := sampledPoint(value, endings)
-	if len(endings) == len(s.twins) {
-		point.Change = readEndings(endings, s.twins)
-	} else {
-		point.Change = point.minus(s.Base)
+	if point.Change = point.minus(s.Base); s.twins == nil {
+		return point, nil
+	}
+	// Fewer fights share their luck with as many of the base's, so going by the pairs takes it out. A lopsided point has little.
+	twins := s.twins[:len(endings)]
+	if len(twins) == len(s.twins) {
+		point.Change = readEndings(endings, twins)
+	} else if paired := s.Base.minus(readEndings(twins, endings)); paired.WinMargin < point.WinMargin && paired.Win > 0 && paired.Win < 1 {
+		point.Outlook, point.Change = paired, readEndings(endings, twins)
 	}
 	return point, nil
 }

@@ -182,3 +182,28 @@ func TestARareFoeIsNotIdle(t *testing.T) {
 		t.Errorf("got %+v", aim)
 	}
 }
+
+// A point of either stat wins one more fight in 2,000, which the few fights of a curve's far points often miss.
+func TestASlowRiseIsNoPlateauAndNoLeap(t *testing.T) {
+	const game = `format: 1
+max_rounds: 1
+creatures:
+  hero: {stats: {hp: 1, luck: 10, charm: 10}, actions: [try]}
+  door: {stats: {hp: 1}}
+actions:
+  try: {damage: chance(90% + (self.luck + self.charm) / 2000)}
+`
+	for seed := range uint64(4) {
+		luck := weigh(t, rulesFrom(t, game), "hero vs door", WeightsOptions{}, odds.Options{Method: odds.Sampled, Seed: seed})["luck"]
+		for _, s := range luck.Stretches {
+			if s.Kind != Plateau || s.From.fights != DefaultPairs || s.To.fights != DefaultPairs {
+				t.Errorf("seed %d: got a %s from %v to %v", seed, s.Kind, s.From.Value, s.To.Value)
+			}
+		}
+		for _, p := range luck.Curve {
+			if want := (p.Value - 10) / 2000; math.Abs(p.Value-10) < 5 && (math.Abs(p.Change.Win-want) > 2*p.Change.WinMargin || p.Change.WinMargin > 0.01) {
+				t.Errorf("seed %d: at %v the change is %v ± %v, and should be %v", seed, p.Value, p.Change.Win, p.Change.WinMargin, want)
+			}
+		}
+	}
+}
