@@ -5,8 +5,10 @@ import (
 	"errors"
 	"math"
 	"testing"
+	"time"
 
 	"github.com/steelyard/steelyard/internal/baseline"
+	"github.com/steelyard/steelyard/internal/odds"
 )
 
 func TestStoppedSweepIsMarkedPartial(t *testing.T) {
@@ -42,4 +44,39 @@ func BenchmarkSweepMatrix(b *testing.B) {
 		}
 	}
 	baseline.Exact.Compare(b, 1)
+}
+
+// BenchmarkAuto reports the time that auto takes over that of the better method.
+func BenchmarkAuto(b *testing.B) {
+	const examples = "../../examples/rulesets/"
+	for _, c := range []struct {
+		name, rules string
+		request     SweepRequest
+	}{
+		{"exact_matrix", "diku", SweepRequest{Fight: "mob vs mob", Levels: "0..19", Matrix: true}},
+		{"mixed_matrix", examples + "party.yaml", SweepRequest{Levels: "1", Matrix: true}},
+		{"sampled_matrix", examples + "party.yaml", SweepRequest{Fight: "knight vs ogre", Levels: "10..20:5", Matrix: true}},
+		{"summons", examples + "summon.yaml", SweepRequest{Fight: "knight vs necromancer", Vary: []string{"knight_hp=5..30"}}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			session, err := Open(Options{Rules: c.rules})
+			if err != nil {
+				b.Fatal(err)
+			}
+			least := map[string]time.Duration{odds.Auto: time.Hour, odds.Exact: time.Hour, odds.Sampled: time.Hour}
+			for b.Loop() {
+				for method := range least {
+					session.Rules.Memo.Clear()
+					c.request.Solving = Solving{Method: method, Workers: 1}
+					start := time.Now()
+					if _, err := session.Sweep(b.Context(), c.request); err == nil {
+						least[method] = min(least[method], time.Since(start))
+					} else if method != odds.Exact { // which may refuse
+						b.Fatal(err)
+					}
+				}
+			}
+			b.ReportMetric(least[odds.Auto].Seconds()/min(least[odds.Exact], least[odds.Sampled]).Seconds(), "x-better")
+		})
+	}
 }
