@@ -59,6 +59,31 @@ func TestSizeWorkAndTimeLimits(t *testing.T) {
 	s.refuses(503, "limit of 50ms", "POST /api/sweep", `{"fight": "party vs boss", "levels": "1..30", "fights": 10000000}`)
 }
 
+// A goneClient counts its statuses. net/http logs a second one.
+type goneClient struct {
+	http.ResponseWriter
+	statuses int
+	leave    func()
+}
+
+func (c *goneClient) WriteHeader(int) { c.statuses++ }
+
+func (c *goneClient) Write([]byte) (int, error) {
+	c.leave()
+	return 0, &net.OpError{Op: "write", Err: net.ErrClosed}
+}
+
+func TestAClientThatLeavesDuringItsAnswerIsNoError(t *testing.T) {
+	w, err := workspace.Open(workspace.Options{Rules: "starter"})
+	must(t, err)
+	ctx, leave := context.WithCancel(t.Context())
+	client := &goneClient{ResponseWriter: httptest.NewRecorder(), leave: leave}
+	New(w, Options{}).ServeHTTP(client, httptest.NewRequestWithContext(ctx, http.MethodGet, "http://localhost/api/ruleset", nil))
+	if client.statuses != 1 {
+		t.Errorf("it was sent %d statuses", client.statuses)
+	}
+}
+
 func TestAClientThatLeavesStopsItsJob(t *testing.T) {
 	w, err := workspace.Open(workspace.Options{Rules: "starter"})
 	must(t, err)

@@ -9,6 +9,7 @@ package server
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"sync"
@@ -48,6 +49,18 @@ var configureHuma = sync.OnceFunc(func() {
 	huma.NewError = newFailure
 })
 
+// jsonFormat does not mind a client that has left, as the page does at each move of a slider. Huma would log it.
+var jsonFormat = huma.Format{
+	Unmarshal: huma.DefaultJSONFormat.Unmarshal,
+	Marshal: func(w io.Writer, v any) error {
+		err := huma.DefaultJSONFormat.Marshal(w, v)
+		if _, gone := errors.AsType[*net.OpError](err); gone {
+			return nil
+		}
+		return err
+	},
+}
+
 // New returns the server of a workspace.
 func New(w *workspace.Workspace, options Options) *Server {
 	configureHuma()
@@ -55,6 +68,7 @@ func New(w *workspace.Workspace, options Options) *Server {
 	config.Info.Description = "The jobs of the steelyard command, on the ruleset that the server was started on."
 	config.DocsPath, config.SchemasPath = "", "" // the docs page would load its script from a CDN
 	config.CreateHooks = nil                     // they would add a $schema field that the commands' JSON lacks
+	config.Formats = map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat}
 
 	mux := http.NewServeMux()
 	s := &Server{workspace: w, options: options, api: humago.New(mux, config), quick: newLane(), slow: newLane()}
