@@ -135,6 +135,20 @@ var stories = []struct {
 	{name: "becoming confused cancels the turn's action", list: "skill3", rounds: 2, edit: edit{
 		"enemy1": {"params": stats(100, 100)}, "state2": {"restriction": 1}, "skill3": {"effects": list(effect(21, 2, 1, 0))},
 	}},
+	{name: "and so do two restrictions from one hit", list: "skill3", rounds: 2, edit: edit{
+		"enemy1": {"params": stats(100, 100)}, "state2": {"restriction": 1}, "state3": {"restriction": 1},
+		"skill3": {"effects": list(effect(21, 2, 1, 0), effect(21, 3, 1, 0))},
+	}},
+	{name: "a state that sheds itself lowers no maximum", win: 1, rounds: 10, edit: edit{
+		"state2": {"restriction": 4, "removeByRestriction": true, "traits": list(trait(21, 0, 0.5))}, "troop1": pages(page(atStart, 0, command(0, 313, 0, 0, 0, 2))),
+	}},
+	{name: "one that is added and removed by a hit cancels it too", list: "skill3", rounds: 100, edit: edit{
+		"state2": {"restriction": 4}, "skill3": {"effects": list(effect(21, 2, 1, 0), effect(22, 2, 1, 0))},
+	}},
+	{name: "MP damage stops at 0 before the hit restores any", list: "skill3", rounds: 1, edit: edit{
+		"enemy1": {"actions": list(uses(4, 5))}, "skill4": merged(kills, fields{"mpCost": 10}),
+		"skill3": {"damage": damage(2, "99"), "effects": list(effect(12, 0, 0, 10))},
+	}},
 	{name: "TP starts below 25 and comes from damage", list: "skill3, skill1", win: 1, rounds: 4, rolled: true, edit: edit{"skill3": merged(kills, fields{"tpCost": 25})}},
 	{name: "a skill that is sealed after it is chosen is lost", list: "skill3", win: 1, rounds: 10, edit: edit{
 		"enemy1": {"actions": list(uses(4, 5))}, "skill4": merged(kills, fields{"stypeId": 2}), "state2": {"traits": list(trait(42, 2, 1))},

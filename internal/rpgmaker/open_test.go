@@ -111,6 +111,8 @@ func TestWhatDiffersFromTheEngineIsNamed(t *testing.T) {
 		{"", edit{"troop1": pages(slices.Repeat(list(page(wounded, 0, command(0, 332, 0, 0, 0, 1))), 9)...)}},
 		{"action end that MV skips", edit{"system": mv, "troop1": pages(page(wounded, 0, force))}},
 		{"has fled", edit{"troop1": pages(page(wounded, 0, force)), "skill1": {"effects": list(effect(41, 0, 0, 0))}}},
+		{"extra turn end", edit{"troop1": pages(page(atStart, 0, force), page(fields{"turnEnding": true}, 0, hurts))}},
+		{"nobody has fallen", edit{"troop1": pages(page(atStart, 0, command(0, 339, 0, 0, 3, -1))), "skill3": {"scope": 9}}},
 		{"formula on the next", area(5, "a.hp / 9")},
 		{"formula on the next", area(1, "v[1] = $gameVariables.value(1) + 1")},
 		{"", area(1, "a.hp / 9")},

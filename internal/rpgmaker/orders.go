@@ -198,6 +198,9 @@ func (r *commandReader) force(c *command) step {
 		o.change.append("forced", "1")
 	})
 	order.forces = true
+	if scope := r.scope(s); scope == oneFallen || scope == allFallen {
+		order.note = "the cost and events of " + s.String() + ", if it is forced while nobody has fallen"
+	}
 	return order
 }
 

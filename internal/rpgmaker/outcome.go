@@ -13,6 +13,7 @@ type outcome struct {
 	buffs      [8]buffing
 	leave      []string
 
+	restricts []string // for each restricting state, 1 if this user can add it
 	raise     []string // the conditions for taking death away
 	healFirst bool     // healing comes before that, and raises by itself
 }

@@ -11,6 +11,11 @@ func (p *page) conditional() bool {
 	return c.TurnEnding || c.TurnValid || c.EnemyValid || c.ActorValid || c.SwitchValid
 }
 
+// atStart reports whether a page is for turn 0, before anyone has chosen.
+func (p *page) atStart() bool {
+	return p.Conditions.TurnValid && p.Conditions.TurnA.value == 0 && p.Conditions.TurnB.value == 0
+}
+
 // watchful reports whether a page's conditions can come to hold in the middle of a turn.
 func (p *page) watchful() bool {
 	return p.Conditions.EnemyValid || p.Conditions.ActorValid || p.Conditions.SwitchValid
@@ -48,6 +53,10 @@ func (t *translator) writePages(b block, troop *troop) {
 		b.leaveOut("any action that is forced on a member who is hidden or has fled", "events")
 	}
 	forces = forces && !t.timeProgress()
+	forcesAtStart := func(p runningPage) bool { return p.atStart() && t.mayForce(t.pages[p.page]) }
+	if forces && slices.ContainsFunc(running, forcesAtStart) && slices.ContainsFunc(running, func(p runningPage) bool { return p.Conditions.TurnEnding }) {
+		b.leaveOut("Turn End pages, at the extra turn end after an action that is forced before turn 1", "events")
+	}
 	if forces {
 		b.push("hooks", t.forgetForcing().set("on", "round_end").Node)
 	}
@@ -127,7 +136,7 @@ func (t *translator) pageHooks(b block, troop *troop, index int) (hooks []*yamlt
 	hook := func(turn string, moments ...string) {
 		conditions := []string{"events"}
 		if c.TurnValid {
-			conditions = append(conditions, choose(decide(turn == "0"), decide(c.TurnA.value == 0 && c.TurnB.value == 0), call("on_turn", turn, c.TurnA.String(), c.TurnB.String())))
+			conditions = append(conditions, choose(decide(turn == "0"), decide(p.atStart()), call("on_turn", turn, c.TurnA.String(), c.TurnB.String())))
 		}
 		if span := p.Span.int(); span == onceABattle {
 			conditions = append(conditions, ran+" == 0")
@@ -149,7 +158,7 @@ func (t *translator) pageHooks(b block, troop *troop, index int) (hooks []*yamlt
 		hook("0", "fight_start")
 	}
 	switch {
-	case c.TurnValid && c.TurnA.value == 0 && c.TurnB.value == 0:
+	case p.atStart():
 	case c.TurnEnding:
 		hook("fight.round", "round_end")
 	case p.watchful():

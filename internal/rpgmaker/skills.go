@@ -275,7 +275,16 @@ func (t *translator) writeHit(b block, s *skill) {
 		}
 	}
 	for _, status := range target.add.names {
+		adds := target.add.of[status]
 		target.exclude(b, status, removedFirst[status], t.mz)
+		// A restriction that is added and then removed has still cancelled the target's actions.
+		if state := t.stateNamed(status); state != nil && t.restricts(state.id) && target.remove.of[status] != nil && !removedFirst[status] {
+			immune := t.ifGiven(stateResist, "target.immune", "state", state.id, no)
+			target.add.append("lost_turn", and(status+"_removed", "target.restricted == 0", not(immune), or(adds...)))
+		}
+	}
+	if several := slices.DeleteFunc(target.restricts, func(when string) bool { return when == no }); len(several) > 1 {
+		target.add.append("was_free", and(operand(sum(several...), atomLevel)+" > 1", "target.restricted == 0"))
 	}
 	if len(target.loss) > 0 && len(target.gain)+len(target.raise) > 0 {
 		b.leaveOut("the recovery of a target that the same hit knocks out", yes)
@@ -320,7 +329,7 @@ func inheritedBy(s *skill, target, user *outcome) [2]map[string]string {
 		own["mp"] = "if(count(everyone, member.has.reflecting) == 0, mp_drained, 0)"
 		fallthrough
 	case mpDamage:
-		theirs = map[string]string{"mp": "-amount"}
+		theirs = map[string]string{"mp": "-min(target.mp, amount)"}
 	case mpRecovery:
 		theirs = map[string]string{"mp": "amount"}
 	}
@@ -380,11 +389,13 @@ func (t *translator) addStateEffect(o *outcome, s *skill, e effect) {
 		}
 		mustExist(t, t.states, "state", id, &s.entry, e.DataID, "an effect")
 		t.addState(o, id, and("lands", chance(p)))
+		o.restricts = append(o.restricts, decide(t.restricts(id)))
 		return
 	}
 	for _, id := range t.givenIDs(attackState) {
 		rolls, p := keyed("self.attack_rolls", "state", id), product(e.Value1.String(), keyed("self.attack_state", "state", id), rate(id), "luck")
 		t.addState(o, id, and(rolls+" > 0", "lands", call("any_of", rolls, p)))
+		o.restricts = append(o.restricts, and(decide(t.restricts(id)), rolls+" > 0"))
 	}
 }
 

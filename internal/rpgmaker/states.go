@@ -40,6 +40,9 @@ func (t *translator) writeStates() {
 		b.unless(yes, "when", and(
 			not(t.ifGiven(stateResist, "self.immune", "state", s.id, no)), choose(decide(s.RemoveByRestriction), "self.restricted == 0", yes)))
 		if restriction > 0 {
+			if s.RemoveByRestriction { // it sheds itself before its traits count
+				changes = nil
+			}
 			stat := at([]string{1: "enraged", "confused", "charmed", "stunned"}, min(restriction, cannotMove))
 			changes = append(changes, change{add, "restricted", one, &s.entry}, change{set, stat, one, &s.entry})
 			b.push("hooks", t.onRestriction())
@@ -50,6 +53,11 @@ func (t *translator) writeStates() {
 		writeChanges(b, changes)
 		t.writeImmunities(b, s)
 	}
+}
+
+func (t *translator) restricts(id int) bool {
+	s := t.states.get(id)
+	return id != death && s != nil && s.Restriction.int() > 0
 }
 
 func (t *translator) writeTiming(b block, s *state) {
@@ -78,7 +86,8 @@ func (t *translator) writeTiming(b block, s *state) {
 // onRestriction is the hook by which one who was free loses its chosen actions and its fragile states.
 func (t *translator) onRestriction() *yamltree.Node {
 	return t.once("restriction", func() *yamltree.Node {
-		hook := t.root.another().set("name", "restriction").set("on", "applied").set("when", "self.restricted == 1").set("apply", "lost_turn")
+		hook := t.root.another().set("name", "restriction").set("on", "applied").set("when", "self.restricted == 1 or self.has.was_free")
+		hook.set("apply", "lost_turn").words("remove", "was_free")
 		for s := range t.ailments {
 			if s.RemoveByRestriction {
 				hook.words("remove", s.key)

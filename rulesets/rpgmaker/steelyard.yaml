@@ -255,7 +255,8 @@ actions:
   mp_damage:
     abstract: true
     like: with_formula
-    change: {mp: -amount}
+    change:
+      mp: -min(target.mp, amount)
   mp_drain:
     abstract: true
     like: mp_damage
@@ -350,6 +351,8 @@ statuses:
     skip: true
     hooks:
       - {on: round_start, remove: lost_turn}
+  was_free:
+    doc: Nothing restricted it before a hit that can add several restricting states at once.
   at_zero:
     doc: It cannot be knocked out, and fights on. Its 1 hit point counts as 0.
   reflecting:
