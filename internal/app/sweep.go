@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/steelyard/steelyard/internal/balance"
@@ -100,6 +101,10 @@ func (s *Session) Sweep(ctx context.Context, request SweepRequest) (*SweepResult
 	}
 	if options.Fights == 0 {
 		options.Margin = cmp.Or(options.Margin, sweepMargin)
+	}
+	if r.Project != nil && request.Levels+request.Gaps == "" && len(request.Vary)+len(request.Traits) == 0 && !request.Matrix {
+		low, high := r.Levels().Ends()
+		request.Levels = fmt.Sprint(low, "..", high)
 	}
 	grid, err := balance.NewGrid(balance.Trial{Rules: r, Casting: s.Casting(nil), Ties: request.Ties, Aftermath: len(r.Rewards) > 0}, balance.SweepOptions{
 		Fight: request.Fight, Rest: request.Rest, Levels: request.Levels, Gaps: request.Gaps,

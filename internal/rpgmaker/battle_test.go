@@ -218,6 +218,14 @@ func lullaby(system fields) edit {
 	}
 }
 
+func TestCountersAreHeldFromMV151(t *testing.T) {
+	for heading, rounds := range map[string]float64{"rpg_core.js": 3, "rpg_core.js v1.5.0": 3, "rpg_core.js v1.5.1": 4, "rpg_core.js v1.6.2": 4} {
+		files := arena(forcedWhileStunned(mv))
+		files["game/js/rpg_core.js"] = []byte("// " + heading)
+		near(t, heading, fight(t, must(open(files, ""))(t), "actor1 vs troop1", 20, app.Setup{}).Rounds.Mean, rounds, 0)
+	}
+}
+
 func TestStories(t *testing.T) {
 	for _, story := range stories {
 		t.Run(story.name, func(t *testing.T) {

@@ -21,7 +21,7 @@ type database struct {
 	maps            list[gameMap]
 
 	mz                   bool
-	forcingHoldsCounters bool     // as in MV 1.6
+	forcingHoldsCounters bool     // as from MV 1.5.1
 	plugins              []string // those that are on
 }
 

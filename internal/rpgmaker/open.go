@@ -144,7 +144,8 @@ func allowed(stat string, inGear bool) (least, most, step float64) {
 	return 0, 10, 0.01
 }
 
-var coreVersion = regexp.MustCompile(`rpg_core\.js v1\.[0-5]\b`)
+// laterCore matches the heading of MV 1.5.1 and later. The earliest have no version there.
+var laterCore = regexp.MustCompile(`rpg_core\.js v1\.(5\.[1-9]|[6-9])`)
 
 // readEngine tells MV from MZ, and reads which plugins are on.
 func (r *reader) readEngine(db *database) {
@@ -163,8 +164,8 @@ func (r *reader) readEngine(db *database) {
 		}
 	}
 	if !db.mz {
-		_, core, _ := beside("js/rpg_core.js")
-		db.forcingHoldsCounters = !coreVersion.Match(core[:min(len(core), 400)])
+		_, core, found := beside("js/rpg_core.js")
+		db.forcingHoldsCounters = !found || laterCore.Match(core[:min(len(core), 400)])
 	}
 	path, data, found := beside(pluginsFile)
 	if !found {

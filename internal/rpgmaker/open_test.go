@@ -70,6 +70,9 @@ func TestNamesAreTheEditors(t *testing.T) {
 			t.Errorf("%s is called %v", typed, names)
 		}
 	}
+	if _, err := session.Fight(t.Context(), app.FightRequest{Sides: app.Sides{Fight: "party vs bat"}}); !strings.Contains(fmt.Sprint(err), "write enemy2 or enemy3") {
+		t.Errorf("a name that two share gives %v", err)
+	}
 }
 
 func TestOnlyWhatBearsOnAFightIsLeftOut(t *testing.T) {

@@ -1,6 +1,7 @@
 package rpgmaker
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -52,7 +53,7 @@ func (t *translator) timeProgress() bool {
 }
 
 func (t *translator) ruleset() *yamltree.Node {
-	root := t.root.set("format", "1").set("extends", Rules).unless("", "name", diag.Printable(strings.TrimSpace(t.system.GameTitle)))
+	root := t.root.set("format", "1").set("extends", Rules).set("name", cmp.Or(diag.Printable(strings.TrimSpace(t.system.GameTitle)), "Untitled"))
 	t.writeSettings()
 	root.in("kinds")
 	root.in("tables")

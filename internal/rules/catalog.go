@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/steelyard/steelyard/internal/diag"
 )
 
@@ -53,9 +56,27 @@ func (c *Catalog[T]) index(name string) (index int, ok bool) {
 func (c *Catalog[T]) Find(what, name string, at diag.Span) (T, error) {
 	item, ok := c.Get(name)
 	if !ok {
-		return item, at.Errorf("no %s %q%s", what, name, diag.Choices(name, c.names))
+		return item, cmp.Or(sharedName(name, at, c.namesakes(name)), error(at.Errorf("no %s %q%s", what, name, diag.Choices(name, c.names))))
 	}
 	return item, nil
+}
+
+// namesakes returns the keys of those that results call by a name and their key, as in "Bat (enemy3)".
+func (c *Catalog[T]) namesakes(name string) (keys []string) {
+	for i, key := range c.names {
+		if index, ok := c.loose[LooseName(name+key)]; ok && index == i && LooseName(name) != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// sharedName returns the error for a name that several have, or nil if nobody has it.
+func sharedName(name string, at diag.Span, keys []string) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	return at.Errorf("the name %q is ambiguous: write %s", name, strings.Join(keys, " or "))
 }
 
 func (c *Catalog[T]) add(name string, item T, aliases ...string) {

@@ -141,6 +141,9 @@ func (r *Ruleset) noCreature(spec Spec, casting Casting) error {
 	if _, isGroup := r.Groups.Get(spec.Name); isGroup {
 		return spec.Span.Errorf("%s is a group: name one creature here", spec.Name)
 	}
+	if err := sharedName(spec.Name, spec.Span, append(r.Creatures.namesakes(spec.Name), r.Groups.namesakes(spec.Name)...)); err != nil {
+		return err
+	}
 	err := spec.Span.Errorf("no creature or group %q in ruleset %s%s", spec.Name, r.Name,
 		diag.Choices(spec.Name, slices.Concat(r.Creatures.Names(), r.Groups.Names(), r.Runs.Names())))
 	switch {

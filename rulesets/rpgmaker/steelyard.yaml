@@ -117,6 +117,7 @@ creatures:
   enemy:
     abstract: true
     like: battler
+    levels: 1..1
     stats: {exp: 0, gold: 0, drop1: 0, drop2: 0, drop3: 0}
 
   hero:
