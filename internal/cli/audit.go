@@ -126,15 +126,18 @@ func (p *program) openWorld(w *worldFlags, args []string) (*app.Session, error) 
 		p.options.Bestiary, args = args[0], args[1:]
 	}
 	w.selection.IDs = args
-	session, chose, err := app.OpenWorld(p.options)
-	if _, err = p.noteInputs(session, err); err != nil {
-		return nil, err
-	}
-	if chose {
-		p.warn("Using --rules %s, the built-in that fits best.", session.Rules.Name)
-	}
-	if w.allowPath != "" {
+	session, err := p.noteInputs(p.openFitting(p.options))
+	if err == nil && w.allowPath != "" {
 		w.selection.Listed, err = app.ReadAllowList(w.allowPath, p.options.Encoding)
+	}
+	return session, err
+}
+
+// openFitting is [app.OpenWorld], and says which ruleset that chose.
+func (p *program) openFitting(options app.Options) (*app.Session, error) {
+	session, chose, err := app.OpenWorld(options)
+	if chose && err == nil {
+		p.warn("Using --rules %s, the built-in that fits best.", session.Rules.Name)
 	}
 	return session, err
 }

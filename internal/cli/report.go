@@ -21,11 +21,11 @@ func (p *program) reportCommand() *cobra.Command {
 		Use:   "report [PATH]",
 		Short: "Write the workbench's charts as one HTML file",
 		Long: `Write one HTML file that opens offline. For a ruleset it has the goals, its fights over their
-levels, stat curves and ladders. Given the PATH of a world or bestiary, it has the audit of that.`,
+levels, stat curves and ladders. Given the PATH of a world, bestiary or project, it has its audit.`,
 		Example: `  steelyard report
   steelyard report --mode pvp --compare 'knight vs mage' -o pvp.html
   steelyard -r diku report lib/world -o audit.html`,
-		Args: arguments(0, 1, "at most one path, of a world or bestiary to audit"),
+		Args: arguments(0, 1, "at most one path, of a world, bestiary or project to audit"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if extension := strings.ToLower(filepath.Ext(output)); output != "-" && extension != ".html" && extension != ".htm" {
 				return errors.New("a report is a web page: end the name after --output with .html, or give - for standard output")
@@ -35,7 +35,11 @@ levels, stat curves and ladders. Given the PATH of a world or bestiary, it has t
 			}
 			// With fights to compare, --bestiary only supplies their creatures.
 			request.Setup, request.Audit = p.setup, len(args) > 0 || p.options.Bestiary != "" && len(request.Compare) == 0
-			session, err := p.noteInputs(app.Open(p.options))
+			open := app.Open
+			if request.Audit {
+				open = p.openFitting
+			}
+			session, err := p.noteInputs(open(p.options))
 			if err != nil {
 				return err
 			}
@@ -55,7 +59,7 @@ levels, stat curves and ladders. Given the PATH of a world or bestiary, it has t
 	cmd.Flags().StringVarP(&output, "output", "o", "report.html", "the `FILE` to write, or - for standard output")
 	cmd.Flags().StringArrayVar(&request.Compare, "compare", nil, "a `FIGHT` to show in place of the goals' (may be repeated)")
 	cmd.Flags().StringVar(&request.Against, "against", "", "in an audit, set a `SIDE` against each creature, as audit does")
-	cmd.Flags().Var((*shareValue)(&request.Share), "share", "with --against, find the level at which the side first wins this share (default 50%)")
+	cmd.Flags().Var((*shareValue)(&request.Share), "share", "with --against, find the level at which the side first wins this share (default 50%, and in a project 90%)")
 	completeFlag(cmd, "against", p.completeCreature)
 	p.solvingFlags(cmd, &request.Solving)
 	return cmd

@@ -21,6 +21,7 @@ function cast(fight: string) {
 test("a fight's levels suit all who take theirs from it", () => {
   assert.deepEqual(cast("hero vs Ogre").levels, [4, 5, 6, 7, 8]);
   assert.deepEqual(cast("hero vs ogre@(level+2)").levels, [2, 3, 4, 5, 6]);
+  assert.deepEqual(cast("hero, hero vs. ogre@(2 + level)").levels, [2, 3, 4, 5, 6]);
   assert.deepEqual(cast("hero vs ogre@5 then full then war_band").levels, [2, 4, 6]);
   assert.deepEqual(cast("hero vs war_band").creatures, ["hero", "ogre"]);
 });

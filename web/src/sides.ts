@@ -15,6 +15,8 @@ export interface Sides {
   stages: Member[][];
 }
 
+const JOINER = /^(vs\.?|then)$/i;
+
 /** Splits before each separator that is outside quotes and brackets. */
 function split(text: string, separator: RegExp): string[] {
   const parts: string[] = [];
@@ -41,8 +43,8 @@ export function parseMember(word: string): Member {
 
 /** How far above the fight's level a member's is, or undefined if it does not simply follow it. */
 export function levelOffset(level: string): number | undefined {
-  const match = /^(?:|level|\(level([-+]\d+)?\))$/.exec(level.replaceAll(" ", ""));
-  return match ? Number(match[1] ?? 0) : undefined;
+  const match = /^(?:|level|\(level([-+]\d+)?\)|\((\d+)\+level\))$/.exec(level.replaceAll(" ", ""));
+  return match ? Number(match[1] ?? match[2] ?? 0) : undefined;
 }
 
 const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -57,7 +59,7 @@ export function labelOf(name: string, among: { name: string; label?: string }[])
 
 const unquote = (name: string) => name.replaceAll('"', "");
 
-export const quote = (name: string) => (/[\s@+:()[\]]|^(vs|then)$/i.test(name) ? `"${name}"` : name);
+export const quote = (name: string) => (/[\s,@+:()[\]]/.test(name) || JOINER.test(name) ? `"${name}"` : name);
 
 export function formatMember({ name, level, traits, overrides }: Member): string {
   return quote(name) + (level && `@${level}`) + traits.map((trait) => `+${quote(trait)}`).join("") + overrides;
@@ -65,8 +67,8 @@ export function formatMember({ name, level, traits, overrides }: Member): string
 
 export function parseSides(text: string): Sides {
   const sides: Sides = { left: [], stages: [] };
-  for (const word of split(text, /\s/).map((part) => part.trim())) {
-    if (/^(vs|then)$/i.test(word)) sides.stages.push([]);
+  for (const word of split(text, /[\s,]/).map((part) => part.replace(/^[\s,]/, ""))) {
+    if (JOINER.test(word)) sides.stages.push([]);
     else if (word) (sides.stages.at(-1) ?? sides.left).push(parseMember(word));
   }
   return sides;
