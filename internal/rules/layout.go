@@ -228,18 +228,20 @@ func (l *loader) slot(at diag.Span) Slot {
 		return slot
 	}
 	name, kind, typed := strings.Cut(text, ":")
-	if before, choices, isChoice := strings.Cut(text, "="); isChoice {
+	table, isTable := l.Tables.exact[kind]
+	switch before, choices, isChoice := strings.Cut(text, "="); {
+	case isChoice:
 		name, slot.Type, slot.Choices = before, SlotChoice, strings.Split(strings.ToLower(choices), "|")
 		if slices.Contains(slot.Choices, "") {
 			l.errorf(at, "after = come the words that may stand here, as in kind=S|E")
 		}
-	} else if table, isTable := l.Tables.exact[kind]; typed && slices.Contains(slotTypes, kind) {
+	case typed && slices.Contains(slotTypes, kind):
 		slot.Type = kind
-	} else if typed && isTable {
+	case typed && isTable:
 		slot.Type, slot.Table = SlotWord, l.Tables.items[table]
-	} else if typed {
+	case typed:
 		l.errorf(at, "no type or table %q%s", kind, diag.Choices(kind, slotTypes))
-	} else if isString || name == "" || name == SlotSkip {
+	case isString || name == "" || name == SlotSkip:
 		slot.Type = SlotSkip
 	}
 	switch unnamed := name == SlotSkip || name == "" && isString; {
