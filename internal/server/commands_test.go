@@ -100,6 +100,15 @@ func TestFightIsTheCommands(t *testing.T) {
 	p.shows(labelled("Replay"), fmt.Sprintf("Run 5 of seed 1: a %s in %d rounds", replay.Outcome, replay.Rounds), "rests (full)", "Fight 2 of 2")
 }
 
+func TestABuiltFightIsOneThatTheCommandReads(t *testing.T) {
+	p := openBuiltIn(t, workspace.Options{Rules: "collide"}, "fight=party@33 vs")
+	p.press(".sides", "Add to the right side")
+	p.press(".menu-list", "Air Force")
+	p.keys(labelled("Level of Air Force"), "25"+keyEnter)
+	want := command[app.FightResult](t, "-r collide fight party@33 vs air_force@25")
+	p.shows(labelled("Odds"), "against Air Force@25", fmt.Sprintf("Rounds %.1f", want.Rounds.Mean))
+}
+
 func TestLevelsIsTheCommands(t *testing.T) {
 	p := openBuiltIn(t, starter, starterAddress+"view=levels&fight=knight vs brute@(level%2B2)&creatures=brute")
 	sweep := func(title, column, flags string) []app.SweepRow {

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { csv } from "./download.ts";
 import { chance, parseNumber, percent, winChance } from "./format.ts";
 import { sliderRange, snap } from "./shell/params.ts";
-import { formatSides, parseSides } from "./sides.ts";
+import { formatSides, parseSides, quote } from "./sides.ts";
 
 test("a chance never rounds to certainty", () => {
   assert.deepEqual(
@@ -35,14 +35,16 @@ test("names stay text in CSV", () => {
 });
 
 test("a fight survives the builder", () => {
-  const text = 'knight@(level+2)+plate:hp=max(1, 2) "old ogre"@3 vs nest then boss+elite';
+  const text = 'knight@(level+2)+plate:hp=max(1, 2) "old ogre@3+iron hide" vs nest then boss+elite';
   const sides = parseSides(text);
   assert.deepEqual(sides.left[0], { name: "knight", level: "(level+2)", traits: ["plate"], overrides: ":hp=max(1, 2)" });
   assert.deepEqual(
     sides.stages.map((side) => side[0]?.name),
     ["nest", "boss"],
   );
+  assert.deepEqual(sides.left[1], { name: "old ogre", level: "3", traits: ["iron hide"], overrides: "" });
   assert.equal(formatSides(sides), text);
+  assert.equal(quote("Vampire, Bat Form +1"), '"Vampire, Bat Form 1"');
 });
 
 test("a slider offers only values that the param takes", () => {

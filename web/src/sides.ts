@@ -15,6 +15,7 @@ export interface Sides {
   stages: Member[][];
 }
 
+const BETWEEN_WORDS = /[\s,]/;
 const JOINER = /^(vs\.?|then)$/i;
 
 /** Splits before each separator that is outside quotes and brackets. */
@@ -35,10 +36,10 @@ function split(text: string, separator: RegExp): string[] {
 }
 
 export function parseMember(word: string): Member {
-  const [head = "", ...overrides] = split(word, /:/);
+  const [head = "", ...overrides] = split(word.replaceAll('"', ""), /:/);
   const [name = "", ...parts] = split(head, /[@+]/);
-  const after = (sign: string) => parts.filter((part) => part.startsWith(sign)).map((part) => unquote(part.slice(1)));
-  return { name: unquote(name), level: after("@")[0] ?? "", traits: after("+"), overrides: overrides.join("") };
+  const after = (sign: string) => parts.filter((part) => part.startsWith(sign)).map((part) => part.slice(1));
+  return { name, level: after("@")[0] ?? "", traits: after("+"), overrides: overrides.join("") };
 }
 
 /** How far above the fight's level a member's is, or undefined if it does not simply follow it. */
@@ -57,17 +58,23 @@ export function labelOf(name: string, among: { name: string; label?: string }[])
   return among.find((other) => other.name === name)?.label ?? name;
 }
 
-const unquote = (name: string) => name.replaceAll('"', "");
+/** A name matches without the signs that would end it. */
+const withoutSigns = (name: string) => name.replace(/[@+:"]/g, "");
 
-export const quote = (name: string) => (/[\s,@+:()[\]]/.test(name) || JOINER.test(name) ? `"${name}"` : name);
-
+/** Quotes go around the whole word, its level and traits included. */
 export function formatMember({ name, level, traits, overrides }: Member): string {
-  return quote(name) + (level && `@${level}`) + traits.map((trait) => `+${quote(trait)}`).join("") + overrides;
+  const word =
+    withoutSigns(name) + (level && `@${level}`) + traits.map((trait) => `+${withoutSigns(trait)}`).join("") + overrides;
+  return split(word, BETWEEN_WORDS).length > 1 || JOINER.test(word) ? `"${word}"` : word;
 }
+
+export const plain = (name: string): Member => ({ name, level: "", traits: [], overrides: "" });
+
+export const quote = (name: string) => formatMember(plain(name));
 
 export function parseSides(text: string): Sides {
   const sides: Sides = { left: [], stages: [] };
-  for (const word of split(text, /[\s,]/).map((part) => part.replace(/^[\s,]/, ""))) {
+  for (const word of split(` ${text}`, BETWEEN_WORDS).map((part) => part.slice(1))) {
     if (JOINER.test(word)) sides.stages.push([]);
     else if (word) (sides.stages.at(-1) ?? sides.left).push(parseMember(word));
   }

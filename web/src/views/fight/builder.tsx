@@ -3,7 +3,7 @@ import { update } from "../../address.ts";
 import { useBench } from "../../bench.ts";
 import { castOf } from "../../cast.ts";
 import { FightOptions, FightText, LevelSlider, PlaySwitch, useMatchup } from "../../matchup.tsx";
-import { formatSides, labelOf, type Member, type Sides } from "../../sides.ts";
+import { formatSides, labelOf, plain, type Member, type Sides } from "../../sides.ts";
 import { TextInput } from "../../ui/controls.tsx";
 import { Menu, type Section } from "../../ui/menu.tsx";
 
@@ -51,8 +51,6 @@ export function Builder() {
   );
 }
 
-const plain = (name: string): Member => ({ name, level: "", traits: [], overrides: "" });
-
 interface SideProps {
   label: string;
   side: string;
@@ -84,7 +82,7 @@ function Chip({ member, onChange }: { member: Member; onChange: (member?: Member
       <TextInput
         label={`Level of ${name}`}
         value={member.level}
-        placeholder={level === undefined || !castOf(ruleset, [{ ...member, level: "" }]).followsLevel ? "own" : String(level)}
+        placeholder={level === undefined || !castOf(ruleset, [plain(name)]).followsLevel ? "own" : String(level)}
         onChange={(text) => onChange({ ...member, level: levelFormula(text) })}
       />
       {traits.map((trait) => (
