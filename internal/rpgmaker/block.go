@@ -54,11 +54,10 @@ func (b block) number(key string, n number) block {
 	return b.set(key, n.String())
 }
 
-func (b block) delete(keys ...string) block {
+func (b block) delete(keys ...string) {
 	for _, key := range keys {
 		b.put(key, &yamltree.Node{Kind: yamltree.Null, Span: b.Span})
 	}
-	return b
 }
 
 func (b block) deleteUnlessSet(keys ...string) {

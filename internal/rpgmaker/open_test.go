@@ -119,6 +119,7 @@ func TestWhatDiffersFromTheEngineIsNamed(t *testing.T) {
 		{"formula on the next", area(5, "a.hp / 9")},
 		{"formula on the next", area(1, "v[1] = $gameVariables.value(1) + 1")},
 		{"", area(1, "a.hp / 9")},
+		{"has been reflected", edit{"skill1": {"hitType": 2, "repeats": 2, "damage": damage(5, "9")}, "enemy1": {"traits": list(trait(22, 5, 0.5))}}},
 		{"same hit knocks out", edit{"skill1": {"effects": list(effect(11, 0, 0, 1))}}},
 		{"what it gains", edit{"actor1": {"traits": list(trait(21, 2, 2))}, "skill1": {"effects": list(effect(42, 2, 1, 0))}}},
 		{"doubled gold", edit{"actor1": {"traits": list(trait(64, 4, 1))}}},

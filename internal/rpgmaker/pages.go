@@ -62,7 +62,8 @@ func (t *translator) writePages(b block, troop *troop) {
 	}
 	t.writeCheck(b, running)
 	if forces {
-		b.push("hooks", b.another().words("on", "fight_start", "round_end").set("use", t.extraTurnEnd()).Node)
+		t.writeExtraTurnEnd()
+		b.push("hooks", b.another().words("on", "fight_start", "round_end").set("use", extraTurnEnd).Node)
 	}
 }
 

@@ -39,9 +39,10 @@ func anyNumber(text string) value { return between(text, -endless, endless) }
 
 func flag(text string) value {
 	v := value{text: text, nan: no, high: 1, flag: true}
-	if text == yes {
+	switch text {
+	case yes:
 		v.low = 1
-	} else if text == no {
+	case no:
 		v.high = 0
 	}
 	return v

@@ -76,9 +76,9 @@ func chain(operator, neutral, absorbing string, parts []string) string {
 	var kept []string
 	level := operatorLevels[operator]
 	for _, part := range parts {
-		switch {
-		case part == "" || part == neutral:
-		case part == absorbing:
+		switch part {
+		case "", neutral:
+		case absorbing:
 			return absorbing
 		default:
 			kept = append(kept, part)
@@ -102,10 +102,10 @@ func sum(parts ...string) string     { return chain("+", "0", "", parts) }
 func product(parts ...string) string { return chain("*", "1", "0", parts) }
 
 func not(text string) string {
-	switch {
-	case text == yes:
+	switch text {
+	case yes:
 		return no
-	case text == no:
+	case no:
 		return yes
 	}
 	return "not " + operand(text, atomLevel)
