@@ -99,7 +99,7 @@ func (p *program) export(e *exportFlags, result any, layout func(*render.Page), 
 		data, err = render.Export(format, sheets()...)
 		aside := &render.Page{}
 		render.LeftOut(aside, omissions)
-		fmt.Fprint(p.stderr, aside)
+		_, _ = fmt.Fprint(p.stderr, aside)
 	}
 	if err != nil {
 		return err

@@ -34,14 +34,15 @@ func (v AuditView) most(count int) int {
 
 // Audit lays out an audit: the verdict, what to fix first, and then the lie of the world.
 func Audit(p *Page, r *app.AuditResult, v AuditView) {
-	if r.Project != nil {
+	switch {
+	case r.Project != nil:
 		auditProject(p, r, v)
-	} else if v.Detail && v.most(len(r.Creatures)) == len(r.Creatures) && len(r.Creatures) > 0 {
+	case v.Detail && v.most(len(r.Creatures)) == len(r.Creatures) && len(r.Creatures) > 0:
 		auditProblems(p, r, v)
 		for i := range r.Creatures {
 			auditedCreature(p, r, &r.Creatures[i])
 		}
-	} else {
+	default:
 		auditVerdict(p, r, v)
 		if v.Kinds && len(r.Creatures)+len(r.Problems) == 0 {
 			p.Heading("There is no finding of the kinds asked for.")
