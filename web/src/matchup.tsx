@@ -20,7 +20,8 @@ export function useMatchup() {
   const cast = useMemo(() => castOf(ruleset, [sides.left, ...sides.stages].flat()), [ruleset, sides]);
   // A goal whose creatures are above or below the level knows how far that can go.
   const levels = known && fight.includes("@(") ? levelsIn(known.levels) : cast.levels;
-  const [wanted] = useNumber("level", middle(known ? levelsIn(known.levels) : levels));
+  // Editing the first fight does not move its level.
+  const [wanted] = useNumber("level", middle(levelsIn((known ?? ruleset.fights[0] ?? ruleset).levels)));
   const level = nearest(levels, wanted);
   const wantsOwn = address.level === undefined ? !known || known.has_level : address.level === OWN;
   const isRun =
