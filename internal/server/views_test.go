@@ -213,7 +213,7 @@ func testWorldView(t *testing.T, b browser) {
 
 	p.press("nav", "World")
 	p.keys("input"+labelled("Against"), "hero@1"+keyEnter)
-	p.shows(".mobs tbody", "3 troll 3 2.0 66.7%", "1 rat 1 1.0 80.0%")
+	p.shows(".mobs tbody", "3 troll 3 66.7%", "1 rat 1 80.0%")
 }
 
 func TestRulesView(t *testing.T) { inEachBrowser(t, testRulesView) }

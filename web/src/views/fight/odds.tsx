@@ -40,7 +40,7 @@ export function Odds({ answer }: { answer: Comparison<Fight> }) {
         <>
           <dl class="figures">
             <Figure name={isRun ? "Clears the run" : "Wins"} value={winChance(fight)} lead>
-              {saved && `${signed(fight.win - saved.win, points)} from ${percent(saved.win)} saved`}
+              {saved && `${signed(fight.win - saved.win, points)} from ${winChance(saved)} saved`}
             </Figure>
             <Figure name="Rounds" value={fight.rounds.mean.toFixed(1)}>
               {saved

@@ -72,7 +72,7 @@ function columnsFor({ against, creatures, zones }: Result): Column[] {
       cell: (mob) => !mob.win_note && winLevel(against, mob.win_level),
     },
   ];
-  return columns.flatMap((column) => (column.key === "gap" ? own : column));
+  return columns.filter(({ key }) => key !== "gap").flatMap((column) => (column.key === "level" ? [column, ...own] : column));
 }
 
 /** How many creatures the command lists. */
