@@ -14,6 +14,9 @@ export interface Progress {
 /** The progress of a card that shows more of another's answer, whose error is told there. */
 export const following = ({ busy, rough, stale }: Progress): Progress => ({ busy, rough, stale });
 
+/** Busy only until an answer has caught up, if roughly. Lesser cards wait for that, since drawing them would delay it. */
+export const untilShown = ({ busy, stale }: Progress): Progress => ({ busy: busy && stale });
+
 /** The progress of a card that is made from several answers. */
 export function together(...all: Progress[]): Progress {
   const any = (key: keyof Progress) => all.some((progress) => progress[key]);

@@ -1,7 +1,7 @@
 import { useChoice } from "../address.ts";
 import { useComparison } from "../job.ts";
 import { OfMatchup, useMatchup } from "../matchup.tsx";
-import { Empty, following } from "../ui/card.tsx";
+import { Empty, following, untilShown } from "../ui/card.tsx";
 import { Select } from "../ui/controls.tsx";
 import { Builder } from "./fight/builder.tsx";
 import { Creatures } from "./fight/creatures.tsx";
@@ -43,7 +43,7 @@ export function FightView() {
           <Creatures {...shown} margin={answer.data?.margin} />
         </>
       )}
-      {request && shown && <Replay request={request} after={request.play === "best" ? answer : undefined} />}
+      {request && shown && <Replay request={request} after={request.play === "best" ? answer : untilShown(answer)} />}
     </OfMatchup>
   );
 }

@@ -5,7 +5,7 @@ import { list } from "../format.ts";
 import { useComparison, useJob } from "../job.ts";
 import { FightOptions, FightText, OfMatchup, PlaySwitch, useMatchup } from "../matchup.tsx";
 import { formatSides, labelOf, quote, type Member } from "../sides.ts";
-import { Empty, together } from "../ui/card.tsx";
+import { Empty, together, untilShown, type Progress } from "../ui/card.tsx";
 import { Select, Toggles } from "../ui/controls.tsx";
 import { LevelMatrix, MeasureByLevel, StatCurves, statNames } from "./levels/charts.tsx";
 
@@ -32,7 +32,7 @@ export function LevelsView() {
   const curve = useComparison("sweep", sweep && { ...sweep, levels: levelsText(levels, most), margin: 0.01 }, {
     rough: { fights: 200, levels: levelsText(levels, MOST_MATRIX_LEVELS) },
   });
-  const bands = useJob("bands", sweep && { fight, play: request.play }).data?.bands;
+  const bands = useJob("bands", sweep && { fight, play: request.play }, { after: untilShown(curve) }).data?.bands;
   const matrix = useJob(
     "sweep",
     sweep && !onlyProject ? { ...sweep, levels: levelsText(levels, mostInMatrix), matrix: true, margin: 0.02 } : undefined,
@@ -59,19 +59,24 @@ export function LevelsView() {
           Type a fight, such as <code>knight vs ogre</code>.
         </Empty>
       )}
-      <Curves />
+      <Curves after={untilShown(curve)} />
     </>
   );
 }
 
-function Curves() {
+function Curves({ after }: { after: Progress }) {
   const { ruleset } = useBench();
   const fighting = useMatchup().cast.creatures;
   const names = ruleset.creatures.map(({ name }) => name);
   const [chosenText] = useKey("creatures", (fighting.length > 1 ? fighting : names).slice(0, MOST_CREATURES).join(","));
   const chosen = (list(chosenText) ?? []).filter((name) => names.includes(name)).slice(-MOST_CREATURES);
 
-  const answers = [useTable(chosen[0]), useTable(chosen[1]), useTable(chosen[2]), useTable(chosen[3])];
+  const answers = [
+    useTable(after, chosen[0]),
+    useTable(after, chosen[1]),
+    useTable(after, chosen[2]),
+    useTable(after, chosen[3]),
+  ];
   const tables = answers.flatMap((answer) => answer.data ?? []);
   const stats = statNames(tables);
   const [stat, setStat] = useChoice("stat", stats);
@@ -99,8 +104,8 @@ function Curves() {
   );
 }
 
-function useTable(name?: string) {
+function useTable(after: Progress, name?: string) {
   const span = useBench().ruleset.creatures.find((creature) => creature.name === name)?.levels;
   const levels = span && levelsText(levelsIn(span), MOST_LEVELS);
-  return useComparison("table", name ? { creature: quote(name), levels } : undefined);
+  return useComparison("table", name ? { creature: quote(name), levels } : undefined, { after });
 }

@@ -5,7 +5,7 @@ import { useComparison, type Comparison } from "../../job.ts";
 import { following } from "../../ui/card.tsx";
 import { BandChart, GoalList } from "./verdicts.tsx";
 
-export const useCheck = () => useComparison("check", {}, { rough: { fights: 100, most_levels: 6, no_warnings: true } });
+export const useCheck = () => useComparison("check", {}, { rough: { fights: 60, most_levels: 4, no_warnings: true } });
 
 /** With chartsFirst, the first chart takes the half of a row that the card before it has left. */
 export function GoalBoard({ answer, chartsFirst }: { answer: Comparison<Result<"check">>; chartsFirst?: boolean }) {

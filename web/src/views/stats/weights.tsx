@@ -41,7 +41,7 @@ export function Weights() {
   const [stat, setStat] = useChoice("weigh", stats, stats.includes("hp") ? "hp" : stats[0]);
   // One stat is quick enough to follow a slider, so it goes first.
   const one = useComparison("weights", weigh && stat ? { ...weigh, stats: [stat] } : undefined, {
-    rough: { fights: 200, brief: true },
+    rough: { fights: 100, brief: true },
   });
   const all = useComparison("weights", weigh, { rough: { fights: 100, brief: true }, after: one });
   const answer = { ...all, ...together(roll, all) };
