@@ -92,6 +92,15 @@ func TestSlidersSurviveBackAndLeaveModesAlone(t *testing.T) {
 	p.shows(wins, "33.3%")
 }
 
+// The address is written a moment after a change, which can fall between a click on a link and its hashchange.
+func TestALateWriteOfTheAddressLosesNoClick(t *testing.T) {
+	_, p := openArena(t, "")
+	p.shows(wins, "66.7%")
+	evaluate[bool](p, `((before) => (location.hash = "view=levels", history.replaceState(history.state, "", before), true))(location.href)`)
+	p.shows(labelled("Win chance by level"), "Table")
+	p.eventually("location.hash", "view=levels")
+}
+
 func TestTheLayoutFitsAndHoldsStill(t *testing.T) {
 	_, p := openArena(t, "")
 	p.shows(wins, "66.7%")

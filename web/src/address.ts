@@ -3,9 +3,9 @@ import { useEffect, useState } from "preact/hooks";
 
 export type Address = Readonly<Record<string, string | undefined>>;
 
-const read = (): Address => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const read = (url: string): Address => Object.fromEntries(new URLSearchParams(new URL(url).hash.slice(1)));
 
-let address = read();
+let address = read(location.href);
 let pendingWrite: ReturnType<typeof setTimeout> | undefined;
 const listeners = new Set<(address: Address) => void>();
 
@@ -24,8 +24,8 @@ function write() {
 }
 
 history.replaceState(VISITED, "");
-addEventListener("hashchange", () => {
-  const next = read();
+addEventListener("hashchange", (event) => {
+  const next = read(event.newURL); // a pending write may have replaced the location since
   const bringsItsOwn = history.state !== VISITED && CARRIED.some((key) => key in next);
   announce(bringsItsOwn ? next : { ...next, ...Object.fromEntries(CARRIED.map((key) => [key, address[key]])) });
   write();

@@ -47,7 +47,9 @@ export interface Reply<T> {
 export async function runJob<T>(route: string, body: unknown, signal: AbortSignal): Promise<Reply<T>> {
   const response = await send("POST", route, body, signal);
   const reads = (response.headers.get("Steelyard-Params") ?? "").split(",").filter(Boolean).map(decodeURIComponent);
-  return { data: await response.json(), reads };
+  const data = await response.json();
+  signal.throwIfAborted(); // an answer that had already arrived is just as unwanted
+  return { data, reads };
 }
 
 /** Tunes, and reports the share of the work that is done as it goes. */
