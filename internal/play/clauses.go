@@ -102,7 +102,7 @@ func (v view) telling() []string {
 // between returns a plain number between each two of a stat's values.
 func (v view) between(stat string) (cuts []float64) {
 	for i, values := 1, v.stats[stat]; i < len(values); i++ {
-		middle := (values[i-1] + values[i]) / 2
+		middle := float64((values[i-1] + values[i]) / 2)
 		digits := 1
 		for ; digits < 15 && math.Abs(rounded(middle, digits)-middle) > (values[i]-middle)/2; digits++ {
 		}
