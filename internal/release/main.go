@@ -154,7 +154,7 @@ func read(folder fs.FS, mode fs.FileMode, patterns ...string) (files []file, err
 	return files, nil
 }
 
-var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|unlicense|copying|notice)(\.(txt|md))?$`)
+var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|unlicense|copying|notice)(-\w+)?(\.(txt|md))?$`)
 
 // notices returns the licences of Go and of every module that is linked in.
 func notices(env []string, program string) (file, error) {
