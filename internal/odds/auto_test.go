@@ -1,6 +1,9 @@
 package odds
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const evenAndLopsided = `
 creatures:
@@ -32,5 +35,13 @@ func TestAutoSpendsOnExactnessWhatSamplingWouldCost(t *testing.T) {
 		if got := must(Solve(t.Context(), prepare(t, r, c.fight), c.o))(t).Method; got != c.want {
 			t.Errorf("%s: it is %s", name, got)
 		}
+	}
+}
+
+// Sixty creatures with 100 hit points each have far more states than the budget has paths.
+func TestALongCrowdedFightIsNotTriedExactly(t *testing.T) {
+	side := strings.Repeat("a:hp=100 ", 30)
+	if mayFit(prepare(t, loadText(t, hitFor("3d6")), side+"vs "+side), budgetOf(freePaths)) {
+		t.Error("the states solver would be started")
 	}
 }

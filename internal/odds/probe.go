@@ -22,7 +22,8 @@ func mayFit(plan *compile.Plan, limit budget) bool {
 	states, f := combat.NewStateSet(), combat.NewFight(plan, combat.Mode{})
 	var visits []int32
 	var buffer []float64
-	fights, steps := 0, max(200, limit.paths/100)
+	// A small budget gives up a larger share, or long fights would be too few to judge by.
+	fights, steps := 0, max(200, min(limit.paths/10, 10_000), limit.paths/100)
 	for ; fights < max(fewestToJudge, limit.paths/5000) && steps > 0; fights++ {
 		f.Seed(0, uint64(fights))
 		for f.Start(); steps > 0 && (f.Outcome == combat.Ongoing || f.HasNextStage()); steps-- {
