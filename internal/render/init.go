@@ -21,8 +21,11 @@ func Init(p *Page, r *app.InitResult) {
 
 // InitFrom says what was made of a game's data: every guess, and all that was left out. found says that commands will use the ruleset unasked.
 func InitFrom(p *Page, r *app.InitResult, found bool) {
-	from := r.From
-	p.Lead("Wrote a ruleset for the %s of %s: %s.", Count(float64(from.Creatures), "creature"), from.Path, List(r.Files))
+	from, source := r.From, r.From.Path
+	if source == "." {
+		source = "this folder"
+	}
+	p.Lead("Wrote a ruleset for the %s of %s: %s.", Count(float64(from.Creatures), "creature"), source, List(r.Files))
 	if len(from.Guesses) > 0 {
 		p.Heading("Guesses, each marked in the file")
 	}
