@@ -88,13 +88,12 @@ func Make(ctx context.Context, r *rules.Ruleset, o Options) (*Export, error) {
 
 // prove returns the rules and their conformance program, ready to print in any language.
 func prove(ctx context.Context, r *rules.Ruleset) (*lower.Program, *conform.Proof, error) {
-	if r.Project != nil { // mistakes in definitions that have not yet been read
-		if _, err := r.ReloadWhole(); err != nil {
-			return nil, nil, err
-		}
+	whole, err := r.ReloadWhole() // first, for mistakes in definitions that have not yet been read
+	if err != nil {
+		return nil, nil, err
 	}
 	program := lower.Ruleset(r)
-	proof, err := conform.Record(ctx, r, program)
+	proof, err := conform.Record(ctx, r, whole, program)
 	if err != nil {
 		return nil, nil, err
 	}

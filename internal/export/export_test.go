@@ -43,7 +43,11 @@ func put(t testing.TB, path, text string) {
 // record holds lowered rules to the engine's play of a ruleset, with no compiler.
 func record(t testing.TB, r *rules.Ruleset, p *lower.Program) *conform.Proof {
 	t.Helper()
-	proof, err := conform.Record(t.Context(), r, p)
+	whole, err := r.ReloadWhole()
+	if err != nil {
+		t.Fatal(err)
+	}
+	proof, err := conform.Record(t.Context(), r, whole, p)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -63,11 +63,9 @@ type recorder struct {
 }
 
 // Record makes the conformance program for a ruleset and what it was lowered to.
-func Record(ctx context.Context, r *rules.Ruleset, p *lower.Program) (*Proof, error) {
-	part, err := exportedPart(r)
-	if err != nil {
-		return nil, err
-	}
+// whole is a copy from [rules.Ruleset.ReloadWhole], which it changes.
+func Record(ctx context.Context, r, whole *rules.Ruleset, p *lower.Program) (*Proof, error) {
+	part := exportedPart(r, whole)
 	c := &recorder{aligner: newAligner(newDriver(r, p)), tested: map[any]bool{}, random: dist.Stream(1, 0), ctx: ctx, source: r, part: part}
 	c.mentions = map[string][]*formula.Expr{}
 	for _, e := range part.Formulas {

@@ -13,14 +13,10 @@ import (
 	"github.com/steelyard/steelyard/internal/rules"
 )
 
-// exportedPart returns a copy of a ruleset with only what is exported, so that the engine plays no reaction
+// exportedPart cuts a whole copy of a ruleset down to what is exported, so that the engine plays no reaction
 // or the like. It keeps what it knows and drops the rest, so a new key is left out here as it is there.
-func exportedPart(r *rules.Ruleset) (*rules.Ruleset, error) {
-	part, err := r.ReloadWhole()
-	if err != nil {
-		return nil, err
-	}
-	part = part.GroupsAsTraits()
+func exportedPart(r, whole *rules.Ruleset) *rules.Ruleset {
+	part := whole.GroupsAsTraits()
 	part.Globals.Params, part.Order = r.Globals.Params, rules.OrderTurns
 	unshared := func(resources []rules.Resource) rules.Behaviour {
 		for i := range resources {
@@ -54,7 +50,7 @@ func exportedPart(r *rules.Ruleset) (*rules.Ruleset, error) {
 			Changes: s.Changes, Sources: s.Sources, Lasting: true, When: s.When, Stays: s.Stays, Keys: s.Keys, Tick: s.Tick, Expire: s.Expire,
 		}
 	}
-	return part, nil
+	return part
 }
 
 // A saved is a creature in the public API's save format, through which the engine is given one exactly.
