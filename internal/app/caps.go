@@ -78,7 +78,7 @@ func (s *Session) Caps(ctx context.Context, request CapsRequest) (*CapsResult, e
 			result.Curves = append(result.Curves, curve)
 		}
 	}
-	return result, s.drawCaps(ctx, request, result)
+	return result, drawCaps(ctx, r, request, result)
 }
 
 // capAt finds a function's arguments in the request's fight, and notes in cast who is in that.
@@ -208,7 +208,7 @@ func (s *callSearch) formula(e *formula.Expr, bound map[string]*formula.Expr) {
 }
 
 // drawCaps leaves out the points at which the function has no value, such as those outside a table.
-func (s *Session) drawCaps(ctx context.Context, request CapsRequest, result *CapsResult) error {
+func drawCaps(ctx context.Context, r *rules.Ruleset, request CapsRequest, result *CapsResult) error {
 	var against []map[string]float64
 	var own []float64
 	for i, curve := range result.Curves {
@@ -217,7 +217,7 @@ func (s *Session) drawCaps(ctx context.Context, request CapsRequest, result *Cap
 			arguments[argument.Name] = argument.Value
 		}
 		against, own = append(against, arguments), append(own, arguments[request.Vary])
-		drawn, err := s.Curve(ctx, CurveRequest{request.Setup, request.Function, request.Vary, own[i:], against[i:]})
+		drawn, err := drawCurves(ctx, r, CurveRequest{request.Setup, request.Function, request.Vary, own[i:], against[i:]})
 		if err != nil {
 			return err
 		}
@@ -225,7 +225,7 @@ func (s *Session) drawCaps(ctx context.Context, request CapsRequest, result *Cap
 	}
 	var failure error
 	for _, x := range capValues(cmp.Or(request.To, 2*slices.Max(own), 100), own) {
-		drawn, err := s.Curve(ctx, CurveRequest{request.Setup, request.Function, request.Vary, []float64{x}, against})
+		drawn, err := drawCurves(ctx, r, CurveRequest{request.Setup, request.Function, request.Vary, []float64{x}, against})
 		if err != nil {
 			failure = err
 			continue

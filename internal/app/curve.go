@@ -9,6 +9,7 @@ import (
 	"github.com/steelyard/steelyard/internal/compile"
 	"github.com/steelyard/steelyard/internal/diag"
 	"github.com/steelyard/steelyard/internal/formula"
+	"github.com/steelyard/steelyard/internal/rules"
 )
 
 // MaxCurvePoints is the most points that one [CurveRequest] may ask for, over all its curves.
@@ -41,6 +42,11 @@ func (s *Session) Curve(ctx context.Context, request CurveRequest) (*CurveResult
 	if err != nil {
 		return nil, err
 	}
+	return drawCurves(ctx, r, request)
+}
+
+// drawCurves takes r as already set up.
+func drawCurves(ctx context.Context, r *rules.Ruleset, request CurveRequest) (*CurveResult, error) {
 	if len(request.Against) == 0 {
 		request.Against = []map[string]float64{{}}
 	}
