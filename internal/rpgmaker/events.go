@@ -111,10 +111,8 @@ func (t *translator) readSkill(s *skill) {
 	script := t.formulaOf(s)
 	texts := script.formulas()
 	t.enemiesUseTP = t.enemiesUseTP || slices.ContainsFunc(script.changes, func(e sideEffect) bool { return e.method == "setTp" })
-	for name := range script.locals {
-		if strings.HasPrefix(name, memoryMark) {
-			t.write(name)
-		}
+	for _, name := range script.assigned() {
+		t.write(name)
 	}
 	if supplied := t.suppliedFormula(s); supplied != nil {
 		texts = append(texts, supplied.Text)

@@ -1,8 +1,6 @@
 package rpgmaker
 
 import (
-	"slices"
-
 	"github.com/steelyard/steelyard/internal/yamltree"
 )
 
@@ -17,7 +15,7 @@ func (r *commandReader) force(c *command) step {
 	if c.int(0) != enemySide {
 		side, who = actorSide, whichActor(c.int(1))
 	}
-	aims := slices.Contains([]int{oneFoe, oneAlly, oneFallen, anyAlly}, r.scope(s))
+	aims := isAimed(r.scope(s))
 	r.forces, r.aimsAtLast[side] = true, r.aimsAtLast[side] || aims && index == lastTarget
 	// Of several whom one command names, the engine has only the last act.
 	if who == "target.is_actor" || who == "not target.is_actor" {
@@ -40,7 +38,7 @@ func (r *commandReader) force(c *command) step {
 		o.change.append("forced", "1")
 	})
 	order.forces = true
-	if scope := r.scope(s); scope == oneFallen || scope == allFallen {
+	if needsFallen(r.scope(s)) {
 		order.note = "the cost and events of " + s.String() + ", if it is forced while nobody has fallen"
 	}
 	return order

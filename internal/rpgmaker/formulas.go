@@ -2,7 +2,6 @@ package rpgmaker
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -51,10 +50,8 @@ func (t *translator) writeFormula(b block, s *skill, target, user *outcome) {
 			t.addSideEffect(target, change)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(script.locals)) {
-		if v := script.locals[name]; strings.HasPrefix(name, memoryMark) {
-			t.store(user, name, v.orZero(), and("lands", not(script.thrown)))
-		}
+	for _, name := range script.assigned() {
+		t.store(user, name, script.locals[name].orZero(), and("lands", not(script.thrown)))
 	}
 	if t.suppliedFormula(s) != nil {
 		return
@@ -80,13 +77,9 @@ func (t *translator) feedsBack(s *skill) bool {
 	script := t.formulaOf(s)
 	text := strings.Join(script.formulas(), " ")
 	reads := func(name string) bool { return strings.Contains(text, name) }
-	for name := range script.locals {
-		if strings.HasPrefix(name, memoryMark) && reads(name) {
-			return true
-		}
-	}
 	kind := s.Damage.Type.int()
-	return slices.ContainsFunc(script.changes, func(e sideEffect) bool { return e.who == "self" }) ||
+	return slices.ContainsFunc(script.assigned(), reads) ||
+		slices.ContainsFunc(script.changes, func(e sideEffect) bool { return e.who == "self" }) ||
 		reads("member.") && s.harms() || reads("self.tp") && s.TpGain.value > 0 ||
 		reads("self.life") && (kind == hpDrain || t.scope(s) != allFoes) || reads("self.mp") && (kind == mpDrain || t.scope(s) != allFoes)
 }

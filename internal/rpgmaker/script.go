@@ -84,12 +84,15 @@ func (s *script) formulas() []string {
 	for _, change := range s.changes {
 		texts = append(texts, change.when, change.args[0].orZero())
 	}
-	for name, v := range s.locals {
-		if strings.HasPrefix(name, memoryMark) {
-			texts = append(texts, v.orZero())
-		}
+	for _, name := range s.assigned() {
+		texts = append(texts, s.locals[name].orZero())
 	}
 	return texts
+}
+
+// assigned returns the game's switches and variables that the script sets, in order.
+func (s *script) assigned() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.locals)), func(name string) bool { return !strings.HasPrefix(name, memoryMark) })
 }
 
 func tooIntricate(text string) bool {

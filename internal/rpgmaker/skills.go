@@ -45,8 +45,15 @@ func isArea(scope int) bool {
 	return slices.Contains([]int{allFoes, allAllies, allFallen, everyAlly, everybody}, scope)
 }
 
+// isAimed reports whether a skill's user picks one target for it.
+func isAimed(scope int) bool {
+	return slices.Contains([]int{oneFoe, oneAlly, oneFallen, anyAlly}, scope)
+}
+
+func needsFallen(scope int) bool { return scope == oneFallen || scope == allFallen }
+
 func reachesFallen(scope int) bool {
-	return scope == oneFallen || scope == allFallen || scope == anyAlly || scope == everyAlly
+	return needsFallen(scope) || scope == anyAlly || scope == everyAlly
 }
 
 // The abstract actions of the built-in, by damage type and by hit type.

@@ -237,7 +237,7 @@ func (t *translator) autoBattle(c *class) string {
 			continue
 		case scope <= fourRandomFoes || scope == everybody:
 			side = "enemies"
-		case scope == oneFallen || scope == allFallen:
+		case needsFallen(scope):
 			side = "fallen_allies"
 		}
 		args := []string{side, t.autoScore(k.skill, "member")}
@@ -247,7 +247,7 @@ func (t *translator) autoBattle(c *class) string {
 		over := choose(decide(isArea(scope)), "sum", "highest")
 		option := b.another().set("use", k.key).unless(yes, "when", k.when)
 		option.set("weight", call("eager", product(call(over, args...), call("floor", t.repeats(k.skill)))))
-		if slices.Contains([]int{oneFoe, oneAlly, oneFallen, anyAlly}, scope) {
+		if isAimed(scope) {
 			option.set("aim", t.autoScore(k.skill, "target"))
 		}
 		entry.push("one_of", option.Node)
