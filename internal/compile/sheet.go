@@ -347,16 +347,16 @@ func Evaluate(r *rules.Ruleset, e *formula.Expr, self, target *rules.Creature) (
 			}
 		}
 	}
-	n, err := b.Build(e, atSpawn(sheets))
-	if err != nil {
-		return nil, err
-	}
-	return (&Sheet{b: b}).distribution(n, e.Span)
+	return (&Sheet{b: b}).evaluate(e, sheets)
 }
 
 // Evaluate is [Evaluate] with the sheet's creature as self, and no target.
 func (s *Sheet) Evaluate(e *formula.Expr) (dist.Dist, error) {
-	n, err := s.b.Build(e, atSpawn(map[string]*Sheet{"self": s}))
+	return s.evaluate(e, map[string]*Sheet{"self": s})
+}
+
+func (s *Sheet) evaluate(e *formula.Expr, sheets map[string]*Sheet) (dist.Dist, error) {
+	n, err := s.b.Build(e, atSpawn(sheets))
 	if err != nil {
 		return nil, err
 	}
