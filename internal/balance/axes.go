@@ -120,7 +120,7 @@ func varyAxis(r *rules.Ruleset, text string) (Axis, error) {
 	who, stat, isDotted := strings.Cut(name, ".")
 	if !isDotted {
 		who, stat = leftSide, name
-		if !hasStat(r, stat) && !r.IsGroupResource(strings.TrimPrefix(stat, rules.MaxOf(""))) {
+		if !hasStat(r, stat) && !r.IsGroupResource(rules.WithoutMax(stat)) {
 			return Axis{}, nameAt.Errorf("no param or stat %q%s", name, diag.Choices(name, r.Params.Names()))
 		}
 	}

@@ -100,7 +100,7 @@ func (t Trial) pick(e *rules.Encounter, who string, at diag.Span) (side int, pic
 
 // affected returns the creatures that a restat changes: those picked, and for a shared resource, all who draw on their pool.
 func (s restat) affected(e *rules.Encounter, side int, picked []*rules.Creature) (all roster) {
-	switch resource := picked[0].Resource(strings.TrimPrefix(s.override.Name, rules.MaxOf(""))); {
+	switch resource := picked[0].Resource(rules.WithoutMax(s.override.Name)); {
 	case resource == nil || resource.Shared == "":
 	case resource.Shared == rules.SharedBySide:
 		all[side] = startersOf(e)[side]

@@ -58,7 +58,7 @@ func (s *scales) chooseDials(t Trial, plan *compile.Plan, w WeightsOptions, seed
 // isBuiltIn reports whether the turn function may read a stat that no formula mentions.
 func isBuiltIn(c *rules.Creature, stat string) bool {
 	stat = rules.BaseName(stat)
-	return c.Resource(stat) != nil || c.Resource(strings.TrimPrefix(stat, rules.MaxOf(""))) != nil ||
+	return c.Resource(stat) != nil || c.Resource(rules.WithoutMax(stat)) != nil ||
 		slices.Contains([]string{rules.Level, rules.HP, rules.MaxHP, rules.Initiative, rules.ActionsPerTurn, rules.DamageTaken, rules.Delay, rules.Essential}, stat)
 }
 

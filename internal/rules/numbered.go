@@ -60,7 +60,7 @@ func (r *Ruleset) WithPlainNames(e *formula.Expr) *formula.Expr {
 // numberedMention writes out self.slots[n] or self.max_slots[n]. It returns nil for any other reference.
 func (r *Ruleset) numberedMention(ref *formula.Expr) *formula.Expr {
 	name := ref.Path[len(ref.Path)-1]
-	options := make([]*formula.Expr, r.numbered[strings.TrimPrefix(name, MaxOf(""))])
+	options := make([]*formula.Expr, r.numbered[WithoutMax(name)])
 	if len(options) == 0 || len(ref.Args) != 1 || len(ref.Path) > 1 && r.Globals.Tables[ref.Path[0]] != nil || ref.Path[0] == "record" {
 		return nil
 	}

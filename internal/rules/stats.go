@@ -56,6 +56,9 @@ const defaultKey = "default"
 // MaxOf returns the name of the stat that caps hp or a resource.
 func MaxOf(resource string) string { return "max_" + resource }
 
+// WithoutMax undoes [MaxOf], and leaves any other name as it is.
+func WithoutMax(stat string) string { return strings.TrimPrefix(stat, MaxOf("")) }
+
 // KeyedName returns the name under which one key of a stat is kept: resist[fire].
 func KeyedName(stat, key string) string { return stat + "[" + key + "]" }
 
